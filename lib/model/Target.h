@@ -1,0 +1,26 @@
+#pragma once
+
+namespace pwadvise {
+
+/// The programming model that a rewrite is written in.
+enum class Target { OmpTarget, Acc, AccKernels, Omp };
+
+/// Whether loops run on a device that has memory of its own.
+constexpr bool offloads(Target target) { return target != Target::Omp; }
+
+constexpr bool isOpenAcc(Target target) {
+  return target == Target::Acc || target == Target::AccKernels;
+}
+
+/// The name that `--emit` takes.
+constexpr const char *nameOf(Target target) {
+  switch (target) {
+  case Target::OmpTarget: return "omp-target";
+  case Target::Acc: return "acc";
+  case Target::AccKernels: return "acc-kernels";
+  case Target::Omp: return "omp";
+  }
+  return "";
+}
+
+} // namespace pwadvise

@@ -1,0 +1,23 @@
+"""Configures lit. `config` is injected by lit, and filled in by lit.site.cfg.py."""
+
+import os
+
+import lit.formats
+
+config = globals()["config"]
+
+config.name = "pwadvise"
+config.test_format = lit.formats.ShTest(execute_external=True)
+config.suffixes = [".c", ".cpp", ".test"]
+config.excludes = ["Inputs", "unit"]
+config.test_source_root = os.path.join(config.project_dir, "test")
+config.test_exec_root = os.path.join(config.build_dir, "test")
+
+config.environment["PATH"] = os.pathsep.join([
+    os.path.join(config.build_dir, "bin"),
+    os.path.join(config.test_source_root, "tools"),
+    os.environ["PATH"],
+])
+for tool in ("FileCheck", "split-file"):
+    config.substitutions.append((rf"\b{tool}\b", os.path.join(config.llvm_dir, "bin", tool)))
+config.substitutions.append(("%project", config.project_dir))
