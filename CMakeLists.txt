@@ -14,6 +14,7 @@ include(cmake/Dependencies.cmake)
 include(cmake/Layer.cmake)
 
 add_subdirectory(lib/validate)
+add_subdirectory(tool/runner)
 
 if(PWADVISE_TESTS)
   add_subdirectory(test)

@@ -1,0 +1,101 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace pwadvise::validate {
+
+enum class Verdict {
+  Passed,       ///< Rewritten loops ran where they were meant to, and the answer is the same.
+  Failed,       ///< The rewritten program does not build, does not finish, or differs.
+  Inconclusive, ///< Programs ran, but showed nothing about the rewrite.
+  NotRun,       ///< Something that was needed is missing: a compiler, a GPU, a `main`.
+  Bundled,      ///< Built for another machine.
+};
+
+/// Where rewritten loops run.
+enum class Place {
+  Gpu,
+  HostDevice,   ///< The processor, as an OpenMP device with memory of its own.
+  HostFallback, ///< The processor, in the program's own memory: data clauses do nothing.
+  HostThreads,
+};
+
+/// What was seen to happen inside the rewritten program.
+struct Execution {
+  Place place = Place::Gpu;
+  std::string deviceName;
+  std::uint64_t launches = 0; ///< Kernels or parallel regions that the rewrite added.
+  unsigned threads = 0;       ///< The largest team, for `Place::HostThreads`.
+};
+
+/// Wall-clock times of whole programs, start-up and copies included.
+struct Times {
+  double originalSeconds = 0;
+  double rewrittenSeconds = 0;
+};
+
+/// Decimals agree if |a - b| <= absolute + relative * max(|a|, |b|).
+struct Tolerance {
+  double relative = 1e-6;
+  double absolute = 0;
+  /// Also accept a step of one in the last of six or more significant digits: the smallest error
+  /// can tip the rounding of `%g`.
+  bool lastDigit = true;
+};
+
+enum class Stream { Output, Error };
+
+/// The first place at which the two programs' outputs disagree.
+struct Difference {
+  Stream stream = Stream::Output;
+  std::size_t line = 0;
+  std::optional<std::string> original;  ///< The line; none if the output ended before it.
+  std::optional<std::string> rewritten; ///< Likewise.
+  std::string reason;
+};
+
+/// A line of the original's output that was left out of the comparison, wholly or in part.
+struct Omission {
+  enum class Cause { Clock, Varies, Pattern };
+
+  Stream stream = Stream::Output;
+  std::size_t line = 0;
+  Cause cause = Cause::Clock;
+  std::string text; ///< With `<...>` for the parts left out, unless a pattern took the whole line.
+};
+
+struct Comparison {
+  Tolerance tolerance;
+  std::size_t lines = 0;        ///< Lines that agreed and count as evidence.
+  std::size_t numbers = 0;      ///< Numbers on those lines.
+  double largestDifference = 0; ///< Relative, among the decimals that agreed.
+  std::optional<Difference> difference;
+  std::vector<Omission> omissions;
+};
+
+/// All that a validation found. Parts that it did not get as far as are empty.
+struct Outcome {
+  Verdict verdict = Verdict::NotRun;
+  std::string summary; ///< One clause that gives the reason for the verdict.
+  std::optional<Execution> execution;
+  std::optional<Times> times;
+  std::optional<Comparison> comparison;
+  std::vector<std::string> notes;
+  std::string log; ///< What a compiler or a crashing program printed.
+};
+
+/// 0 if passed or bundled, 1 if failed, otherwise 3.
+int exitStatus(const Outcome &outcome);
+
+/// Whole lines, of which the first gives the verdict.
+std::string toText(const Outcome &outcome);
+
+/// The value of the report's key "validation". All its strings are valid UTF-8.
+nlohmann::ordered_json toJson(const Outcome &outcome);
+
+} // namespace pwadvise::validate
