@@ -25,6 +25,9 @@ enum class Place {
   HostThreads,
 };
 
+/// The name in JSON: "gpu", "host-device", "host-fallback" or "host-threads".
+const char *nameOf(Place place);
+
 /// What was seen to happen inside the rewritten program.
 struct Execution {
   Place place = Place::Gpu;
@@ -49,6 +52,9 @@ struct Tolerance {
 };
 
 enum class Stream { Output, Error };
+
+/// "standard output" or "standard error".
+const char *describe(Stream stream);
 
 /// The first place at which the two programs' outputs disagree.
 struct Difference {

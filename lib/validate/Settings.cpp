@@ -1,0 +1,33 @@
+#include "validate/Settings.h"
+
+#include "validate/Process.h"
+
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/Regex.h>
+
+#include <cmath>
+
+namespace pwadvise::validate {
+
+Tolerance Settings::tolerance() const {
+  const Tolerance usual;
+  return {.relative = relativeTolerance.value_or(usual.relative),
+          .absolute = absoluteTolerance.value_or(usual.absolute),
+          .lastDigit = !relativeTolerance};
+}
+
+std::optional<std::string> checkSettings(const Settings &settings) {
+  const auto isAmount = [](double value) { return std::isfinite(value) && value >= 0; };
+  if (!isAmount(settings.tolerance().relative)) return "--rtol must be a number, zero or more";
+  if (!isAmount(settings.tolerance().absolute)) return "--atol must be a number, zero or more";
+  if (!isAmount(settings.timeLimit()) || settings.timeLimit() == 0)
+    return "--timeout must be a positive number of seconds";
+  if (!splitWords(settings.runArguments)) return "--run-args has a quote that is not closed";
+  for (const std::string &pattern : settings.ignored) {
+    if (std::string error; !llvm::Regex(pattern).isValid(error))
+      return llvm::formatv("--ignore='{0}' is not a regular expression: {1}", pattern, error);
+  }
+  return std::nullopt;
+}
+
+} // namespace pwadvise::validate

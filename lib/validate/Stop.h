@@ -1,0 +1,27 @@
+#pragma once
+
+#include "validate/Outcome.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+
+#include <string>
+
+namespace pwadvise::validate {
+
+/// Thrown when validation ends before there is anything to compare.
+struct Stop {
+  Verdict verdict;
+  std::string summary;
+  std::string log;
+};
+
+/// Runs `work`, and turns a `Stop` or an error of the system into the outcome.
+///
+/// Meanwhile SIGINT, SIGTERM and SIGHUP are held back, so that child processes and scratch folders
+/// are removed as the stack unwinds. The signal is delivered afterwards.
+Outcome guarded(llvm::function_ref<Outcome()> work);
+
+/// Whether a signal is being held back. Whoever waits must look, and throw `Stop`.
+bool interrupted();
+
+} // namespace pwadvise::validate

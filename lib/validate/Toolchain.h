@@ -1,0 +1,33 @@
+#pragma once
+
+#include "validate/Files.h"
+#include "validate/Outcome.h"
+#include "validate/Request.h"
+
+namespace pwadvise::validate {
+
+/// How programs are built for one programming model and one place. The same compiler builds both
+/// versions, so that neither results nor times differ for a reason other than the rewrite.
+struct Toolchain {
+  Place place = Place::Gpu;
+  Path cCompiler;
+  Path cxxCompiler;                     ///< Empty if no source is C++.
+  std::vector<std::string> commonFlags; ///< For both versions, before the user's own.
+  std::vector<std::string> modelFlags;  ///< To compile and link the rewritten version.
+  std::vector<std::string> linkFlags;   ///< To link it.
+  std::string directivePrefix;          ///< The word after `#pragma`.
+  Path probe;                           ///< C source that counts launches.
+  std::vector<Path> libraries;          ///< What a machine without the compiler needs.
+  std::vector<std::string> notes;
+};
+
+/// Whether the programs will run on the machine that builds them.
+enum class Destination { Here, Elsewhere };
+
+/// Decides where the request's loops are to run, and finds the tools. Throws `Stop`.
+Toolchain findToolchain(const Request &request, Destination destination);
+
+/// One of the files that are built along with pwadvise, in ../lib/pwadvise from its executable.
+Path supportFile(const std::string &name);
+
+} // namespace pwadvise::validate

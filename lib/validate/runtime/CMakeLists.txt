@@ -1,0 +1,22 @@
+# What validation links into or loads with the user's programs. supportFile() looks for it here.
+set(PWADVISE_SUPPORT_DIR ${PROJECT_BINARY_DIR}/lib/pwadvise CACHE INTERNAL "")
+
+# The probes stay source: each is compiled by the compiler whose runtime it watches.
+foreach(file Counters.h probe.h probe-acc.c probe-omp.c probe-omp-target.c)
+  configure_file(${file} ${PWADVISE_SUPPORT_DIR}/${file} COPYONLY)
+endforeach()
+
+add_library(pwadvise-clock MODULE clock.c)
+target_link_libraries(pwadvise-clock PRIVATE pwadvise-settings ${CMAKE_DL_LIBS})
+set_target_properties(pwadvise-clock PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PWADVISE_SUPPORT_DIR})
+
+set(packed libomp.so.5 libomptarget.so.19.1 libLLVM.so.19.1)
+list(TRANSFORM packed PREPEND ${PWADVISE_SUPPORT_DIR}/)
+add_custom_command(OUTPUT ${packed}
+  COMMAND ${PROJECT_SOURCE_DIR}/scripts/pack-runtime ${LLVM_PREFIX} ${PWADVISE_SUPPORT_DIR}
+  DEPENDS ${PROJECT_SOURCE_DIR}/scripts/pack-runtime ${LLVM_PREFIX}/lib/libomptarget.so.19.1
+  COMMENT "Packing the OpenMP runtime"
+  VERBATIM)
+
+add_custom_target(pwadvise-runtime DEPENDS ${packed})
+add_dependencies(pwadvise-runtime pwadvise-clock)

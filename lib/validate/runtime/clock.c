@@ -1,0 +1,96 @@
+/* Preloaded into both programs, to tell output that depends on the clock from results.
+ *
+ * Running the original twice is not enough: a coarse timer prints "0.00 s" both times. So when
+ * PWADVISE_CLOCK holds "ORIGIN STEP", in seconds, every clock is simulated: it starts at ORIGIN
+ * and moves on by a little over STEP each time that it is read. Durations then differ from the
+ * real ones, yet are the same for any ORIGIN. Without the variable the clocks are the real ones.
+ */
+#define _GNU_SOURCE
+
+#include <dlfcn.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/time.h>
+#include <sys/times.h>
+#include <time.h>
+#include <unistd.h>
+
+/* The C library's own version of a function that is defined here. */
+#define REAL(name)                                                                                 \
+  ({                                                                                               \
+    static __thread __typeof__(name) *real;                                                        \
+    if (!real) real = (__typeof__(name) *)dlsym(RTLD_NEXT, #name);                                 \
+    real;                                                                                          \
+  })
+
+enum { Million = 1000000 };
+
+static int64_t origin, step; /* In microseconds. The step is zero if the clocks are real. */
+static __thread int64_t elapsed, readings;
+
+__attribute__((constructor)) static void readSetting(void) {
+  char *setting = getenv("PWADVISE_CLOCK");
+  if (!setting) return;
+  origin = strtoll(setting, &setting, 10) * Million;
+  step = strtoll(setting, NULL, 10) * Million;
+}
+
+/* The steps are uneven, so that fractions of a second and ratios of durations change too. */
+static int64_t advance(void) { return elapsed += step + 137913 * (++readings % 7 + 1); }
+
+static struct timeval toTimeval(int64_t microseconds) {
+  return (struct timeval){microseconds / Million, microseconds % Million};
+}
+
+int clock_gettime(clockid_t clock, struct timespec *now) {
+  if (!step) return REAL(clock_gettime)(clock, now);
+  struct timeval simulated = toTimeval(origin + advance());
+  TIMEVAL_TO_TIMESPEC(&simulated, now);
+  return 0;
+}
+
+int timespec_get(struct timespec *now, int base) {
+  if (!step) return REAL(timespec_get)(now, base);
+  clock_gettime(CLOCK_REALTIME, now);
+  return base;
+}
+
+int gettimeofday(struct timeval *now, void *zone) {
+  int result = REAL(gettimeofday)(now, zone);
+  if (step && result == 0) *now = toTimeval(origin + advance());
+  return result;
+}
+
+time_t time(time_t *now) {
+  if (!step) return REAL(time)(now);
+  time_t simulated = (origin + advance()) / Million;
+  if (now) *now = simulated;
+  return simulated;
+}
+
+clock_t clock(void) { return step ? origin + advance() : REAL(clock)(); }
+
+clock_t times(struct tms *used) {
+  clock_t result = REAL(times)(used);
+  if (!step) return result;
+  clock_t ticks = advance() * sysconf(_SC_CLK_TCK) / Million;
+  used->tms_utime = used->tms_stime = ticks;
+  return ticks;
+}
+
+int getrusage(__rusage_who_t who, struct rusage *used) {
+  int result = REAL(getrusage)(who, used);
+  if (step && result == 0) used->ru_utime = used->ru_stime = toTimeval(advance());
+  return result;
+}
+
+/* After srand(time(NULL)) no two runs could be compared, so that seed is replaced by a constant. */
+static long steady(long seed) {
+  time_t now = step ? (origin + elapsed) / Million : REAL(time)(NULL);
+  return seed == now || seed == now - 1 ? 1 : seed;
+}
+
+void srand(unsigned seed) { REAL(srand)((unsigned)steady(seed)); }
+void srandom(unsigned seed) { REAL(srandom)((unsigned)steady(seed)); }
+void srand48(long seed) { REAL(srand48)(steady(seed)); }

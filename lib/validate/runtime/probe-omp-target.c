@@ -1,0 +1,28 @@
+/* Counts OpenMP target regions. Clang launches each through __tgt_target_kernel, which the linker
+ * is told to wrap, and runs a host copy if that fails. A false `if` clause makes no call. */
+#include "probe.h"
+
+#include <omp.h>
+#include <stdio.h>
+#include <string.h>
+
+int __real___tgt_target_kernel(void *location, int64_t device, int32_t teams, int32_t threads,
+                               void *region, void *arguments);
+
+int __wrap___tgt_target_kernel(void *location, int64_t device, int32_t teams, int32_t threads,
+                               void *region, void *arguments) {
+  int failed = __real___tgt_target_kernel(location, device, teams, threads, region, arguments);
+  count(failed ? &counters->onHost : &counters->onDevice);
+  if (!failed) counters->device = (uint32_t)(device < 0 ? omp_get_default_device() : device);
+  return failed;
+}
+
+/* The host device loads its code through a file in /tmp, whatever TMPDIR says, and never removes
+ * it. Give it a file in memory instead. One descriptor stays open to keep the name valid. */
+__attribute__((weak)) int mkstemp(char *name) {
+  static const char leaked[] = "/tmp/tmpfile_XXXXXX";
+  int file = strcmp(name, leaked) == 0 ? memfd_create("device-image", MFD_CLOEXEC) : -1;
+  if (file < 0) return mkostemp(name, 0);
+  snprintf(name, sizeof leaked, "/proc/self/fd/%d", file);
+  return dup(file);
+}

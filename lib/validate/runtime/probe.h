@@ -1,0 +1,27 @@
+/* The part that all probes share. Each is compiled by the compiler that builds the program. */
+#pragma once
+
+#define _GNU_SOURCE
+
+#include "Counters.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+/* Outside the runner the program still works, and counts into memory that nobody reads. */
+static struct PwadviseCounters unread;
+static struct PwadviseCounters *counters = &unread;
+
+/* Runs before the program's own constructors, which may hold rewritten loops. */
+__attribute__((constructor(101))) static void mapCounters(void) {
+  const char *path = getenv(PWADVISE_COUNTERS_VARIABLE);
+  int file = path ? open(path, O_RDWR) : -1;
+  if (file < 0) return;
+  void *mapped = mmap(NULL, sizeof unread, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+  if (mapped != MAP_FAILED) counters = mapped;
+  close(file);
+}
+
+static void count(uint64_t *counter) { __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED); }

@@ -1,0 +1,76 @@
+// The program `run` of a bundle: validates the programs that lie beside it.
+
+#include "validate/Run.h"
+#include "validate/Stop.h"
+
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/raw_ostream.h>
+#include <nlohmann/json.hpp>
+
+namespace cl = llvm::cl;
+using namespace pwadvise::validate;
+
+namespace {
+
+constexpr int usageError = 2;
+
+enum class Format { Text, Json };
+
+struct Options {
+  cl::OptionCategory category{"Options, which override those that the bundle was built with"};
+  cl::opt<Format> format{"format", cl::desc("Form of the report"), cl::cat(category),
+                         cl::values(clEnumValN(Format::Text, "text", "for people"),
+                                    clEnumValN(Format::Json, "json", "for scripts"))};
+  cl::opt<std::string> runArguments{"run-args", cl::desc("The program's arguments"),
+                                    cl::cat(category)};
+  cl::opt<double> relative{"rtol", cl::desc("Relative tolerance for decimals"), cl::cat(category)};
+  cl::opt<double> absolute{"atol", cl::desc("Absolute tolerance for decimals"), cl::cat(category)};
+  cl::list<std::string> ignored{"ignore", cl::desc("Also leave out lines that match this"),
+                                cl::value_desc("regex"), cl::cat(category)};
+  cl::opt<double> timeLimit{"timeout", cl::desc("Time limit for each run"),
+                            cl::value_desc("seconds"), cl::cat(category)};
+
+  Settings over(Settings settings) const {
+    if (runArguments.getNumOccurrences()) settings.runArguments = runArguments;
+    if (relative.getNumOccurrences()) settings.relativeTolerance = relative;
+    if (absolute.getNumOccurrences()) settings.absoluteTolerance = absolute;
+    if (timeLimit.getNumOccurrences()) settings.timeLimitSeconds = timeLimit;
+    settings.ignored.insert(settings.ignored.end(), ignored.begin(), ignored.end());
+    return settings;
+  }
+};
+
+/// The folder in the command comes first, so that bundles can share one runner through links.
+Path findBundle(const Path &command) {
+  if (command.has_parent_path() && isBundle(command.parent_path())) return command.parent_path();
+  return canonical(Path("/proc/self/exe")).parent_path();
+}
+
+} // namespace
+
+int main(int argc, char **argv) {
+  Options options;
+  cl::HideUnrelatedOptions(options.category);
+  if (!cl::ParseCommandLineOptions(argc, argv,
+                                   "Runs an original and a rewritten program, and compares them.\n",
+                                   &llvm::errs()))
+    return usageError;
+  if (auto problem = checkSettings(options.over({}))) {
+    llvm::errs() << "run: " << *problem << "\n";
+    return usageError;
+  }
+
+  const Outcome outcome = guarded([&] {
+    const Path bundle = findBundle(argv[0]);
+    Manifest manifest = readManifest(bundle);
+    manifest.settings = options.over(manifest.settings);
+    return runBundle(bundle, manifest);
+  });
+
+  if (options.format == Format::Json)
+    llvm::outs() << nlohmann::ordered_json{{"version", 1}, {"validation", toJson(outcome)}}.dump(2)
+                 << "\n";
+  else
+    llvm::outs() << toText(outcome);
+  return exitStatus(outcome);
+}
