@@ -13,6 +13,8 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 include(cmake/Dependencies.cmake)
 include(cmake/Layer.cmake)
 
+add_subdirectory(lib/model)
+add_subdirectory(lib/frontend)
 add_subdirectory(lib/validate)
 add_subdirectory(tool/runner)
 

@@ -1,0 +1,258 @@
+#include "frontend/Library.h"
+#include "frontend/Lowering.h"
+
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/TypeLoc.h"
+#include "clang/Index/USRGeneration.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace pwadvise::frontend {
+namespace {
+
+using llvm::dyn_cast;
+
+/// The one entity that `decl` denotes in the whole program, and whether it is new.
+template <class Entity>
+std::pair<Entity *, bool> entityOf(const clang::NamedDecl &decl, bool isShared,
+                                   llvm::DenseMap<const clang::Decl *, Entity *> &inUnit,
+                                   std::map<std::string, Entity *> &inProgram,
+                                   std::deque<Entity> &storage) {
+  Entity *&entity = inUnit[decl.getCanonicalDecl()];
+  if (entity) return {entity, false};
+  llvm::SmallString<64> usr;
+  isShared = isShared && !clang::index::generateUSRForDecl(&decl, usr);
+  if (auto known = inProgram.find(usr.str().str()); isShared && known != inProgram.end())
+    return {entity = known->second, false};
+  entity = &storage.emplace_back();
+  if (isShared) inProgram[usr.str().str()] = entity;
+  return {entity, true};
+}
+
+Type::Kind kindOf(clang::QualType type) {
+  if (type->isDependentType() || type->isBitIntType()) return Type::Kind::Other;
+  if (type->isBooleanType()) return Type::Kind::Bool;
+  if (type->isIntegralOrEnumerationType()) return Type::Kind::Integer;
+  if (type->isRealFloatingType()) return Type::Kind::Floating;
+  if (type->isAnyComplexType()) return Type::Kind::Complex;
+  if (type->isPointerType() || type->isReferenceType()) return Type::Kind::Pointer;
+  if (type->isArrayType()) return Type::Kind::Array;
+  return type->isRecordType() ? Type::Kind::Record : Type::Kind::Other;
+}
+
+bool isArithmetic(clang::QualType type) { return type.getNonReferenceType()->isArithmeticType(); }
+
+void lowerDeclarations(const clang::Decl &decl, Lowering &lowering, const Locations &locations) {
+  if (decl.getLocation().isValid() && locations.isInSystemHeader(decl.getLocation())) return;
+  auto recurse = [&](const clang::Decl *inner) {
+    if (inner) lowerDeclarations(*inner, lowering, locations);
+  };
+  if (auto *function = dyn_cast<clang::FunctionTemplateDecl>(&decl)) {
+    llvm::for_each(function->specializations(), recurse);
+    recurse(function->getTemplatedDecl());
+  } else if (auto *record = dyn_cast<clang::ClassTemplateDecl>(&decl)) {
+    llvm::for_each(record->specializations(), recurse);
+    recurse(record->getTemplatedDecl());
+  } else if (auto *befriended = dyn_cast<clang::FriendDecl>(&decl)) {
+    if (llvm::isa_and_nonnull<clang::FunctionDecl, clang::FunctionTemplateDecl>(
+            befriended->getFriendDecl()))
+      recurse(befriended->getFriendDecl());
+  } else if (auto *variable = dyn_cast<clang::VarDecl>(&decl)) {
+    if (variable->isFileVarDecl()) lowering.defineGlobal(*variable);
+  } else if (auto *function = dyn_cast<clang::FunctionDecl>(&decl)) {
+    if (!function->doesThisDeclarationHaveABody()) return;
+    lowering.define(*function);
+    llvm::for_each(function->decls(), recurse);
+  } else if (auto *scope = dyn_cast<clang::DeclContext>(&decl)) {
+    llvm::for_each(scope->decls(), recurse);
+  }
+}
+
+} // namespace
+
+void Lowering::lowerTranslationUnit() {
+  lowerDeclarations(*context.getTranslationUnitDecl(), *this, locations);
+}
+
+const Type *Lowering::typeOf(clang::QualType type) {
+  if (type.isNull()) type = context.VoidTy;
+  if (const Type *known = types.lookup(type)) return known;
+
+  Type &out = program.types.emplace_back();
+  types[type] = &out;
+  out.kind = kindOf(type);
+  out.spelling = type.getUnqualifiedType().getAsString(context.getPrintingPolicy());
+  clang::Qualifiers dropped;
+  out.identity = context.getUnqualifiedArrayType(type.getCanonicalType(), dropped).getAsString();
+  out.isConst = context.getBaseElementType(type).isConstQualified();
+  out.isVolatile = type.isVolatileQualified() || type->isAtomicType();
+  out.isRestrict = type.isRestrictQualified();
+  out.isReference = type->isReferenceType();
+  if (out.is(Type::Kind::Other)) return &out;
+
+  out.isEnum = type->isEnumeralType();
+  out.isSigned = type->isSignedIntegerOrEnumerationType();
+  if (!type->isIncompleteType() && type->isConstantSizeType()) {
+    out.bytes = context.getTypeSizeInChars(type).getQuantity();
+    out.isPlainData = out.isReference || type.isTriviallyCopyableType(context);
+  }
+  out.needsLongDouble = out.isScalar() && !out.isPointer() &&
+                        out.bytes > (out.is(Type::Kind::Complex) ? 16 : 8);
+  if (out.isPointer()) out.element = typeOf(type->getPointeeType());
+  if (const clang::ArrayType *array = context.getAsArrayType(type)) {
+    out.element = typeOf(array->getElementType());
+    if (auto *fixed = dyn_cast<clang::ConstantArrayType>(array)) {
+      // With no name for the extent, all that is known is today's value.
+      Expr &extent = program.expressions.emplace_back(
+          *integer(fixed->getSize().getSExtValue(), context.LongTy));
+      extent.kind = Expr::Kind::Constant;
+      extent.text.clear();
+      out.extent = &extent;
+    }
+  }
+  return &out;
+}
+
+/// `type`, with the extents of its arrays as the declaration spells them.
+const Type *Lowering::withExtents(const Type *type, clang::TypeLoc written) {
+  if (!written || !type->element) return type;
+  written = written.getUnqualifiedLoc().IgnoreParens();
+  if (auto elaborated = written.getAs<clang::ElaboratedTypeLoc>())
+    return withExtents(type, elaborated.getNamedTypeLoc());
+  if (auto alias = written.getAs<clang::TypedefTypeLoc>()) {
+    const clang::TypeSourceInfo *aliased = alias.getTypedefNameDecl()->getTypeSourceInfo();
+    return aliased ? withExtents(type, aliased->getTypeLoc()) : type;
+  }
+  auto array = written.getAs<clang::ArrayTypeLoc>();
+  if (!array && !written.getAs<clang::PointerTypeLoc>()) return type;
+
+  Type &out = program.types.emplace_back(*type);
+  out.element = withExtents(type->element, written.getNextTypeLoc());
+  if (array && out.isArray() && array.getSizeExpr()) out.extent = lowerValue(array.getSizeExpr());
+  return &out;
+}
+
+const Type *Lowering::declaredTypeOf(const clang::VarDecl &decl) {
+  const clang::TypeSourceInfo *written = decl.getTypeSourceInfo();
+  return withExtents(typeOf(decl.getType()), written ? written->getTypeLoc() : clang::TypeLoc());
+}
+
+Variable *Lowering::variableOf(const clang::VarDecl &decl) {
+  bool isShared = decl.isExternallyVisible() && !decl.hasLocalStorage();
+  auto [variable, isNew] = entityOf(decl, isShared, variables, linkage.variables, program.variables);
+  if (!isNew) return variable;
+
+  using enum Variable::Storage;
+  variable->name = decl.getNameAsString();
+  variable->span = locations.spanOf(decl.getLocation());
+  variable->storage = llvm::isa<clang::ParmVarDecl>(decl) ? Parameter
+                      : decl.hasLocalStorage()            ? Automatic
+                      : decl.getTLSKind()                 ? ThreadLocal
+                                                          : Static;
+  variable->isExternal = isShared && !decl.isStaticLocal();
+  variable->isDefined = decl.hasLocalStorage() || decl.isStaticLocal();
+  variable->isRegister = decl.getStorageClass() == clang::SC_Register;
+  variable->isExposed = decl.hasAttr<clang::AliasAttr>() || decl.hasAttr<clang::AsmLabelAttr>() ||
+                        decl.hasAttr<clang::CleanupAttr>() || decl.hasAttr<clang::BlocksAttr>();
+  if (decl.isLocalVarDeclOrParm() && !decl.hasExternalStorage())
+    variable->function = cursor.function;
+  variable->type = declaredTypeOf(decl);
+  return variable;
+}
+
+Variable *Lowering::errnoVariable() {
+  Variable *&variable = linkage.variables["errno"];
+  if (!variable)
+    program.errnoVariable = variable = &program.variables.emplace_back(Variable{
+        .name = "errno", .type = typeOf(context.IntTy), .storage = Variable::Storage::ThreadLocal});
+  return variable;
+}
+
+void Lowering::defineGlobal(const clang::VarDecl &decl) {
+  if (decl.isTemplated()) return;
+  Variable *variable = variableOf(decl);
+  if (decl.isThisDeclarationADefinition() || decl.hasInit()) {
+    variable->isDefined = true;
+    variable->type = declaredTypeOf(decl);
+  }
+  if (decl.hasInit()) variable->initialiser = lowerInitialiser(decl);
+  // Two names for one object: neither can be told apart from anything else.
+  if (auto *alias = decl.getAttr<clang::AliasAttr>())
+    for (Variable &other : program.variables)
+      if (other.name == alias->getAliasee()) other.isExposed = true;
+}
+
+const Field *Lowering::fieldOf(const clang::FieldDecl &decl) {
+  auto [field, isNew] = entityOf(decl, true, fields, linkage.fields, program.fields);
+  if (isNew) *field = {decl.getNameAsString(), decl.isBitField() || decl.getParent()->isUnion()};
+  return field;
+}
+
+std::optional<LibraryRole> Lowering::libraryRoleOf(const clang::FunctionDecl &decl) const {
+  const clang::FunctionDecl *definition = decl.getDefinition();
+  if (definition && !definition->isImplicit() &&
+      !locations.isInSystemHeader(definition->getLocation()))
+    return std::nullopt;
+  if (!decl.getBuiltinID() && !locations.isInSystemHeader(decl.getFirstDecl()->getLocation()))
+    return std::nullopt;
+  if (!decl.getIdentifier() || decl.isCXXClassMember()) return LibraryRole();
+
+  LibraryRole role = roleOfLibraryFunction(decl.getName());
+  bool takesNumbers = llvm::all_of(decl.parameters(), [](const clang::ParmVarDecl *parameter) {
+    return isArithmetic(parameter->getType());
+  });
+  // C++ overloads these names for valarray, complex and more.
+  if (role.effect == LibraryRole::Effect::None && !takesNumbers) return LibraryRole();
+  return role;
+}
+
+Function *Lowering::functionOf(const clang::FunctionDecl &decl) {
+  bool isShared = decl.isExternallyVisible() && !decl.getParentFunctionOrMethod();
+  auto [function, isNew] = entityOf(decl, isShared, functions, linkage.functions, program.functions);
+  if (!isNew) return function;
+
+  function->name = decl.getNameAsString();
+  function->library = libraryRoleOf(decl);
+  function->isMain = decl.isMain();
+  function->isExternal = decl.isExternallyVisible();
+  function->isConstexpr = decl.isConstexpr();
+  function->neverReturns = decl.isNoReturn();
+  function->isInstantiation = decl.isTemplateInstantiation();
+  // Members are called by code that the model omits: constructors, virtual calls, the library.
+  function->hasIndirectCallers = decl.isCXXClassMember() || decl.isOverloadedOperator() ||
+                                 decl.isMain() || decl.hasAttr<clang::ConstructorAttr>() ||
+                                 decl.hasAttr<clang::DestructorAttr>();
+  if (function->library && (function->library->maySetErrno || function->library->readsErrno))
+    errnoVariable();
+  return function;
+}
+
+void Lowering::define(const clang::FunctionDecl &decl) {
+  Function *function = functionOf(decl);
+  if (function->body || !decl.getBody() || decl.isImplicit()) return;
+  llvm::SaveAndRestore inFunction(cursor, Cursor{function});
+  function->library.reset();
+  function->isUnusedTemplate = decl.isTemplated();
+  function->span = locations.spanOf(decl.getSourceRange());
+  for (const clang::ParmVarDecl *parameter : decl.parameters())
+    function->parameters.push_back(variableOf(*parameter));
+
+  auto *method = dyn_cast<clang::CXXMethodDecl>(&decl);
+  if (method && method->isImplicitObjectMemberFunction())
+    cursor.self = &program.variables.emplace_back(Variable{.name = "this",
+                                                           .type = typeOf(method->getThisType()),
+                                                           .storage = Variable::Storage::Parameter,
+                                                           .function = function});
+
+  Stmt &body = newStmt(Stmt::Kind::Block);
+  function->body = cursor.statement = &body;
+  if (auto *constructor = dyn_cast<clang::CXXConstructorDecl>(&decl))
+    for (const clang::CXXCtorInitializer *member : constructor->inits()) {
+      Stmt &initialise = newStmt(Stmt::Kind::Expression);
+      initialise.expr = &newExpr(Expr::Kind::Opaque, *member->getInit(), {lower(member->getInit())});
+      body.children.push_back(&initialise);
+    }
+  body.children.push_back(lower(decl.getBody()));
+}
+
+} // namespace pwadvise::frontend

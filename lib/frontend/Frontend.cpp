@@ -1,0 +1,154 @@
+#include "frontend/Frontend.h"
+
+#include "frontend/Lowering.h"
+#include "frontend/PreprocessorLog.h"
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "clang/Tooling/ArgumentsAdjusters.h"
+#include "clang/Tooling/Tooling.h"
+
+namespace pwadvise::frontend {
+namespace {
+
+/// The state that the translation units of one program build up.
+struct Session {
+  Parsed parsed{std::make_unique<Program>()};
+  Linkage linkage;
+};
+
+/// Keeps the compiler's errors, each with its notes.
+class ErrorCollector : public clang::DiagnosticConsumer {
+public:
+  explicit ErrorCollector(Parsed &parsed) : parsed(parsed) {}
+
+  void BeginSourceFile(const clang::LangOptions &options, const clang::Preprocessor *) override {
+    language = options;
+  }
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic &info) override {
+    DiagnosticConsumer::HandleDiagnostic(level, info);
+    bool isNote = level == clang::DiagnosticsEngine::Note;
+    if (!isNote) keepsNotes = level >= clang::DiagnosticsEngine::Error;
+    if (!keepsNotes) return;
+
+    llvm::SmallString<128> message;
+    info.FormatDiagnostic(message);
+    Span span;
+    if (info.hasSourceManager())
+      span = Locations(*parsed.program, info.getSourceManager(), language).spanOf(info.getLocation());
+    if (isNote) parsed.diagnostics.back().notes.push_back({span, message.str().str()});
+    else parsed.diagnostics.push_back({"compile-error", Severity::Error, span, message.str().str()});
+  }
+
+private:
+  Parsed &parsed;
+  clang::LangOptions language;
+  bool keepsNotes = false;
+};
+
+class LoweringAction : public clang::ASTFrontendAction {
+public:
+  LoweringAction(Session &session, const Input &input) : session(session), input(input) {}
+
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
+                                                        llvm::StringRef) override {
+    compiler.getDiagnosticOpts().ShowCarets = false; // Or Clang prints a count of errors.
+    locations.emplace(*session.parsed.program, compiler.getSourceManager(), compiler.getLangOpts());
+    if (SourceFile *file = locations->fileOf(compiler.getSourceManager().getMainFileID())) {
+      file->name = input.name;
+      file->isInput = true;
+      file->isCxx = compiler.getLangOpts().CPlusPlus;
+    }
+    logPreprocessing(compiler.getPreprocessor(), *locations);
+    return std::make_unique<clang::ASTConsumer>();
+  }
+
+  void EndSourceFileAction() override {
+    clang::CompilerInstance &compiler = getCompilerInstance();
+    if (compiler.getDiagnostics().hasErrorOccurred()) return;
+    Lowering(*session.parsed.program, session.linkage, *locations, compiler.getASTContext())
+        .lowerTranslationUnit();
+  }
+
+private:
+  Session &session;
+  const Input &input;
+  std::optional<Locations> locations;
+};
+
+const char *macroOf(Target target) { return isOpenAcc(target) ? "_OPENACC" : "_OPENMP"; }
+
+std::vector<std::string> commandFor(const Input &input, std::optional<Target> target) {
+  // GCC 12 only warns of these four, and old scientific C is full of them.
+  std::vector<std::string> command = {"clang",
+                                      "-resource-dir=" CLANG_RESOURCE_DIRECTORY,
+                                      "-Wno-implicit-function-declaration",
+                                      "-Wno-implicit-int",
+                                      "-Wno-int-conversion",
+                                      "-Wno-incompatible-function-pointer-types"};
+  // Directives are read as text, so the compiler must not turn them into nodes of its own.
+  bool hadOpenMp = false;
+  for (llvm::StringRef flag : input.flags) {
+    hadOpenMp |= flag == "-fopenmp";
+    if (!flag.starts_with("-fopenmp") && !flag.starts_with("-fopenacc") &&
+        !flag.starts_with("-foffload") && !flag.starts_with("--offload"))
+      command.push_back(flag.str());
+  }
+  if (hadOpenMp || (target && !isOpenAcc(*target))) command.emplace_back("-D_OPENMP=202011");
+  if (target && isOpenAcc(*target)) command.emplace_back("-D_OPENACC=201711");
+  command.insert(command.end(), {"-w", "-fsyntax-only", input.name});
+
+  using namespace clang::tooling;
+  return combineAdjusters(getClangStripOutputAdjuster(),
+                          getClangStripDependencyFileAdjuster())(command, input.name);
+}
+
+void warnOfSwitchedCode(Parsed &parsed, Target target) {
+  for (const SourceFile &file : parsed.program->files)
+    for (const PreprocessorLine &line : file.preprocessorLines)
+      if (line.kind == PreprocessorLine::Kind::Conditional &&
+          llvm::is_contained(line.words, macroOf(target)))
+        parsed.diagnostics.push_back(
+            {"model-macro", Severity::Warning, line.span,
+             "building the rewritten program defines " + quote(macroOf(target)) +
+                 ", which changes the code here; it was analysed with the macro defined"});
+}
+
+/// `#pragma omp threadprivate(a, b)` gives each thread its own `a` and `b`.
+void applyThreadPrivate(Program &program) {
+  for (const SourceFile &file : program.files)
+    for (const PreprocessorLine &line : file.preprocessorLines)
+      if (line.kind == PreprocessorLine::Kind::Pragma &&
+          llvm::is_contained(line.words, "threadprivate"))
+        for (Variable &variable : program.variables)
+          if (!variable.isLocal() && llvm::is_contained(line.words, variable.name))
+            variable.storage = Variable::Storage::ThreadLocal;
+}
+
+} // namespace
+
+bool Parsed::failed() const {
+  return llvm::any_of(diagnostics, [](auto &each) { return each.severity == Severity::Error; });
+}
+
+Parsed parse(const std::vector<Input> &inputs, std::optional<Target> target) {
+  Session session;
+  auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions());
+  for (const Input &input : inputs) {
+    ErrorCollector errors(session.parsed);
+    clang::tooling::ToolInvocation invocation(
+        commandFor(input, target), std::make_unique<LoweringAction>(session, input), files.get());
+    invocation.setDiagnosticConsumer(&errors);
+    if (!invocation.run() && !session.parsed.failed())
+      session.parsed.diagnostics.push_back(
+          {"compile-error", Severity::Error, {}, quote(input.name) + " could not be compiled"});
+  }
+  applyThreadPrivate(*session.parsed.program);
+  if (target) warnOfSwitchedCode(session.parsed, *target);
+  return std::move(session.parsed);
+}
+
+} // namespace pwadvise::frontend

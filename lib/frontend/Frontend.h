@@ -1,0 +1,27 @@
+#pragma once
+
+#include "model/Diagnostic.h"
+#include "model/Program.h"
+#include "model/Target.h"
+
+#include <memory>
+
+namespace pwadvise::frontend {
+
+/// A source file and how it is compiled.
+struct Input {
+  std::string name;               ///< As the user wrote it.
+  std::vector<std::string> flags; ///< With no compiler name, input or output.
+};
+
+struct Parsed {
+  std::unique_ptr<Program> program;
+  std::vector<Diagnostic> diagnostics; ///< The compiler's errors, and our own warnings.
+
+  bool failed() const;
+};
+
+/// Parses `inputs` as one program, with the macros that a compiler for `target` defines.
+Parsed parse(const std::vector<Input> &inputs, std::optional<Target> target);
+
+} // namespace pwadvise::frontend

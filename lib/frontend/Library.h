@@ -1,0 +1,12 @@
+#pragma once
+
+#include "model/Program.h"
+
+#include "llvm/ADT/StringRef.h"
+
+namespace pwadvise::frontend {
+
+/// What the C or C++ standard says of the library function with this unqualified name.
+LibraryRole roleOfLibraryFunction(llvm::StringRef name);
+
+} // namespace pwadvise::frontend

@@ -1,0 +1,368 @@
+#include "frontend/Lowering.h"
+
+#include "clang/AST/DeclTemplate.h"
+
+namespace pwadvise::frontend {
+namespace {
+
+using llvm::dyn_cast;
+using llvm::isa;
+using Kind = Expr::Kind;
+
+Operator operatorOf(clang::BinaryOperatorKind opcode) {
+  switch (opcode) {
+  case clang::BO_Add: return Operator::Add;
+  case clang::BO_Sub: return Operator::Subtract;
+  case clang::BO_Mul: return Operator::Multiply;
+  case clang::BO_Div: return Operator::Divide;
+  case clang::BO_Rem: return Operator::Remainder;
+  case clang::BO_Shl: return Operator::ShiftLeft;
+  case clang::BO_Shr: return Operator::ShiftRight;
+  case clang::BO_And: return Operator::BitAnd;
+  case clang::BO_Or: return Operator::BitOr;
+  case clang::BO_Xor: return Operator::BitXor;
+  case clang::BO_LAnd: return Operator::And;
+  case clang::BO_LOr: return Operator::Or;
+  case clang::BO_LT: return Operator::Less;
+  case clang::BO_LE: return Operator::LessEqual;
+  case clang::BO_GT: return Operator::Greater;
+  case clang::BO_GE: return Operator::GreaterEqual;
+  case clang::BO_EQ: return Operator::Equal;
+  case clang::BO_NE: return Operator::NotEqual;
+  case clang::BO_Comma: return Operator::Comma;
+  default: return Operator::None;
+  }
+}
+
+/// The operand of a node that means nothing of its own.
+const clang::Expr *wrappedBy(const clang::Expr &expr) {
+  if (auto *e = dyn_cast<clang::FullExpr>(&expr)) return e->getSubExpr();
+  if (auto *e = dyn_cast<clang::CXXDefaultArgExpr>(&expr)) return e->getExpr();
+  if (auto *e = dyn_cast<clang::CXXDefaultInitExpr>(&expr)) return e->getExpr();
+  if (auto *e = dyn_cast<clang::InitListExpr>(&expr))
+    if (e->getNumInits() == 1 && e->getType()->isScalarType()) return e->getInit(0);
+  const clang::Expr *inner = expr.IgnoreParens();
+  return inner == &expr ? nullptr : inner;
+}
+
+bool isErrnoLocation(const clang::Expr &pointer) {
+  auto *call = dyn_cast<clang::CallExpr>(pointer.IgnoreParenImpCasts());
+  const clang::FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+  return callee && callee->getIdentifier() && callee->getName() == "__errno_location";
+}
+
+} // namespace
+
+Expr &Lowering::newExpr(Kind kind, const clang::Expr &source, std::vector<const Expr *> operands,
+                        Operator op) {
+  Expr &out = program.expressions.emplace_back(Expr{.kind = kind,
+                                                    .type = typeOf(source.getType()),
+                                                    .span = locations.spanOf(source.getSourceRange()),
+                                                    .operands = std::move(operands),
+                                                    .op = op});
+  bool mayFold = kind == Kind::Load || llvm::all_of(out.operands, [](const Expr *operand) {
+                   return operand->value || operand->is(Kind::Literal);
+                 });
+  if (mayFold && source.isPRValue()) out.value = valueOf(source);
+  return out;
+}
+
+std::optional<int64_t> Lowering::valueOf(const clang::Expr &expr) const {
+  clang::Expr::EvalResult result;
+  if (expr.getType().isNull() || expr.isInstantiationDependent() ||
+      !expr.EvaluateAsInt(result, context))
+    return std::nullopt;
+  return result.Val.getInt().tryExtValue();
+}
+
+Expr &Lowering::opaque(const clang::Expr &expr, std::string what) {
+  std::vector<const Expr *> operands;
+  for (const clang::Stmt *child : expr.children())
+    if (auto *operand = llvm::dyn_cast_or_null<clang::Expr>(child))
+      operands.push_back(lower(operand));
+  Expr &out = newExpr(Kind::Opaque, expr, std::move(operands));
+  out.text = std::move(what);
+  return out;
+}
+
+const Expr *Lowering::constant(const clang::Expr &expr, std::string name) {
+  Expr &out = newExpr(Kind::Constant, expr);
+  out.text = std::move(name);
+  out.isSizeOf = isa<clang::UnaryExprOrTypeTraitExpr>(expr);
+  return &out;
+}
+
+const Expr *Lowering::integer(int64_t value, clang::QualType type) {
+  return &program.expressions.emplace_back(Expr{
+      .kind = Kind::Literal, .type = typeOf(type), .text = std::to_string(value), .value = value});
+}
+
+const Expr *Lowering::lower(const clang::Expr *expr) {
+  if (!expr) return nullptr;
+  if (expr->getBeginLoc().isMacroID() && expr->isPRValue() && !isa<clang::ImplicitCastExpr>(expr)) {
+    std::string macro = locations.macroThatIs(expr->getSourceRange());
+    if (!macro.empty() && valueOf(*expr)) {
+      bool isBare = isa<clang::BinaryOperator, clang::ConditionalOperator>(expr);
+      return constant(*expr, isBare ? "(" + macro + ")" : macro);
+    }
+  }
+  if (const clang::Expr *inner = wrappedBy(*expr)) return lower(inner);
+
+  const Expr *lowered = lowerUnnamed(*expr);
+  llvm::APFloat number(0.0);
+  bool maySpellInfinity = lowered->is(Kind::Call) || lowered->op == Operator::Divide;
+  if (maySpellInfinity && lowered->type->isFloating() && !expr->isInstantiationDependent() &&
+      expr->EvaluateAsFloat(number, context) && number.isInfinity()) {
+    Expr &infinite = newExpr(Kind::Literal, *expr);
+    infinite.infinity = number.isNegative() ? -1 : 1;
+    infinite.text = number.isNegative() ? "(-1.0 / 0.0)" : "(1.0 / 0.0)";
+    return &infinite;
+  }
+  return lowered;
+}
+
+/// The value of `expr`, which is loaded if `expr` is a place.
+const Expr *Lowering::lowerValue(const clang::Expr *expr) {
+  if (expr->isPRValue()) return lower(expr);
+  const clang::Expr *place = expr->IgnoreParenNoopCasts(context);
+  if (!context.hasSameUnqualifiedType(place->getType(), expr->getType())) place = expr;
+  if (auto *e = dyn_cast<clang::MaterializeTemporaryExpr>(place)) return lower(e->getSubExpr());
+  if (auto *e = dyn_cast<clang::ConditionalOperator>(place))
+    return &newExpr(Kind::Conditional, *e,
+                    {lower(e->getCond()), lowerValue(e->getLHS()), lowerValue(e->getRHS())});
+
+  const Expr *lowered = lower(place);
+  // In C++ these give references, but the model has them give values.
+  if (lowered->is(Kind::Assign) || lowered->is(Kind::Constant) ||
+      (lowered->is(Kind::Call) && lowered->callee->has(LibraryRole::Effect::None)))
+    return lowered;
+  Expr &load = newExpr(Kind::Load, *expr, {lowered});
+  if (lowered->variable && lowered->type->isConst) load.value = valueOf(*expr);
+  return &load;
+}
+
+/// What a variable or parameter of type `to` receives from `expr`.
+const Expr *Lowering::lowerBinding(const clang::Expr *expr, clang::QualType to) {
+  if (!to->isReferenceType()) return lower(expr);
+  Expr &address = newExpr(Kind::Address, *expr, {lower(expr)});
+  address.type = typeOf(to);
+  address.isImplicit = true;
+  return &address;
+}
+
+const Expr *Lowering::lowerInitialiser(const clang::VarDecl &decl) {
+  auto *construction = dyn_cast<clang::CXXConstructExpr>(decl.getInit());
+  if (construction && construction->getNumArgs() == 0 && construction->getConstructor()->isTrivial())
+    return nullptr;
+  return lowerBinding(decl.getInit(), decl.getType());
+}
+
+const Expr *Lowering::lowerUnnamed(const clang::Expr &expr) {
+  if (isa<clang::IntegerLiteral, clang::FloatingLiteral, clang::CharacterLiteral,
+          clang::CXXBoolLiteralExpr, clang::CXXNullPtrLiteralExpr, clang::GNUNullExpr,
+          clang::ImaginaryLiteral>(expr)) {
+    // The 10 in `#define N 10 + 5` changes with the macro, but has no name to be followed by.
+    bool isFragment = isa<clang::IntegerLiteral>(expr) && locations.isInBareMacro(expr.getExprLoc());
+    if (isFragment) return constant(expr, "");
+    Expr &literal = newExpr(Kind::Literal, expr);
+    literal.text = locations.spellingOf(expr.getExprLoc());
+    return &literal;
+  }
+  if (isa<clang::ImplicitValueInitExpr, clang::CXXScalarValueInitExpr>(expr))
+    return integer(0, expr.getType());
+  if (isa<clang::StringLiteral, clang::PredefinedExpr>(expr)) return &newExpr(Kind::String, expr);
+  if (auto *e = dyn_cast<clang::DeclRefExpr>(&expr))
+    return lowerName(expr, *e->getDecl(), e->refersToEnclosingVariableOrCapture());
+  if (auto *e = dyn_cast<clang::CastExpr>(&expr)) return lowerCast(*e);
+  if (auto *e = dyn_cast<clang::UnaryOperator>(&expr)) return lowerUnary(*e);
+  if (auto *e = dyn_cast<clang::BinaryOperator>(&expr)) return lowerBinary(*e);
+  if (auto *e = dyn_cast<clang::MemberExpr>(&expr)) return lowerMember(*e);
+  if (auto *e = dyn_cast<clang::CallExpr>(&expr)) return lowerCall(*e);
+  if (auto *e = dyn_cast<clang::LambdaExpr>(&expr)) return lowerLambda(*e);
+  if (auto *e = dyn_cast<clang::ArraySubscriptExpr>(&expr);
+      e && e->getBase()->getType()->isPointerType())
+    return &newExpr(Kind::Element, expr, {lower(e->getBase()), lower(e->getIdx())});
+  if (auto *e = dyn_cast<clang::ConditionalOperator>(&expr); e && e->isPRValue())
+    return &newExpr(Kind::Conditional, expr,
+                    {lower(e->getCond()), lower(e->getLHS()), lower(e->getRHS())});
+  if (auto *e = dyn_cast<clang::SubstNonTypeTemplateParmExpr>(&expr); e && valueOf(expr))
+    return constant(expr, e->getParameter()->getNameAsString());
+  if (isa<clang::UnaryExprOrTypeTraitExpr, clang::OffsetOfExpr>(expr) && valueOf(expr)) {
+    Span span = locations.spanOf(expr.getSourceRange());
+    return constant(expr, span.exact ? std::string(span.text()) : "");
+  }
+  if (auto *e = dyn_cast<clang::InitListExpr>(&expr)) {
+    Expr &list = opaque(*e, "");
+    if (llvm::all_of(e->inits(), [](const clang::Expr *item) { return item && item->isPRValue(); }))
+      list.kind = Kind::List;
+    return &list;
+  }
+  if (isa<clang::CXXThisExpr>(expr) && cursor.self) {
+    Expr &self = newExpr(Kind::Variable, expr);
+    self.variable = cursor.self;
+    self.span.exact = false;
+    return &newExpr(Kind::Load, expr, {&self});
+  }
+  if (auto *e = dyn_cast<clang::CXXConstructExpr>(&expr)) {
+    if (e->getConstructor()->isTrivial() && e->getNumArgs() == 1) return lowerValue(e->getArg(0));
+    functionOf(*e->getConstructor());
+    return &opaque(expr, "a constructor");
+  }
+  if (auto *e = dyn_cast<clang::StmtExpr>(&expr)) {
+    Expr &block = opaque(expr, "a statement expression");
+    if (cursor.function) block.statement = lower(static_cast<const clang::Stmt *>(e->getSubStmt()));
+    return &block;
+  }
+  if (auto *e = dyn_cast<clang::CXXNewExpr>(&expr); e && e->getNumPlacementArgs() == 0) {
+    Expr &allocation = opaque(expr, "'new'");
+    allocation.isAllocation = e->getOperatorNew() && e->getOperatorNew()->isGlobal();
+    return &allocation;
+  }
+  return &opaque(expr, isa<clang::CXXThrowExpr>(expr) ? "'throw'" : "");
+}
+
+/// The object that a reference names.
+const Expr *Lowering::referent(const clang::Expr &expr, Expr &reference) {
+  Expr &load = newExpr(Kind::Load, expr, {&reference});
+  load.type = reference.type;
+  Expr &object = newExpr(Kind::Element, expr, {&load});
+  object.isImplicit = true;
+  return &object;
+}
+
+const Expr *Lowering::lowerName(const clang::Expr &expr, const clang::ValueDecl &decl,
+                                bool isCapture) {
+  if (isa<clang::EnumConstantDecl>(decl) && valueOf(expr)) {
+    Span span = locations.spanOf(expr.getSourceRange());
+    return constant(expr, span.exact ? std::string(span.text()) : decl.getNameAsString());
+  }
+  if (auto *function = dyn_cast<clang::FunctionDecl>(&decl)) {
+    functionOf(*function)->hasIndirectCallers = true;
+    return &opaque(expr, "the address of a function");
+  }
+  auto *declared = dyn_cast<clang::VarDecl>(&decl);
+  if (!declared) return &opaque(expr, "");
+  Variable *variable = variableOf(*declared);
+  if (isCapture) {
+    variable->isExposed = true;
+    return &opaque(expr, "a captured variable");
+  }
+  Expr &name = newExpr(Kind::Variable, expr);
+  name.variable = variable;
+  name.type = variable->type;
+  return variable->type->isReference ? referent(expr, name) : &name;
+}
+
+const Expr *Lowering::lowerCast(const clang::CastExpr &expr) {
+  const clang::Expr *operand = expr.getSubExpr();
+  switch (expr.getCastKind()) {
+  case clang::CK_LValueToRValue: return lowerValue(operand);
+  case clang::CK_ArrayToPointerDecay: return &newExpr(Kind::Decay, expr, {lower(operand)});
+  case clang::CK_NoOp:
+  case clang::CK_ConstructorConversion:
+  case clang::CK_UserDefinedConversion:
+  case clang::CK_ToVoid: return expr.isPRValue() ? lowerValue(operand) : lower(operand);
+  default: break;
+  }
+  if (!expr.isPRValue() || !operand->isPRValue() || expr.path_size() > 0) return &opaque(expr, "");
+  Expr &conversion = newExpr(Kind::Convert, expr, {lower(operand)});
+  conversion.isImplicit = isa<clang::ImplicitCastExpr>(expr);
+  conversion.infinity = conversion[0].infinity;
+  return &conversion;
+}
+
+const Expr *Lowering::lowerUnary(const clang::UnaryOperator &expr) {
+  const clang::Expr *operand = expr.getSubExpr();
+  if (expr.isIncrementDecrementOp()) {
+    Expr &step = newExpr(Kind::Assign, expr, {lower(operand), integer(1, context.IntTy)},
+                         expr.isIncrementOp() ? Operator::Add : Operator::Subtract);
+    step.yieldsOldValue = expr.isPostfix();
+    bool isNarrow = step.type->isIntegral() && step.type->bytes < 4;
+    step.computedIn = isNarrow ? typeOf(context.IntTy) : step.type;
+    return &step;
+  }
+  switch (expr.getOpcode()) {
+  case clang::UO_Plus: return lower(operand);
+  case clang::UO_AddrOf: return &newExpr(Kind::Address, expr, {lower(operand)});
+  case clang::UO_Not: return &newExpr(Kind::Unary, expr, {lower(operand)}, Operator::Complement);
+  case clang::UO_LNot: return &newExpr(Kind::Unary, expr, {lower(operand)}, Operator::Not);
+  case clang::UO_Minus: {
+    Expr &negation = newExpr(Kind::Unary, expr, {lower(operand)}, Operator::Negate);
+    negation.infinity = -negation[0].infinity;
+    return &negation;
+  }
+  case clang::UO_Deref: {
+    if (!isErrnoLocation(*operand)) return &newExpr(Kind::Element, expr, {lower(operand)});
+    Expr &name = newExpr(Kind::Variable, expr);
+    name.variable = errnoVariable();
+    return &name;
+  }
+  default: return &opaque(expr, "");
+  }
+}
+
+const Expr *Lowering::lowerBinary(const clang::BinaryOperator &expr) {
+  auto *compound = dyn_cast<clang::CompoundAssignOperator>(&expr);
+  Operator op = operatorOf(compound ? expr.getOpForCompoundAssignment(expr.getOpcode())
+                                    : expr.getOpcode());
+  if (!expr.isAssignmentOp() && op == Operator::None) return &opaque(expr, "");
+  Expr &out = newExpr(expr.isAssignmentOp() ? Kind::Assign : Kind::Binary, expr,
+                      {lower(expr.getLHS()), lower(expr.getRHS())}, op);
+  if (compound) out.computedIn = typeOf(compound->getComputationResultType());
+  return &out;
+}
+
+const Expr *Lowering::lowerMember(const clang::MemberExpr &expr) {
+  auto *field = dyn_cast<clang::FieldDecl>(expr.getMemberDecl());
+  if (!field) {
+    Expr &member = opaque(expr, "");
+    member.operands.push_back(lowerName(expr, *expr.getMemberDecl(), false));
+    return &member;
+  }
+  const Expr *object = lower(expr.getBase());
+  if (expr.isArrow()) {
+    Expr &pointee = newExpr(Kind::Element, *expr.getBase(), {object});
+    pointee.type = typeOf(expr.getBase()->getType()->getPointeeType());
+    pointee.span.exact = false;
+    object = &pointee;
+  }
+  Expr &member = newExpr(Kind::Member, expr, {object});
+  member.field = fieldOf(*field);
+  if (!field->getType()->isReferenceType()) return &member;
+  member.type = typeOf(field->getType());
+  return referent(expr, member);
+}
+
+const Expr *Lowering::lowerCall(const clang::CallExpr &expr) {
+  const clang::FunctionDecl *callee = expr.getDirectCallee();
+  if (!callee) return &opaque(expr, "a call through a pointer");
+  auto *method = dyn_cast<clang::CXXMethodDecl>(callee);
+  if (method && method->isTrivial() && isa<clang::CXXOperatorCallExpr>(expr) &&
+      method->getOverloadedOperator() == clang::OO_Equal)
+    return &newExpr(Kind::Assign, expr, {lower(expr.getArg(0)), lowerValue(expr.getArg(1))});
+  if (method && !method->isStatic()) {
+    functionOf(*method);
+    return &opaque(expr, "a call to '" + callee->getNameAsString() + "'");
+  }
+
+  const Function *function = functionOf(*callee);
+  std::vector<const Expr *> arguments;
+  for (unsigned at = 0; at < expr.getNumArgs(); ++at) {
+    const clang::Expr *argument = expr.getArg(at);
+    arguments.push_back(function->has(LibraryRole::Effect::None) || at >= callee->getNumParams()
+                            ? lowerValue(argument)
+                            : lowerBinding(argument, callee->getParamDecl(at)->getType()));
+  }
+  Expr &call = newExpr(Kind::Call, expr, std::move(arguments));
+  call.callee = function;
+  return &call;
+}
+
+const Expr *Lowering::lowerLambda(const clang::LambdaExpr &expr) {
+  if (const clang::FunctionTemplateDecl *generic = expr.getDependentCallOperator())
+    for (const clang::FunctionDecl *instance : generic->specializations()) define(*instance);
+  define(*expr.getCallOperator());
+  return &opaque(expr, "a lambda");
+}
+
+} // namespace pwadvise::frontend

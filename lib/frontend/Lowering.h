@@ -1,0 +1,90 @@
+#pragma once
+
+#include "frontend/Locations.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
+#include "clang/AST/StmtCXX.h"
+
+#include <map>
+
+namespace pwadvise::frontend {
+
+/// What the translation units of a program share, by USR.
+struct Linkage {
+  std::map<std::string, Variable *> variables;
+  std::map<std::string, Function *> functions;
+  std::map<std::string, Field *> fields;
+};
+
+/// Adds one translation unit to the program. Whatever has no counterpart in the model becomes an
+/// opaque node that still shows the variables it names.
+class Lowering {
+public:
+  Lowering(Program &program, Linkage &linkage, Locations &locations, clang::ASTContext &context)
+      : program(program), linkage(linkage), locations(locations), context(context) {}
+
+  void lowerTranslationUnit();
+  void define(const clang::FunctionDecl &decl);
+  void defineGlobal(const clang::VarDecl &decl);
+
+private:
+  // Declarations.cpp
+  const Type *typeOf(clang::QualType type);
+  const Type *declaredTypeOf(const clang::VarDecl &decl);
+  const Type *withExtents(const Type *type, clang::TypeLoc written);
+  Variable *variableOf(const clang::VarDecl &decl);
+  Variable *errnoVariable();
+  Function *functionOf(const clang::FunctionDecl &decl);
+  const Field *fieldOf(const clang::FieldDecl &decl);
+  std::optional<LibraryRole> libraryRoleOf(const clang::FunctionDecl &decl) const;
+
+  // LowerStmt.cpp
+  Stmt *lower(const clang::Stmt *stmt);
+  void fill(Stmt &out, const clang::Stmt &stmt);
+  void fillLoop(Stmt &out, Stmt::LoopForm form, const clang::Stmt *init, const clang::Expr *test,
+                const clang::Expr *step, const clang::Stmt *body);
+  void fillDeclarations(Stmt &out, const clang::DeclStmt &stmt);
+  void fillOpaque(Stmt &out, const clang::Stmt &stmt);
+  Stmt &newStmt(Stmt::Kind kind);
+  Span spanOf(const clang::Stmt &stmt);
+
+  // LowerExpr.cpp
+  const Expr *lower(const clang::Expr *expr);
+  const Expr *lowerInitialiser(const clang::VarDecl &decl);
+  const Expr *lowerBinding(const clang::Expr *expr, clang::QualType to);
+  const Expr *lowerValue(const clang::Expr *expr);
+  const Expr *lowerUnnamed(const clang::Expr &expr);
+  const Expr *lowerName(const clang::Expr &expr, const clang::ValueDecl &decl, bool isCapture);
+  const Expr *lowerCast(const clang::CastExpr &expr);
+  const Expr *lowerUnary(const clang::UnaryOperator &expr);
+  const Expr *lowerBinary(const clang::BinaryOperator &expr);
+  const Expr *lowerMember(const clang::MemberExpr &expr);
+  const Expr *lowerCall(const clang::CallExpr &expr);
+  const Expr *lowerLambda(const clang::LambdaExpr &expr);
+  const Expr *constant(const clang::Expr &expr, std::string name);
+  const Expr *integer(int64_t value, clang::QualType type);
+  const Expr *referent(const clang::Expr &expr, Expr &reference);
+  Expr &opaque(const clang::Expr &expr, std::string what);
+  Expr &newExpr(Expr::Kind kind, const clang::Expr &source, std::vector<const Expr *> operands = {},
+                Operator op = Operator::None);
+  std::optional<int64_t> valueOf(const clang::Expr &expr) const;
+
+  Program &program;
+  Linkage &linkage;
+  Locations &locations;
+  clang::ASTContext &context;
+  llvm::DenseMap<clang::QualType, const Type *> types;
+  llvm::DenseMap<const clang::Decl *, Variable *> variables;
+  llvm::DenseMap<const clang::Decl *, Function *> functions;
+  llvm::DenseMap<const clang::Decl *, Field *> fields;
+
+  /// Where lowering stands.
+  struct Cursor {
+    Function *function = nullptr;
+    const Variable *self = nullptr;
+    const Stmt *statement = nullptr;
+  } cursor;
+};
+
+} // namespace pwadvise::frontend

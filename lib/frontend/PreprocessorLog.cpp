@@ -1,0 +1,136 @@
+#include "frontend/PreprocessorLog.h"
+
+#include "clang/Lex/Lexer.h"
+
+namespace pwadvise::frontend {
+namespace {
+
+using clang::SourceLocation;
+using clang::Token;
+using Kind = PreprocessorLine::Kind;
+
+struct RawToken {
+  clang::tok::TokenKind kind;
+  std::string text;
+  unsigned begin, end;
+  bool startsLine;
+};
+
+/// The tokens and comments of `text`, which must be followed by a null byte.
+std::vector<RawToken> tokensOf(const std::string &text, const clang::LangOptions &language) {
+  clang::Lexer lexer({}, language, text.data(), text.data(), text.data() + text.size());
+  lexer.SetCommentRetentionState(true);
+  std::vector<RawToken> tokens;
+  for (Token token; lexer.LexFromRawLexer(token), token.isNot(clang::tok::eof);) {
+    unsigned end = lexer.getCurrentBufferOffset(), begin = end - token.getLength();
+    std::string spelling = text.substr(begin, token.getLength());
+    // A token that begins a continued line starts with the backslash.
+    spelling.erase(0, spelling.find_first_not_of("\\\r\n"));
+    tokens.push_back({token.getKind(), spelling, begin, end, token.isAtStartOfLine()});
+  }
+  return tokens;
+}
+
+std::optional<Kind> kindOfDirective(llvm::StringRef name) {
+  if (name.starts_with("if") || name.starts_with("el") || name == "endif") return Kind::Conditional;
+  if (name == "define" || name == "undef") return Kind::Definition;
+  if (name.starts_with("include") || name == "embed") return Kind::Include;
+  if (name == "pragma") return Kind::Pragma;
+  return std::nullopt;
+}
+
+/// Records the comments and `#` lines of `file`, active or not: a pragma under `#ifdef _OPENMP`
+/// matters even while it is switched off.
+void scan(SourceFile &file, const clang::LangOptions &language) {
+  std::vector<RawToken> tokens = tokensOf(file.text, language);
+  PreprocessorLine *open = nullptr;
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    const RawToken &token = tokens[at];
+    if (token.startsLine) open = nullptr;
+    if (token.kind == clang::tok::comment) {
+      file.comments.push_back({&file, token.begin, token.end, true});
+    } else if (open) {
+      open->words.push_back(token.text);
+      open->span.end = token.end;
+    } else if (token.kind == clang::tok::hash && at + 1 < tokens.size()) {
+      if (std::optional<Kind> kind = kindOfDirective(tokens[++at].text))
+        open = &file.preprocessorLines.emplace_back(
+            PreprocessorLine{*kind, {&file, token.begin, tokens[at].end, true}});
+    }
+  }
+}
+
+class Log : public clang::PPCallbacks {
+public:
+  Log(clang::Preprocessor &preprocessor, Locations &locations)
+      : sources(preprocessor.getSourceManager()), language(preprocessor.getLangOpts()),
+        locations(locations) {}
+
+  void LexedFileChanged(clang::FileID id, LexedFileChangeReason reason,
+                        clang::SrcMgr::CharacteristicKind kind, clang::FileID,
+                        SourceLocation) override {
+    if (reason != LexedFileChangeReason::EnterFile || clang::SrcMgr::isSystem(kind)) return;
+    SourceFile *file = locations.fileOf(id);
+    if (file && file->preprocessorLines.empty() && file->comments.empty()) scan(*file, language);
+  }
+
+  void SourceRangeSkipped(clang::SourceRange range, SourceLocation) override {
+    SourceFile *file = userFileAt(range.getBegin());
+    if (!file) return;
+    InactiveCode code{{file, sources.getFileOffset(range.getBegin()),
+                       sources.getFileOffset(range.getEnd()), true}};
+    std::vector<RawToken> tokens = tokensOf(std::string(code.span.text()), language);
+    for (const RawToken &token : tokens)
+      if (token.kind == clang::tok::raw_identifier) code.identifiers.push_back(token.text);
+    code.isComment = tokens.size() > 3 && tokens[1].text == "if" && tokens[2].text == "0" &&
+                     (tokens[3].startsLine || tokens[3].kind == clang::tok::comment) &&
+                     !llvm::is_contained(code.identifiers, "elif");
+    file->inactiveCode.push_back(std::move(code));
+  }
+
+  /// `_Pragma("omp parallel for")`, which the scan does not see, least of all inside a macro.
+  void PragmaDirective(SourceLocation where, clang::PragmaIntroducerKind introducer) override {
+    if (introducer == clang::PIK_HashPragma) return;
+    std::vector<std::string> words;
+    std::string rest = llvm::StringRef(sources.getCharacterData(where)).take_front(200).str();
+    for (const RawToken &token : tokensOf(rest, language)) {
+      if (token.kind != clang::tok::string_literal) continue;
+      for (const RawToken &word : tokensOf(llvm::StringRef(token.text).trim('"').str(), language))
+        words.push_back(word.text);
+      break;
+    }
+    record(Kind::Pragma, where, std::move(words));
+  }
+
+  void MacroExpands(const Token &name, const clang::MacroDefinition &, clang::SourceRange,
+                    const clang::MacroArgs *) override {
+    llvm::StringRef text = name.getIdentifierInfo()->getName();
+    if (text == "__COUNTER__" || text == "__LINE__")
+      record(Kind::Positional, name.getLocation(), {text.str()});
+  }
+
+private:
+  SourceFile *userFileAt(SourceLocation where) {
+    if (locations.isInSystemHeader(where)) return nullptr;
+    return locations.fileOf(sources.getFileID(sources.getExpansionLoc(where)));
+  }
+
+  void record(Kind kind, SourceLocation where, std::vector<std::string> words) {
+    if (SourceFile *file = userFileAt(where))
+      file->preprocessorLines.push_back(
+          {kind, locations.spanOf(sources.getExpansionRange(where).getAsRange()),
+           std::move(words)});
+  }
+
+  const clang::SourceManager &sources;
+  const clang::LangOptions &language;
+  Locations &locations;
+};
+
+} // namespace
+
+void logPreprocessing(clang::Preprocessor &preprocessor, Locations &locations) {
+  preprocessor.addPPCallbacks(std::make_unique<Log>(preprocessor, locations));
+}
+
+} // namespace pwadvise::frontend

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "model/Source.h"
+
+#include <variant>
+
+namespace pwadvise {
+
+struct Note {
+  Span span;
+  std::string message;
+};
+
+enum class Severity { Remark, Warning, Error };
+
+struct Diagnostic {
+  std::string id; ///< Stable, and listed in docs/diagnostics.md.
+  Severity severity = Severity::Remark;
+  Span span;
+  std::string message;
+  std::vector<Note> notes;
+};
+
+/// A reason why a loop is not run in parallel.
+struct Obstacle {
+  std::string id;
+  std::string message; ///< Reads on from "this loop is left as it is: ".
+  std::vector<Note> notes;
+  bool isProved = false; ///< The order of iterations does matter; otherwise it only might.
+};
+
+/// A value, or the obstacle to having one.
+template <class T> class [[nodiscard]] OrObstacle {
+public:
+  OrObstacle(T value) : content(std::move(value)) {}
+  OrObstacle(Obstacle obstacle) : content(std::move(obstacle)) {}
+
+  explicit operator bool() const { return content.index() == 0; }
+  T &operator*() { return std::get<0>(content); }
+  T *operator->() { return &**this; }
+  const Obstacle &obstacle() const { return std::get<1>(content); }
+
+private:
+  std::variant<T, Obstacle> content;
+};
+
+inline std::string quote(std::string_view text) { return "'" + std::string(text) + "'"; }
+
+} // namespace pwadvise

@@ -1,0 +1,76 @@
+#include "model/Expr.h"
+
+#include "model/Program.h"
+
+#include <algorithm>
+
+namespace pwadvise {
+
+using enum Expr::Kind;
+
+bool isComparison(Operator op) { return op >= Operator::Less && op <= Operator::NotEqual; }
+
+Operator mirrored(Operator op) {
+  switch (op) {
+  case Operator::Less: return Operator::Greater;
+  case Operator::LessEqual: return Operator::GreaterEqual;
+  case Operator::Greater: return Operator::Less;
+  case Operator::GreaterEqual: return Operator::LessEqual;
+  default: return op;
+  }
+}
+
+void forEachExpr(const Expr &expr, llvm::function_ref<void(const Expr &)> visit) {
+  visit(expr);
+  for (const Expr *operand : expr.operands) forEachExpr(*operand, visit);
+  if (expr.statement) forEachExpr(*expr.statement, visit);
+}
+
+bool anyExpr(const Expr &expr, llvm::function_ref<bool(const Expr &)> matches) {
+  bool found = false;
+  forEachExpr(expr, [&](const Expr &part) { found = found || matches(part); });
+  return found;
+}
+
+bool sameExpr(const Expr &left, const Expr &right) {
+  auto essence = [](const Expr &e) {
+    return std::tie(e.kind, e.op, e.text, e.value, e.variable, e.callee, e.field, e.type->identity);
+  };
+  return !left.is(Opaque) && essence(left) == essence(right) &&
+         std::ranges::equal(left.operands, right.operands,
+                            [](const Expr *a, const Expr *b) { return sameExpr(*a, *b); });
+}
+
+bool isPure(const Expr &expr) {
+  return !anyExpr(expr, [](const Expr &part) {
+    return part.is(Assign) || part.is(Opaque) || (part.is(Load) && part[0].type->isVolatile) ||
+           (part.is(Call) && !part.callee->has(LibraryRole::Effect::None));
+  });
+}
+
+bool mayTrap(const Expr &expr) {
+  return anyExpr(expr, [](const Expr &part) {
+    return (part.op == Operator::Divide || part.op == Operator::Remainder) &&
+           part.type->isIntegral() && part[1].value.value_or(0) <= 0;
+  });
+}
+
+const Expr &withoutConversions(const Expr &expr) {
+  return expr.is(Convert) ? withoutConversions(expr[0]) : expr;
+}
+
+const Expr &withoutImplicitConversions(const Expr &expr) {
+  return expr.is(Convert) && expr.isImplicit ? withoutImplicitConversions(expr[0]) : expr;
+}
+
+const pwadvise::Variable *loadedVariable(const Expr &expr) {
+  return expr.is(Load) ? expr[0].variable : nullptr;
+}
+
+const pwadvise::Variable *containingVariable(const Expr &place) {
+  if (place.is(Member)) return containingVariable(place[0]);
+  if (place.is(Element) && place[0].is(Decay)) return containingVariable(place[0][0]);
+  return place.variable;
+}
+
+} // namespace pwadvise

@@ -1,0 +1,126 @@
+#pragma once
+
+#include "model/Source.h"
+#include "model/Type.h"
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+
+#include <optional>
+
+namespace pwadvise {
+
+struct Function;
+struct Stmt;
+struct Variable;
+
+enum class Operator {
+  None,
+  Add,
+  Subtract,
+  Multiply,
+  Divide,
+  Remainder,
+  ShiftLeft,
+  ShiftRight,
+  BitAnd,
+  BitOr,
+  BitXor,
+  And,
+  Or,
+  Less,
+  LessEqual,
+  Greater,
+  GreaterEqual,
+  Equal,
+  NotEqual,
+  Comma,
+  Negate,
+  Not,
+  Complement,
+  Min,
+  Max,
+};
+
+const char *spellingOf(Operator op);
+bool isComparison(Operator op);
+/// The comparison that gives the same answer with its operands exchanged.
+Operator mirrored(Operator op);
+
+/// An expression. Every load and conversion is explicit, and there are no parentheses:
+///
+///   y[i] += 2      Assign(Add, Element(Load(y), Load(i)), Convert(2))
+///   s->n           Load(Member(Element(Load(s))))
+struct Expr {
+  enum class Kind {
+    // Values.
+    Literal,     ///< A number or a null pointer.
+    Constant,    ///< An integer that other flags might change: a macro, an enumerator, a `sizeof`.
+    Load,        ///< The value at a place.
+    Address,     ///< A pointer to a place.
+    Decay,       ///< A pointer to the first element of the array at a place.
+    Convert,     ///< The operand, converted to `type`.
+    Unary,       ///< `op`, one operand.
+    Binary,      ///< `op`, two operands.
+    Conditional, ///< Three operands.
+    Assign,      ///< A place and a value. With `op`, a compound assignment; `++` is `+= 1`.
+    Call,        ///< `callee`, and the arguments.
+    List,        ///< The initialisers of an aggregate.
+    // Places.
+    Variable,
+    Element, ///< A pointer, and a subscript unless it is a plain `*p`.
+    Member,  ///< `field` of a place.
+    String,
+    /// Anything else. It may evaluate its operands, and do as it likes with what they give it.
+    Opaque,
+  };
+
+  Kind kind = Kind::Opaque;
+  const Type *type = nullptr;
+  Span span;
+  std::vector<const Expr *> operands;
+  Operator op = Operator::None;
+  /// The source of a literal, the name of a constant if it has one, or what an opaque node is.
+  std::string text;
+  std::optional<int64_t> value; ///< Of a constant integer expression, with today's flags.
+  int infinity = 0;             ///< -1 or 1 for a floating-point constant that is infinite.
+  bool isImplicit = false;      ///< A conversion or dereference that the source does not spell.
+  bool yieldsOldValue = false;  ///< `x++` and `x--`.
+  bool isSizeOf = false;
+  bool isAllocation = false; ///< An opaque `new`.
+  const Type *computedIn = nullptr; ///< The type in which a compound assignment does its sum.
+  const Variable *variable = nullptr;
+  const Function *callee = nullptr;
+  const Field *field = nullptr;
+  const Stmt *statement = nullptr; ///< Of an opaque statement expression.
+
+  bool is(Kind other) const { return kind == other; }
+  bool is(Kind other, Operator otherOp) const { return kind == other && op == otherOp; }
+  const Expr &operator[](size_t index) const { return *operands[index]; }
+};
+
+/// Calls `visit` on `expr` and everything inside it, parents first.
+void forEachExpr(const Expr &expr, llvm::function_ref<void(const Expr &)> visit);
+bool anyExpr(const Expr &expr, llvm::function_ref<bool(const Expr &)> matches);
+
+/// Whether the two are the same computation on the same variables.
+bool sameExpr(const Expr &left, const Expr &right);
+
+/// Whether evaluating `expr` changes nothing, `errno` apart.
+bool isPure(const Expr &expr);
+/// Whether `expr` divides by an integer that might be zero.
+bool mayTrap(const Expr &expr);
+
+const Expr &withoutConversions(const Expr &expr);
+const Expr &withoutImplicitConversions(const Expr &expr);
+
+/// The variable, if `expr` is nothing but a load of one.
+const Variable *loadedVariable(const Expr &expr);
+/// The variable in whose own storage the place lies: `a` for `a[i].x` if `a` is an array.
+const Variable *containingVariable(const Expr &place);
+
+/// C text for `expr`: the user's own where it can be copied, else rebuilt from the tree.
+std::string spellingOf(const Expr &expr);
+/// The same, in parentheses unless it is safe as the operand of any binary operator.
+std::string operandSpellingOf(const Expr &expr);
+
+} // namespace pwadvise

@@ -1,0 +1,83 @@
+#pragma once
+
+#include "model/Stmt.h"
+
+#include <deque>
+
+namespace pwadvise {
+
+struct Variable {
+  enum class Storage { Automatic, Parameter, Static, ThreadLocal };
+
+  std::string name;
+  const Type *type = nullptr;
+  Span span;
+  Storage storage = Storage::Automatic;
+  bool isExternal = false; ///< Files that were not given may name it.
+  bool isDefined = true;
+  bool isRegister = false;
+  /// Another name may denote its storage, or code that the model omits may use it.
+  bool isExposed = false;
+  const Stmt *declaration = nullptr; ///< Of a variable declared in a block.
+  const Function *function = nullptr;
+  const Expr *initialiser = nullptr;
+
+  /// Whether each call of its function has one of its own.
+  bool isLocal() const { return storage == Storage::Automatic || storage == Storage::Parameter; }
+};
+
+/// What is known about a function of the C or C++ library.
+struct LibraryRole {
+  enum class Effect {
+    None,        ///< Computes a value from the values of its arguments.
+    Allocates,   ///< Returns a new block whose size is the product of `sizeArguments`.
+    InputOutput, ///< Must happen in order.
+    HiddenState, ///< `rand`, clocks.
+    Exits,
+    JumpsBack, ///< `setjmp`.
+    Other,
+  };
+
+  Effect effect = Effect::Other;
+  Operator computes = Operator::None; ///< `Min` or `Max`.
+  std::vector<unsigned> sizeArguments;
+  bool maySetErrno = false;
+  bool reportsThroughErrno = false; ///< Code that reads `errno` next is asking about this call.
+  bool readsErrno = false;
+  bool runsOnDevices = false;
+};
+
+struct Function {
+  std::string name;
+  Span span; ///< The whole definition.
+  std::vector<const Variable *> parameters;
+  const Stmt *body = nullptr;
+  std::optional<LibraryRole> library;
+  bool isMain = false;
+  bool isExternal = false;
+  bool isConstexpr = false;
+  bool neverReturns = false;
+  bool isInstantiation = false;
+  bool isUnusedTemplate = false; ///< Its types are not known, so its body is only an outline.
+  bool hasIndirectCallers = false;
+
+  bool has(LibraryRole::Effect effect) const { return library && library->effect == effect; }
+};
+
+/// Every file that was given, as one program. Things with external linkage appear once; each
+/// instantiation of a template is a function of its own.
+struct Program {
+  Program() = default;
+  Program(const Program &) = delete;
+
+  std::deque<SourceFile> files;
+  std::deque<Type> types;
+  std::deque<Field> fields;
+  std::deque<Variable> variables;
+  std::deque<Function> functions;
+  std::deque<Expr> expressions;
+  std::deque<Stmt> statements;
+  const Variable *errnoVariable = nullptr;
+};
+
+} // namespace pwadvise

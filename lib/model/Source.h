@@ -1,0 +1,78 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace pwadvise {
+
+struct SourceFile;
+
+/// A line and a byte column, both counted from 1.
+struct Position {
+  unsigned line = 0;
+  unsigned column = 0;
+};
+
+/// A range of bytes in a file.
+struct Span {
+  const SourceFile *file = nullptr;
+  unsigned begin = 0;
+  unsigned end = 0;
+  /// False when the bytes are the use of a macro that expands to more than the thing itself. Such a
+  /// span serves to point at, but not to copy or edit.
+  bool exact = false;
+
+  std::string_view text() const;
+  bool contains(const Span &other) const {
+    return file == other.file && begin <= other.begin && other.end <= end;
+  }
+  bool overlaps(const Span &other) const {
+    return file == other.file && begin < other.end && other.begin < end;
+  }
+};
+
+/// Something that the preprocessor consumed, and that the syntax tree therefore does not show.
+struct PreprocessorLine {
+  enum class Kind {
+    Conditional, ///< `#if` to `#endif`, one entry for each line.
+    Definition,  ///< `#define` and `#undef`.
+    Include,
+    Pragma,
+    Positional, ///< A use of `__COUNTER__` or `__LINE__`, which copying or moving would change.
+  };
+  Kind kind;
+  Span span;
+  std::vector<std::string> words; ///< The tokens of a pragma, or the name of a macro.
+};
+
+/// Text that conditional compilation left out.
+struct InactiveCode {
+  Span span;
+  bool isComment = false; ///< Under `#if 0`, so no flag can switch it on.
+  std::vector<std::string> identifiers;
+};
+
+struct SourceFile {
+  SourceFile(std::string name, std::string path, std::string text);
+
+  std::string name; ///< As the user wrote it.
+  std::string path; ///< Absolute, with links resolved.
+  std::string text;
+  bool isInput = false; ///< Named on the command line, so its loops are reported and rewritten.
+  bool isCxx = false;
+  std::vector<PreprocessorLine> preprocessorLines;
+  std::vector<InactiveCode> inactiveCode;
+  std::vector<Span> comments;
+
+  Position positionOf(unsigned offset) const;
+  /// The offset at which the line that holds `offset` begins.
+  unsigned startOfLine(unsigned offset) const;
+  /// The line that holds `offset`, without its ending.
+  std::string_view lineAt(unsigned offset) const;
+
+private:
+  std::vector<unsigned> lineStarts;
+};
+
+} // namespace pwadvise

@@ -1,0 +1,60 @@
+#include "model/Stmt.h"
+
+namespace pwadvise {
+
+bool Stmt::contains(const Stmt *other) const {
+  while (other && other != this) other = other->parent;
+  return other != nullptr;
+}
+
+std::vector<const Stmt *> substatementsOf(const Stmt &stmt) {
+  std::vector<const Stmt *> all = stmt.children;
+  for (const Stmt *part : {stmt.init, stmt.body, stmt.otherwise})
+    if (part) all.push_back(part);
+  return all;
+}
+
+void forEachStmt(const Stmt &stmt, llvm::function_ref<void(const Stmt &)> visit) {
+  visit(stmt);
+  for (const Expr *expr : {stmt.expr, stmt.step})
+    if (expr)
+      forEachExpr(*expr, [&](const Expr &part) {
+        if (part.statement && part.statement->parent == &stmt) forEachStmt(*part.statement, visit);
+      });
+  for (const Stmt *part : substatementsOf(stmt)) forEachStmt(*part, visit);
+}
+
+void forEachExpr(const Stmt &stmt, llvm::function_ref<void(const Expr &)> visit) {
+  for (const Expr *expr : {stmt.expr, stmt.step})
+    if (expr) forEachExpr(*expr, visit);
+  for (const Stmt *part : substatementsOf(stmt)) forEachExpr(*part, visit);
+}
+
+const Stmt *enclosingLoop(const Stmt &stmt) {
+  const Stmt *outer = stmt.parent;
+  while (outer && !outer->isLoop()) outer = outer->parent;
+  return outer;
+}
+
+std::vector<const Stmt *> directlyNestedLoops(const Stmt &loop) {
+  std::vector<const Stmt *> loops;
+  forEachStmt(loop, [&](const Stmt &stmt) {
+    if (stmt.isLoop() && enclosingLoop(stmt) == &loop) loops.push_back(&stmt);
+  });
+  return loops;
+}
+
+const Stmt *targetOfJump(const Stmt &jump) {
+  const Stmt *outer = jump.parent;
+  while (outer && !outer->isLoop() &&
+         !(jump.is(Stmt::Kind::Break) && outer->is(Stmt::Kind::Switch)))
+    outer = outer->parent;
+  return outer;
+}
+
+const Stmt &withoutBraces(const Stmt &stmt) {
+  bool wrapsOne = stmt.is(Stmt::Kind::Block) && stmt.children.size() == 1;
+  return wrapsOne ? withoutBraces(*stmt.children[0]) : stmt;
+}
+
+} // namespace pwadvise

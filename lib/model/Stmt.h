@@ -1,0 +1,65 @@
+#pragma once
+
+#include "model/Expr.h"
+
+namespace pwadvise {
+
+struct Stmt {
+  enum class Kind {
+    Block,       ///< `children`. A declaration of several variables is a block without braces.
+    Expression,  ///< `expr`.
+    Declaration, ///< `variable`, and `expr` if that is evaluated here to initialise it.
+    If,          ///< `init`, `expr`, `body`, `otherwise`.
+    Loop,        ///< `init`, `expr`, `step`, `body`.
+    Switch,      ///< `init`, `expr`, `body`.
+    Case,        ///< `body`.
+    Label,       ///< `name`, `body`.
+    Goto,        ///< `name`, empty if the target is computed.
+    Break,
+    Continue,
+    Return, ///< `expr`.
+    Opaque, ///< `name` says what it is; any of `children` may run.
+  };
+  enum class LoopForm { For, While, Do, Range };
+
+  Kind kind = Kind::Block;
+  LoopForm form = LoopForm::For;
+  Span span;    ///< With the closing semicolon.
+  Span keyword; ///< The first token.
+  bool hasBraces = false;
+  /// A loop's header is spelled as OpenMP and OpenACC compilers expect, with no extra parentheses.
+  bool hasPlainHeader = false;
+  bool hasAttributes = false; ///< Including those that a loop pragma becomes.
+  std::string name;
+  const Stmt *parent = nullptr;
+  const Function *function = nullptr;
+  const Variable *variable = nullptr;
+  const Stmt *init = nullptr;
+  const Expr *expr = nullptr;
+  const Expr *step = nullptr;
+  const Stmt *body = nullptr;
+  const Stmt *otherwise = nullptr;
+  std::vector<const Stmt *> children;
+
+  bool is(Kind other) const { return kind == other; }
+  bool isLoop() const { return is(Kind::Loop); }
+  /// Whether `other` is this statement or lies inside it.
+  bool contains(const Stmt *other) const;
+};
+
+/// The statements directly inside `stmt`, in source order.
+std::vector<const Stmt *> substatementsOf(const Stmt &stmt);
+
+/// Calls `visit` on `stmt` and every statement inside it, parents first.
+void forEachStmt(const Stmt &stmt, llvm::function_ref<void(const Stmt &)> visit);
+void forEachExpr(const Stmt &stmt, llvm::function_ref<void(const Expr &)> visit);
+
+const Stmt *enclosingLoop(const Stmt &stmt);
+/// The loops inside `loop` that no other loop inside it encloses.
+std::vector<const Stmt *> directlyNestedLoops(const Stmt &loop);
+/// The loop or switch that a `break` or `continue` belongs to.
+const Stmt *targetOfJump(const Stmt &jump);
+/// `stmt` without any braces that hold nothing else.
+const Stmt &withoutBraces(const Stmt &stmt);
+
+} // namespace pwadvise

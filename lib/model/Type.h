@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace pwadvise {
+
+struct Expr;
+
+/// A type, with its aliases resolved. A reference is a pointer that is never null.
+struct Type {
+  enum class Kind { Bool, Integer, Floating, Complex, Pointer, Array, Record, Other };
+
+  Kind kind = Kind::Other;
+  std::string spelling; ///< As the source names it, without qualifiers.
+  std::string identity; ///< Equal for equal types, whatever their qualifiers.
+  uint64_t bytes = 0;   ///< Zero when the size is not a constant.
+  bool isSigned = false;
+  bool isEnum = false;
+  bool isConst = false;
+  bool isVolatile = false; ///< Or `_Atomic`.
+  bool isRestrict = false;
+  bool isReference = false;
+  bool isPlainData = true;       ///< Copying its bytes copies it.
+  bool needsLongDouble = false;  ///< It is or holds a number wider than 64 bits.
+  const Type *element = nullptr; ///< Of a pointer or an array.
+  const Expr *extent = nullptr;  ///< Of an array, as declared.
+
+  bool is(Kind other) const { return kind == other; }
+  bool isIntegral() const { return is(Kind::Bool) || is(Kind::Integer); }
+  bool isPointer() const { return is(Kind::Pointer); }
+  bool isArray() const { return is(Kind::Array); }
+  bool isFloating() const { return is(Kind::Floating); }
+  bool isScalar() const { return isIntegral() || isFloating() || isPointer() || is(Kind::Complex); }
+  bool isUnsigned() const { return is(Kind::Integer) && !isSigned; }
+
+  /// Whether this integral type has every value of `other`.
+  bool holds(const Type &other) const {
+    if (other.is(Kind::Bool)) return true;
+    if (is(Kind::Bool)) return false;
+    return isSigned == other.isSigned ? bytes >= other.bytes : isSigned && bytes > other.bytes;
+  }
+};
+
+struct Field {
+  std::string name;
+  bool sharesStorage = false; ///< A bit-field or a member of a union.
+};
+
+} // namespace pwadvise
