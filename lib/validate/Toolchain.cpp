@@ -110,10 +110,12 @@ Toolchain gcc(const Request &request, Place place) {
   }
 
   // Even a run on the host then shows that the loops compile for a GPU. The driver compiles this
-  // PTX for any newer GPU when the program starts.
+  // PTX for any newer GPU when the program starts. Unless told not to verify, GCC shows it to
+  // whichever ptxas is on PATH, and CUDA 13's rejects sm_70.
   tools.modelFlags.insert(tools.modelFlags.end(),
                           {"-foffload=nvptx-none", "-foffload-options=-lm",
-                           "-foffload-options=-latomic", "-foffload-options=nvptx-none=-misa=sm_70",
+                           "-foffload-options=-latomic",
+                           "-foffload-options=nvptx-none=-misa=sm_70 -Wa,--no-verify",
                            "-fcf-protection=none", "-fno-stack-protector"});
   tools.linkFlags.emplace_back("-no-pie");
   if (place == Place::Gpu) tools.libraries.push_back(*plugin);
