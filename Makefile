@@ -1,0 +1,29 @@
+# The front door. CMake does the building.
+#
+#   make demo   build, then rewrite and validate a sample
+#   make test   build, then run the tests; TESTS=REGEX picks some of them
+#   make cuda   install the CUDA 12 tools with which Clang 19 builds for a GPU
+
+BUILD ?= build
+CMAKE_FLAGS ?=
+TESTS ?= .
+
+.PHONY: build demo test cuda
+
+# The tool spends its time in Clang's and isl's libraries, so more than -O1 only slows the build.
+build:
+	@scripts/install-packages
+	cmake -S . -B $(BUILD) -G Ninja --log-level=WARNING \
+	  -DCMAKE_C_COMPILER=clang-19 -DCMAKE_CXX_COMPILER=clang++-19 \
+	  -DCMAKE_CXX_COMPILER_LAUNCHER=ccache -DCMAKE_CXX_FLAGS=-O1 \
+	  -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld $(CMAKE_FLAGS)
+	cmake --build $(BUILD)
+
+demo: build
+	$(BUILD)/bin/pwadvise samples/heat.c --emit=omp-target --validate -o $(BUILD)/heat.c
+
+test: build
+	python3 "$$(llvm-config-19 --prefix)/build/utils/lit/lit.py" -sv --filter='$(TESTS)' $(BUILD)/test
+
+cuda:
+	scripts/install-cuda
