@@ -1,5 +1,4 @@
 find_package(GTest REQUIRED)
-find_package(Python3 REQUIRED COMPONENTS Interpreter)
 
 add_subdirectory(unit)
 

@@ -1,6 +1,7 @@
 """Configures lit. `config` is injected by lit, and filled in by lit.site.cfg.py."""
 
 import os
+import sys
 
 import lit.formats
 
@@ -9,7 +10,7 @@ config = globals()["config"]
 config.name = "pwadvise"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".c", ".cpp", ".test"]
-config.excludes = ["Inputs", "unit"]
+config.excludes = ["Inputs"]
 config.test_source_root = os.path.join(config.project_dir, "test")
 config.test_exec_root = os.path.join(config.build_dir, "test")
 
@@ -21,3 +22,4 @@ config.environment["PATH"] = os.pathsep.join([
 for tool in ("FileCheck", "split-file"):
     config.substitutions.append((rf"\b{tool}\b", os.path.join(config.llvm_dir, "bin", tool)))
 config.substitutions.append(("%project", config.project_dir))
+config.substitutions.append(("%python", sys.executable))

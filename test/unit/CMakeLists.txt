@@ -6,4 +6,6 @@ function(add_unit_test layer)
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/unit)
 endfunction()
 
+configure_file(../lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+
 add_subdirectory(validate)
