@@ -1,0 +1,21 @@
+#pragma once
+
+#include "analysis/Formula.h"
+
+#include <string>
+
+namespace pwadvise::analysis {
+
+/// Whether a product of `int`s may be too large for an `int`.
+enum class Width { Int, Long };
+
+/// C text for `formula`, in the program's own names, with a cast wherever C's arithmetic would
+/// otherwise wrap or overflow. It must have no `Exists`, and only symbols that have a name.
+std::string textOf(const Formula &formula, Width width = Width::Long);
+
+/// The same, in parentheses unless it is a name or a number.
+std::string operandTextOf(const Formula &formula, Width width = Width::Long);
+
+std::string textOf(const Integer &number);
+
+} // namespace pwadvise::analysis

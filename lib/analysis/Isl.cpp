@@ -1,0 +1,199 @@
+#include "analysis/Isl.h"
+
+#include "analysis/Solver.h"
+#include "analysis/Symbol.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <isl/ast_build.h>
+#include <isl/id.h>
+#include <isl/local_space.h>
+#include <isl/space.h>
+
+#include <numeric>
+
+namespace pwadvise::analysis {
+namespace {
+
+using Kind = Atom::Kind;
+using IslExpr = IslHandle<isl_ast_expr, isl_ast_expr_copy, isl_ast_expr_free>;
+using IslBuild = IslHandle<isl_ast_build, isl_ast_build_copy, isl_ast_build_free>;
+using IslId = IslHandle<isl_id, isl_id_copy, isl_id_free>;
+
+constexpr int64_t Chunk = int64_t(1) << 32;
+
+auto isBoundBy(const Atom &quantifier) {
+  return [&quantifier](const Symbol &symbol) {
+    return llvm::is_contained(llvm::drop_begin(quantifier.operands), Formula(symbol));
+  };
+}
+
+std::optional<Formula> apply(isl_ast_expr_op_type op, const std::vector<Formula> &x) {
+  auto fold = [&](Formula (*combine)(const Formula &, const Formula &)) {
+    return std::accumulate(x.begin() + 1, x.end(), x[0], combine);
+  };
+  switch (op) {
+  case isl_ast_expr_op_and:
+  case isl_ast_expr_op_and_then: return allOf(x);
+  case isl_ast_expr_op_or:
+  case isl_ast_expr_op_or_else: return anyOf(x);
+  case isl_ast_expr_op_max: return fold(maximum);
+  case isl_ast_expr_op_min: return fold(minimum);
+  case isl_ast_expr_op_minus: return -x[0];
+  case isl_ast_expr_op_add: return x[0] + x[1];
+  case isl_ast_expr_op_sub: return x[0] - x[1];
+  case isl_ast_expr_op_mul: return x[0] * x[1];
+  case isl_ast_expr_op_div:
+  case isl_ast_expr_op_pdiv_q: return quotient(x[0], x[1]);
+  case isl_ast_expr_op_fdiv_q:
+    return select(lessEqual(0, x[0]), quotient(x[0], x[1]), quotient(x[0] - x[1] + 1, x[1]));
+  case isl_ast_expr_op_pdiv_r:
+  case isl_ast_expr_op_zdiv_r: return remainder(x[0], x[1]);
+  case isl_ast_expr_op_cond:
+  case isl_ast_expr_op_select: return select(x[0], x[1], x[2]);
+  case isl_ast_expr_op_eq: return equal(x[0], x[1]);
+  case isl_ast_expr_op_le: return lessEqual(x[0], x[1]);
+  case isl_ast_expr_op_lt: return less(x[0], x[1]);
+  case isl_ast_expr_op_ge: return lessEqual(x[1], x[0]);
+  case isl_ast_expr_op_gt: return less(x[1], x[0]);
+  default: return std::nullopt;
+  }
+}
+
+} // namespace
+
+bool isOpaque(const Formula::Term &term) {
+  if (term.factors.size() != 1) return !term.factors.empty();
+  const Atom &atom = *term.factors[0];
+  bool divides = atom.kind == Kind::Quotient || atom.kind == Kind::Remainder;
+  return divides && !(atom.operands[1].constant() > Integer(0));
+}
+
+std::optional<Integer> integerOf(const IslValue &value) {
+  if (isl_val_is_int(value.get()) != isl_bool_true) return std::nullopt;
+  std::vector<uint32_t> chunks(isl_val_n_abs_num_chunks(value.get(), sizeof(uint32_t)));
+  isl_val_get_abs_num_chunks(value.get(), sizeof(uint32_t), chunks.data());
+  Integer number(0);
+  for (uint32_t chunk : llvm::reverse(chunks)) number = number * Chunk + chunk;
+  return isl_val_is_neg(value.get()) ? -number : number;
+}
+
+IslSpace::IslSpace(isl_ctx *isl, const std::vector<Formula> &formulas) : isl(isl) {
+  for (const Formula &formula : formulas) collect(formula);
+  isl_space *space = isl_space_params_alloc(isl, unknowns.size());
+  for (auto [at, unknown] : llvm::enumerate(unknowns))
+    space = isl_space_set_dim_id(space, isl_dim_param, at, isl_id_alloc(isl, "p", &unknown));
+  everything = isl_set_universe(space);
+}
+
+void IslSpace::collect(const Formula &formula) {
+  for (const Formula::Term &term : formula.terms()) {
+    Formula monomial = term.monomial();
+    if (llvm::is_contained(unknowns, monomial)) continue;
+    if (isOpaque(term) || monomial.symbol()) unknowns.push_back(monomial);
+    if (const Symbol *symbol = monomial.symbol()) collect(symbol->bounds());
+    if (term.factors.size() > 1) {
+      collect(Formula(*term.factors[0]));
+      collect(Formula::Term{Integer(1), {term.factors.begin() + 1, term.factors.end()}}.monomial());
+    } else if (monomial.atom()) {
+      for (const Formula &operand : monomial.atom()->operands) collect(operand);
+    }
+  }
+}
+
+IslValue IslSpace::valueOf(const Integer &number) const {
+  isl_val *low = isl_val_int_from_si(isl, static_cast<int64_t>(number % Chunk));
+  if (number / Chunk == 0) return low;
+  return isl_val_add(isl_val_mul_ui(valueOf(number / Chunk), Chunk), low);
+}
+
+IslFunction IslSpace::functionOf(const Formula &value) const {
+  IslFunction total = isl_pw_aff_val_on_domain(everything, valueOf(value.constantTerm()));
+  for (const Formula::Term &term : value.terms()) {
+    if (term.factors.empty()) continue;
+    auto unknown = llvm::find(unknowns, term.monomial());
+    IslFunction part =
+        unknown == unknowns.end()
+            ? functionOf(*term.factors[0])
+            : IslFunction(isl_pw_aff_var_on_domain(
+                  isl_local_space_from_space(isl_set_get_space(everything.get())), isl_dim_param,
+                  unknown - unknowns.begin()));
+    total = isl_pw_aff_add(total, isl_pw_aff_scale_val(part, valueOf(term.coefficient)));
+  }
+  return total;
+}
+
+IslFunction IslSpace::functionOf(const Atom &atom) const {
+  auto operand = [&](size_t at) { return functionOf(atom.operands[at]); };
+  switch (atom.kind) {
+  case Kind::Symbol: return nullptr;
+  case Kind::Quotient: return isl_pw_aff_tdiv_q(operand(0), operand(1));
+  case Kind::Remainder: return isl_pw_aff_tdiv_r(operand(0), operand(1));
+  case Kind::Min: return isl_pw_aff_min(operand(0), operand(1));
+  case Kind::Max: return isl_pw_aff_max(operand(0), operand(1));
+  case Kind::Select: return isl_pw_aff_cond(operand(0), operand(1), operand(2));
+  default: return isl_set_indicator_function(setOf(Formula(atom)));
+  }
+}
+
+IslSet IslSpace::setOf(const Formula &condition) const {
+  IslSet nothing = isl_set_empty(isl_set_get_space(everything.get()));
+  if (condition.constant()) return condition.isFalse() ? nothing : everything;
+  if (!condition.isCondition()) return isl_pw_aff_non_zero_set(functionOf(condition));
+
+  const Atom &atom = *condition.atom();
+  const Formula &first = atom.operands[0];
+  if (atom.kind == Kind::NonNegative) return isl_pw_aff_nonneg_set(functionOf(first));
+  if (atom.kind == Kind::Zero) return isl_pw_aff_zero_set(functionOf(first));
+  if (atom.kind == Kind::Exists) return eliminate(setOf(first), isBoundBy(atom));
+  if (atom.kind == Kind::Not) {
+    // The complement of a set that is too large would be too small.
+    const Atom &denied = *first.atom();
+    if (denied.kind == Kind::Exists && !isAffineIn(denied.operands[0], isBoundBy(denied)))
+      return everything;
+    return isl_set_complement(setOf(first));
+  }
+  IslSet result = setOf(first);
+  for (const Formula &operand : llvm::drop_begin(atom.operands))
+    result = atom.kind == Kind::And ? isl_set_intersect(result, setOf(operand))
+                                    : isl_set_union(result, setOf(operand));
+  return atom.kind == Kind::Or ? IslSet(isl_set_coalesce(result)) : result;
+}
+
+IslSet IslSpace::eliminate(IslSet set, SymbolTest test) const {
+  for (auto [at, unknown] : llvm::enumerate(unknowns))
+    if (unknown.mentions(test)) set = isl_set_project_out_param_id(
+        set, isl_set_get_dim_id(everything.get(), isl_dim_param, at));
+  return isl_set_coalesce(isl_set_align_params(set, isl_set_get_space(everything.get())));
+}
+
+std::optional<Formula> IslSpace::formulaOf(const IslSet &set, const IslSet &context) const {
+  IslBuild build = isl_ast_build_from_context(context);
+  return formulaOf(isl_ast_build_expr_from_set(build.get(), isl_set_from_params(set)));
+}
+
+std::optional<Formula> IslSpace::formulaOf(const IslFunction &function,
+                                           const IslSet &context) const {
+  IslBuild build = isl_ast_build_from_context(context);
+  return formulaOf(isl_ast_build_expr_from_pw_aff(build.get(), function));
+}
+
+std::optional<Formula> IslSpace::formulaOf(isl_ast_expr *taken) const {
+  IslExpr owner = taken;
+  isl_ast_expr *expr = owner.get();
+  if (!expr) return std::nullopt;
+  if (isl_ast_expr_get_type(expr) == isl_ast_expr_int)
+    return integerOf(isl_ast_expr_get_val(expr));
+  if (isl_ast_expr_get_type(expr) == isl_ast_expr_id)
+    return *static_cast<const Formula *>(isl_id_get_user(IslId(isl_ast_expr_get_id(expr)).get()));
+
+  std::vector<Formula> operands;
+  for (int at = 0; at < isl_ast_expr_op_get_n_arg(expr); ++at) {
+    std::optional<Formula> operand = formulaOf(isl_ast_expr_op_get_arg(expr, at));
+    if (!operand) return std::nullopt;
+    operands.push_back(*operand);
+  }
+  return apply(isl_ast_expr_op_get_type(expr), operands);
+}
+
+} // namespace pwadvise::analysis

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "analysis/Formula.h"
+
+struct isl_ctx;
+
+namespace pwadvise::analysis {
+
+/// Answers questions about formulas, with isl. A product of unknowns is an unknown of its own, so
+/// every answer errs towards "possible". Each question has a budget, and errs that way when it
+/// runs out.
+class Solver {
+public:
+  Solver();
+  Solver(const Solver &) = delete;
+  Solver &operator=(const Solver &) = delete;
+  ~Solver();
+
+  bool isImpossible(const Formula &condition);
+  bool implies(const Formula &context, const Formula &condition);
+
+  /// A condition without `Exists` that is true wherever `context` and `condition` are, and is the
+  /// same as `condition` there unless a bound symbol is multiplied by an unknown.
+  std::optional<Formula> simplify(const Formula &condition, const Formula &context);
+
+  /// The least of `value` over all values of the inner symbols that make `domain` true. It is
+  /// meaningless where there are none, or `context` is false.
+  std::optional<Formula> least(const Formula &value, const Formula &domain, const Formula &context);
+
+  /// The number that `value` always is under `context`, if there is one.
+  std::optional<Integer> fixedValue(const Formula &value, const Formula &context);
+
+  /// `value` without the choices that `context` decides.
+  Formula resolve(const Formula &value, const Formula &context);
+
+  /// How many questions have been given up on so far.
+  unsigned exhaustions() const { return exhausted; }
+
+private:
+  class Query;
+
+  isl_ctx *isl;
+  unsigned exhausted = 0;
+};
+
+/// Whether isl can see all of how `formula` depends on the symbols that pass `test`.
+bool isAffineIn(const Formula &formula, SymbolTest test);
+
+} // namespace pwadvise::analysis

@@ -1,0 +1,72 @@
+#include "analysis/Symbol.h"
+
+namespace pwadvise::analysis {
+namespace {
+
+Integer valueCountOf(const Type &type) {
+  Integer count(1);
+  for (uint64_t byte = 0; byte < type.bytes; ++byte) count *= 256;
+  return type.is(Type::Kind::Bool) ? Integer(2) : count;
+}
+
+} // namespace
+
+Formula Symbol::bounds() const { return between(least.value_or(*this), *this, most.value_or(*this)); }
+
+bool isCompileTime(const Formula &formula) { return !formula.mentions(std::not_fn(isConstant)); }
+
+Formula today(const Formula &formula) {
+  return formula.substitute([](const Symbol &symbol) -> std::optional<Formula> {
+    return isConstant(symbol) ? symbol.expr->value : std::nullopt;
+  });
+}
+
+Integer leastOf(const Type &type) { return type.isSigned ? -valueCountOf(type) / 2 : Integer(0); }
+
+Integer mostOf(const Type &type) { return leastOf(type) + valueCountOf(type) - 1; }
+
+Symbol &Symbols::fresh(Symbol::Kind kind, const Type *type, unsigned depth) {
+  Symbol &symbol = all.emplace_back(
+      Symbol{.kind = kind, .id = static_cast<unsigned>(all.size()), .type = type, .depth = depth});
+  // The limits of wider types would only clutter sections and guards.
+  if (type && type->isIntegral() && kind != Symbol::Kind::Index) {
+    if (!type->isSigned || type->bytes < 4) symbol.least = leastOf(*type);
+    if (type->bytes < 4) symbol.most = mostOf(*type);
+  }
+  return symbol;
+}
+
+const Symbol &Symbols::entry(const Variable &variable) {
+  const Symbol *&known = ofVariables[&variable];
+  if (known) return *known;
+  Symbol &symbol = fresh(Symbol::Kind::Entry, variable.type, 0);
+  symbol.variable = &variable;
+  return *(known = &symbol);
+}
+
+const Symbol &Symbols::named(const Expr &expr) {
+  if (const Variable *variable = loadedVariable(expr)) return entry(*variable);
+  std::string spelling = spellingOf(expr);
+  std::erase(spelling, ' ');
+  for (auto [at, end] = ofExpressions.equal_range(spelling); at != end; ++at)
+    if (sameExpr(*at->second->expr, expr)) return *at->second;
+  Symbol &symbol = fresh(expr.value ? Symbol::Kind::Constant : Symbol::Kind::Entry, expr.type, 0);
+  symbol.expr = &expr;
+  ofExpressions.emplace(spelling, &symbol);
+  return symbol;
+}
+
+Formula Symbols::twin(const Formula &formula, unsigned depth) {
+  return formula.substitute([&](const Symbol &symbol) -> std::optional<Formula> {
+    if (!isInner(symbol) || symbol.depth < depth) return std::nullopt;
+    const Symbol *&other = twins[&symbol];
+    if (!other) {
+      Symbol &copy = all.emplace_back(symbol);
+      copy.id = all.size() - 1;
+      other = &copy;
+    }
+    return *other;
+  });
+}
+
+} // namespace pwadvise::analysis
