@@ -44,6 +44,12 @@ const Symbol &Symbols::entry(const Variable &variable) {
   return *(known = &symbol);
 }
 
+const Symbol &Symbols::room(const Variable &pointer) {
+  const Symbol *&known = rooms[&pointer];
+  if (!known) known = &fresh(Symbol::Kind::Entry, nullptr, 0);
+  return *known;
+}
+
 const Symbol &Symbols::named(const Expr &expr) {
   if (const Variable *variable = loadedVariable(expr)) return entry(*variable);
   std::string spelling = spellingOf(expr);

@@ -46,6 +46,8 @@ Integer mostOf(const Type &type);
 class Symbols {
 public:
   const Symbol &entry(const Variable &variable);
+  /// The number of bytes from where `pointer` points, on entry, to the end of the object.
+  const Symbol &room(const Variable &pointer);
   /// The one symbol for all expressions that are the same as `expr`.
   const Symbol &named(const Expr &expr);
   Symbol &fresh(Symbol::Kind kind, const Type *type, unsigned depth);
@@ -55,6 +57,7 @@ public:
 private:
   std::deque<Symbol> all;
   std::map<const Variable *, const Symbol *> ofVariables;
+  std::map<const Variable *, const Symbol *> rooms;
   std::multimap<std::string, const Symbol *> ofExpressions;
   std::map<const Symbol *, const Symbol *> twins;
 };

@@ -2,6 +2,7 @@
 #include "frontend/Lowering.h"
 
 #include "clang/AST/Attr.h"
+#include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/TypeLoc.h"
 #include "clang/Index/USRGeneration.h"

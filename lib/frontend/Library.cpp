@@ -47,6 +47,7 @@ std::vector<unsigned> sizeArgumentsOf(llvm::StringRef name) {
   if (name == "malloc" || name == "alloca" || name == "valloc") return {0};
   if (name == "calloc") return {0, 1};
   if (name == "aligned_alloc" || name == "memalign") return {1};
+  if (name == "posix_memalign") return {2};
   return {};
 }
 
@@ -64,7 +65,7 @@ LibraryRole roleOfLibraryFunction(llvm::StringRef name) {
     role.maySetErrno = !exact;
     role.runsOnDevices = exact || fallible;
   } else if (!role.sizeArguments.empty()) {
-    role.effect = Effect::Allocates;
+    role.effect = name == "posix_memalign" ? Effect::AllocatesInto : Effect::Allocates;
   } else if (listed(name, InputOutput)) {
     role.effect = Effect::InputOutput;
   } else if (listed(name, HiddenState)) {

@@ -3,10 +3,11 @@
 #include "model/Program.h"
 
 #include <algorithm>
+#include <tuple>
 
 namespace pwadvise {
 
-using enum Expr::Kind;
+using Kind = Expr::Kind;
 
 bool isComparison(Operator op) { return op >= Operator::Less && op <= Operator::NotEqual; }
 
@@ -36,15 +37,15 @@ bool sameExpr(const Expr &left, const Expr &right) {
   auto essence = [](const Expr &e) {
     return std::tie(e.kind, e.op, e.text, e.value, e.variable, e.callee, e.field, e.type->identity);
   };
-  return !left.is(Opaque) && essence(left) == essence(right) &&
+  return !left.is(Kind::Opaque) && essence(left) == essence(right) &&
          std::ranges::equal(left.operands, right.operands,
                             [](const Expr *a, const Expr *b) { return sameExpr(*a, *b); });
 }
 
 bool isPure(const Expr &expr) {
   return !anyExpr(expr, [](const Expr &part) {
-    return part.is(Assign) || part.is(Opaque) || (part.is(Load) && part[0].type->isVolatile) ||
-           (part.is(Call) && !part.callee->has(LibraryRole::Effect::None));
+    return part.is(Kind::Assign) || part.is(Kind::Opaque) || (part.is(Kind::Load) && part[0].type->isVolatile) ||
+           (part.is(Kind::Call) && !part.callee->has(LibraryRole::Effect::None));
   });
 }
 
@@ -56,20 +57,20 @@ bool mayTrap(const Expr &expr) {
 }
 
 const Expr &withoutConversions(const Expr &expr) {
-  return expr.is(Convert) ? withoutConversions(expr[0]) : expr;
+  return expr.is(Kind::Convert) ? withoutConversions(expr[0]) : expr;
 }
 
 const Expr &withoutImplicitConversions(const Expr &expr) {
-  return expr.is(Convert) && expr.isImplicit ? withoutImplicitConversions(expr[0]) : expr;
+  return expr.is(Kind::Convert) && expr.isImplicit ? withoutImplicitConversions(expr[0]) : expr;
 }
 
-const pwadvise::Variable *loadedVariable(const Expr &expr) {
-  return expr.is(Load) ? expr[0].variable : nullptr;
+const Variable *loadedVariable(const Expr &expr) {
+  return expr.is(Kind::Load) ? expr[0].variable : nullptr;
 }
 
-const pwadvise::Variable *containingVariable(const Expr &place) {
-  if (place.is(Member)) return containingVariable(place[0]);
-  if (place.is(Element) && place[0].is(Decay)) return containingVariable(place[0][0]);
+const Variable *containingVariable(const Expr &place) {
+  if (place.is(Kind::Member)) return containingVariable(place[0]);
+  if (place.is(Kind::Element) && place[0].is(Kind::Decay)) return containingVariable(place[0][0]);
   return place.variable;
 }
 

@@ -31,6 +31,7 @@ struct LibraryRole {
   enum class Effect {
     None,        ///< Computes a value from the values of its arguments.
     Allocates,   ///< Returns a new block whose size is the product of `sizeArguments`.
+    AllocatesInto, ///< The same, but stores the address through its first argument.
     InputOutput, ///< Must happen in order.
     HiddenState, ///< `rand`, clocks.
     Exits,

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "analysis/Formula.h"
+#include "model/Expr.h"
+
+namespace pwadvise::analysis {
+
+/// C's operator on mathematical integers, if a formula can say it. A unary one ignores `b`.
+std::optional<Formula> apply(Operator op, const Formula &a, const Formula &b);
+
+/// `a` as `divisor * quotient + remainder`, where no term of the remainder divides.
+struct Division {
+  Formula quotient;
+  Formula remainder;
+};
+Division divide(const Formula &a, const Formula &divisor);
+
+/// A condition that is possible exactly if `condition` is, with each symbol that an equation fixes
+/// replaced by its value. That lets isl see that `n * m` is `rows * cols`.
+Formula expandEqualities(const Formula &condition);
+
+} // namespace pwadvise::analysis

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "analysis/Solver.h"
+#include "analysis/Symbol.h"
+#include "analysis/Usage.h"
+
+namespace pwadvise::analysis {
+
+/// What every question about one program shares.
+struct Context {
+  explicit Context(const Program &program) : program(program), usage(program) {}
+
+  const Program &program;
+  Usage usage;
+  Symbols symbols;
+  Solver solver;
+};
+
+} // namespace pwadvise::analysis

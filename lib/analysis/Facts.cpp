@@ -1,0 +1,292 @@
+#include "analysis/Facts.h"
+
+#include "analysis/Arithmetic.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace pwadvise::analysis {
+namespace {
+
+using Kind = Expr::Kind;
+
+constexpr size_t MostCallers = 8;
+constexpr unsigned DeepestCaller = 3;
+
+bool neverCompletes(const Stmt &stmt) {
+  switch (stmt.kind) {
+  case Stmt::Kind::Block: return !stmt.children.empty() && neverCompletes(*stmt.children.back());
+  case Stmt::Kind::Expression: return stmt.expr->callee && stmt.expr->callee->neverReturns;
+  case Stmt::Kind::Break:
+  case Stmt::Kind::Continue:
+  case Stmt::Kind::Return: return true;
+  default: return false;
+  }
+}
+
+/// Gathers the facts at one statement. The value of a pointer is taken to be its room.
+class FactFinder {
+public:
+  FactFinder(Context &context, const Stmt &at, unsigned depth)
+      : context(context), usage(context.usage), at(at), depth(depth) {}
+
+  /// The facts that bear on `wanted`, over these symbols and others.
+  Formula factsOn(std::vector<const Symbol *> wanted) {
+    if (!usage.hasJumps(*at.function))
+      for (const Stmt *inner = &at; inner->parent; inner = inner->parent) learnOnEntering(*inner);
+    std::vector<Formula> kept;
+    keepConnected(wanted, kept);
+    if (Formula passed = factsFromCallers(wanted); !passed.isTrue()) kept.push_back(passed);
+    return allOf(kept);
+  }
+
+  Formula valueOf(const Variable &variable) {
+    if (variable.type->isReference || !usage.isUnchanged(variable, since, at)) return unknown();
+    auto [entry, isNew] = variables.try_emplace(&variable);
+    if (!isNew) return *entry->second;
+    Symbols &symbols = context.symbols;
+    const Symbol &symbol = depth > 0                    ? *unknown().symbol()
+                           : variable.type->isPointer() ? symbols.room(variable)
+                                                        : symbols.entry(variable);
+    entry->second = &symbol;
+    if (!variable.isLocal() && variable.initialiser && usage.isNeverChanged(variable))
+      facts.push_back(equal(symbol, valueOf(*variable.initialiser)));
+    return symbol;
+  }
+
+private:
+  Formula unknown() { return context.symbols.fresh(Symbol::Kind::Varying, nullptr, 0); }
+
+  Formula valueOf(const Expr &expr) {
+    if (expr.type->isPointer()) return roomOf(expr);
+    if (!expr.type->isIntegral()) return unknown();
+    if (isSize && expr.isSizeOf && expr.value) return *expr.value;
+    if (const Variable *variable = loadedVariable(expr)) return valueOf(*variable);
+    if (!isSize)
+      if (std::optional<Formula> known = compileTimeValueOf(context.symbols, expr)) return *known;
+    if (expr.is(Kind::Literal) || expr.is(Kind::Constant))
+      return compileTimeValueOf(context.symbols, expr).value_or(unknown());
+    if (!llvm::all_of(expr.operands, [](const Expr *each) { return each->type->isIntegral(); }))
+      return unknown();
+
+    // A size that has wrapped around is a fault in the program, like a signed overflow.
+    bool isExact = expr.type->isSigned || expr.type->is(Type::Kind::Bool) || isSize;
+    if (expr.is(Kind::Convert)) {
+      Formula value = valueOf(expr[0]);
+      if (expr.type->is(Type::Kind::Bool)) return !equal(value, 0);
+      if (expr.type->holds(*expr[0].type) || (isSize && expr.type->bytes == 8)) return value;
+      Formula converted = unknown();
+      facts.push_back(equal(converted, value) ||
+                      !between(leastOf(*expr.type), value, mostOf(*expr.type)));
+      return converted;
+    }
+    if (expr.is(Kind::Conditional))
+      return select(!equal(valueOf(expr[0]), 0), valueOf(expr[1]), valueOf(expr[2]));
+    if (!isExact || !(expr.is(Kind::Unary) || expr.is(Kind::Binary))) return unknown();
+    Formula left = valueOf(expr[0]);
+    return apply(expr.op, left, expr.is(Kind::Binary) ? valueOf(expr[1]) : 0).value_or(unknown());
+  }
+
+  Formula sizeOf(const Type &type) {
+    if (!type.isArray()) return type.bytes ? Formula(static_cast<int64_t>(type.bytes)) : unknown();
+    std::optional<Formula> count =
+        type.extent ? compileTimeValueOf(context.symbols, *type.extent) : std::nullopt;
+    return count ? *count * sizeOf(*type.element) : unknown();
+  }
+
+  Formula roomOf(const Expr &pointer) {
+    if (const Variable *variable = loadedVariable(pointer)) return valueOf(*variable);
+    if (pointer.is(Kind::Convert) && pointer[0].type->isPointer()) return roomOf(pointer[0]);
+    if (pointer.is(Kind::Decay) && !pointer[0].is(Kind::Member)) return sizeOf(*pointer[0].type);
+    if (pointer.is(Kind::Binary, Operator::Add) && pointer[0].type->isPointer()) {
+      Formula room = unknown(), offset = valueOf(pointer[1]);
+      facts.push_back(less(offset, 0) ||
+                      equal(room, roomOf(pointer[0]) - offset * sizeOf(*pointer.type->element)));
+      return room;
+    }
+    if (!pointer.is(Kind::Call) || !pointer.callee->has(LibraryRole::Effect::Allocates))
+      return unknown();
+    llvm::SaveAndRestore inSize(isSize, true);
+    Formula bytes = 1;
+    for (unsigned argument : pointer.callee->library->sizeArguments)
+      if (argument < pointer.operands.size()) bytes = bytes * valueOf(pointer[argument]);
+    return bytes;
+  }
+
+  Formula truthOf(const Stmt &stmt) {
+    since = usage.testOf(stmt);
+    return !equal(stmt.expr->type->isIntegral() ? valueOf(*stmt.expr) : unknown(), 0);
+  }
+
+  void learn(const Formula &condition) { llvm::append_range(facts, conjunctsOf(condition)); }
+
+  /// The variable that `stmt` sets and does nothing else, and what it is set to.
+  static std::pair<const Variable *, const Expr *> definitionIn(const Stmt &stmt) {
+    if (stmt.is(Stmt::Kind::Declaration)) return {stmt.expr ? stmt.variable : nullptr, stmt.expr};
+    if (!stmt.is(Stmt::Kind::Expression) || !stmt.expr->is(Kind::Assign, Operator::None)) return {};
+    return {(*stmt.expr)[0].variable, &(*stmt.expr)[1]};
+  }
+
+  void learnAfter(const Stmt &stmt) {
+    if (stmt.is(Stmt::Kind::Block))
+      for (const Stmt *child : stmt.children) learnAfter(*child);
+    if (stmt.is(Stmt::Kind::If) && !stmt.otherwise && neverCompletes(*stmt.body))
+      learn(!truthOf(stmt));
+    auto [variable, value] = definitionIn(stmt);
+    if (!variable || !(variable->type->isIntegral() || variable->type->isPointer())) return;
+    since = usage.endOf(stmt);
+    Formula now = valueOf(*variable);
+    since = usage.startOf(stmt);
+    learn(equal(now, valueOf(*value)));
+  }
+
+  /// A counter that only its loop's step changes never goes back past its start.
+  void learnFromCounter(const Stmt &loop) {
+    if (!loop.init || !loop.step || !loop.step->is(Kind::Assign)) return;
+    const Expr &step = *loop.step;
+    auto [counter, first] = definitionIn(withoutBraces(*loop.init));
+    if (!counter || counter != step[0].variable || !counter->type->isSigned ||
+        counter->type->bytes < 4 || step.computedIn != step.type ||
+        (step.op != Operator::Add && step.op != Operator::Subtract) || usage.escapes(*counter) ||
+        !counter->isLocal())
+      return;
+    for (const Use &change : usage.changesOf(*counter))
+      if (change.expr != &step && change.statement != loop.init && loop.contains(change.statement))
+        return;
+    since = usage.testOf(loop);
+    Formula now = valueOf(*counter);
+    since = usage.startOf(loop);
+    Formula start = valueOf(*first);
+    learn(less(valueOf(step[1]), 0) ||
+          (step.op == Operator::Add ? lessEqual(start, now) : lessEqual(now, start)));
+  }
+
+  void learnOnEntering(const Stmt &inner) {
+    const Stmt &outer = *inner.parent;
+    if (outer.is(Stmt::Kind::Block) && !(outer.parent && outer.parent->is(Stmt::Kind::Switch)))
+      for (const Stmt *earlier : outer.children) {
+        if (earlier == &inner) break;
+        learnAfter(*earlier);
+      }
+    if (outer.is(Stmt::Kind::If) && &inner == outer.otherwise) learn(!truthOf(outer));
+    if (&inner != outer.body) return;
+    bool wasTested = outer.is(Stmt::Kind::If) || (outer.isLoop() && outer.form != Stmt::LoopForm::Do);
+    if (wasTested && outer.expr) learn(truthOf(outer));
+    if (outer.isLoop()) learnFromCounter(outer);
+  }
+
+  void keepConnected(std::vector<const Symbol *> &wanted, std::vector<Formula> &kept) {
+    for (size_t next = 0; next < wanted.size(); ++next) {
+      if (isConstant(*wanted[next])) continue;
+      for (const Formula &fact : facts) {
+        if (!fact.mentions(*wanted[next]) || llvm::is_contained(kept, fact)) continue;
+        kept.push_back(fact);
+        for (const Symbol *symbol : fact.symbols())
+          if (!llvm::is_contained(wanted, symbol)) wanted.push_back(symbol);
+      }
+    }
+  }
+
+  Formula factsFromCallers(const std::vector<const Symbol *> &wanted) {
+    const Function &function = *at.function;
+    const std::vector<Use> &calls = usage.callsOf(function);
+    if (!usage.seesAllCallsOf(function) || calls.size() > MostCallers || depth == DeepestCaller)
+      return 1;
+    std::vector<Formula> cases;
+    for (const Use &call : calls) {
+      // Other parts of the statement may have changed what the arguments were made from.
+      auto changesArguments = [&](const Expr &part) { return part.is(Kind::Assign); };
+      if (!call.statement || call.statement->isLoop()) return 1;
+      const Expr &whole = *call.statement->expr;
+      if (anyExpr(whole.is(Kind::Assign) ? whole[1] : whole, changesArguments)) return 1;
+      FactFinder caller(context, *call.statement, depth + 1);
+      caller.since = usage.startOf(*call.statement);
+      Formula passed = 1;
+      for (auto [parameter, argument] : llvm::zip(function.parameters, call.expr->operands))
+        if (auto known = variables.find(parameter);
+            known != variables.end() && llvm::is_contained(wanted, known->second) &&
+            usage.isUnchanged(*parameter, usage.startOf(*function.body), at) &&
+            argument->type->kind == parameter->type->kind && caller.isSteady(*argument))
+          passed = passed && equal(*known->second, caller.valueOf(*argument));
+      if (passed.isTrue()) return 1;
+      cases.push_back(passed && caller.factsOn(passed.symbols()));
+    }
+    return anyOf(cases);
+  }
+
+  /// Whether no call in the same statement can change what `argument` is made from.
+  bool isSteady(const Expr &argument) const {
+    unsigned calls = 0;
+    forEachExpr(*at.expr, [&](const Expr &part) { calls += part.is(Kind::Call) || part.is(Kind::Opaque); });
+    return calls == 1 || !anyExpr(argument, [&](const Expr &part) {
+             const Variable *variable = loadedVariable(part);
+             return variable && !usage.isNeverChanged(*variable) &&
+                    (!variable->isLocal() || usage.escapes(*variable) ||
+                     llvm::any_of(usage.changesOf(*variable),
+                                  [&](const Use &change) { return change.statement == &at; }));
+           });
+  }
+
+  Context &context;
+  const Usage &usage;
+  const Stmt &at;
+  unsigned depth;      ///< How many calls above the statement that was first asked about.
+  Moment since = 0;    ///< When the expression in hand was evaluated.
+  bool isSize = false; ///< It is the size of an allocation.
+  std::map<const Variable *, const Symbol *> variables;
+  std::vector<Formula> facts;
+
+  friend Formula findFacts(Context &, const Stmt &, std::vector<const Symbol *>, const Variable *);
+};
+
+Formula findFacts(Context &context, const Stmt &at, std::vector<const Symbol *> symbols,
+                  const Variable *pointer) {
+  FactFinder finder(context, at, 0);
+  finder.since = context.usage.startOf(at);
+  if (pointer) finder.valueOf(*pointer);
+  for (const Symbol *symbol : symbols)
+    if (symbol->variable && symbol->type->isIntegral()) finder.valueOf(*symbol->variable);
+  return finder.factsOn(std::move(symbols));
+}
+
+} // namespace
+
+std::optional<Formula> compileTimeValueOf(Symbols &symbols, const Expr &expr) {
+  if (!expr.value) return std::nullopt;
+  if (expr.is(Kind::Constant) || expr.is(Kind::Load)) {
+    const Variable *variable = loadedVariable(expr);
+    if (variable && variable->initialiser) return compileTimeValueOf(symbols, *variable->initialiser);
+    return symbols.named(expr);
+  }
+  auto isName = [](const Expr &part) { return part.is(Kind::Constant) || part.is(Kind::Load); };
+  if (!anyExpr(expr, isName)) return *expr.value;
+
+  std::vector<Formula> x;
+  for (const Expr *operand : expr.operands)
+    if (std::optional<Formula> value = compileTimeValueOf(symbols, *operand)) x.push_back(*value);
+  std::optional<Formula> result;
+  if (x.size() == expr.operands.size() && expr.is(Kind::Convert)) result = x[0];
+  if (x.size() == expr.operands.size() && (expr.is(Kind::Unary) || expr.is(Kind::Binary)))
+    result = apply(expr.op, x.front(), x.back());
+  // What wraps, or is not arithmetic, is a constant of its own.
+  return result && today(*result) == Formula(*expr.value) ? *result : symbols.named(expr);
+}
+
+Formula factsAt(Context &context, const Stmt &at, const std::vector<const Symbol *> &symbols) {
+  auto isOther = [&](const Symbol &symbol) {
+    return !isConstant(symbol) && !llvm::is_contained(symbols, &symbol);
+  };
+  Formula facts = exists(isOther, findFacts(context, at, symbols, nullptr));
+  Formula simple = context.solver.simplify(facts, 1).value_or(1);
+  // Nothing is made of the knowledge that a loop cannot be reached.
+  return simple.isFalse() ? 1 : simple;
+}
+
+bool hasRoom(Context &context, const Stmt &at, const Variable &pointer, const Formula &bytes,
+             const Formula &where) {
+  Formula claim = lessEqual(bytes, context.symbols.room(pointer));
+  Formula facts = findFacts(context, at, (claim && where).symbols(), &pointer);
+  return context.solver.isImpossible(expandEqualities(facts && where && !claim));
+}
+
+} // namespace pwadvise::analysis

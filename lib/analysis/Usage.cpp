@@ -1,0 +1,172 @@
+#include "analysis/Usage.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace pwadvise::analysis {
+namespace {
+
+using Kind = Expr::Kind;
+
+template <class Key>
+const std::vector<Use> &usesIn(const llvm::DenseMap<Key, std::vector<Use>> &table, Key key) {
+  static const std::vector<Use> none;
+  auto found = table.find(key);
+  return found == table.end() ? none : found->second;
+}
+
+bool anyBetween(const std::vector<Moment> &sorted, Moment from, Moment to) {
+  auto next = llvm::lower_bound(sorted, from);
+  return next != sorted.end() && *next < to;
+}
+
+/// Whether the label lies deeper in its switch than the outermost block.
+bool isBuriedCase(const Stmt &label) {
+  const Stmt *outer = label.parent;
+  while (outer->is(Stmt::Kind::Case)) outer = outer->parent;
+  if (outer->is(Stmt::Kind::Block)) outer = outer->parent;
+  return !outer || !outer->is(Stmt::Kind::Switch);
+}
+
+/// The last declaration of `name` that `stmt` makes in the scope that it stands in.
+const Variable *declaredBy(const Stmt &stmt, const std::string &name) {
+  if (stmt.variable && stmt.variable->name == name) return stmt.variable;
+  if (stmt.is(Stmt::Kind::Block) && !stmt.hasBraces)
+    for (const Stmt *child : stmt.children)
+      if (const Variable *found = declaredBy(*child, name)) return found;
+  return nullptr;
+}
+
+} // namespace
+
+Usage::Usage(const Program &program) {
+  for (const Variable &variable : program.variables)
+    if (!variable.isLocal() && variable.initialiser) index(*variable.initialiser, nullptr);
+  for (const Function &function : program.functions) {
+    if (function.body && !function.isUnusedTemplate) index(*function.body);
+    isWholeProgram |= function.isMain && function.body;
+    callsUnseenCode |= !function.body && !function.library && function.hasIndirectCallers;
+  }
+  isWholeProgram &= !callsUnseenCode;
+}
+
+void Usage::index(const Stmt &stmt) {
+  Moments own{.start = ++now};
+  if (stmt.is(Stmt::Kind::Goto) || (stmt.is(Stmt::Kind::Case) && isBuriedCase(stmt)))
+    jumping.insert(stmt.function);
+  if (stmt.is(Stmt::Kind::Opaque)) {
+    excursions.push_back(now);
+    for (const Stmt *child : stmt.children)
+      if (child->is(Stmt::Kind::Expression)) escaped.insert(containingVariable(*child->expr));
+  }
+  if (stmt.init) index(*stmt.init);
+  own.test = ++now;
+  if (stmt.expr) index(*stmt.expr, &stmt);
+  for (const Stmt *part : substatementsOf(stmt))
+    if (part != stmt.init) index(*part);
+  if (stmt.step) index(*stmt.step, &stmt);
+  own.end = ++now;
+  moments[&stmt] = own;
+}
+
+void Usage::index(const Expr &expr, const Stmt *stmt) {
+  if (expr.is(Kind::Call)) return indexCall(expr, stmt);
+  if (expr.statement) index(*expr.statement);
+  for (const Expr *operand : expr.operands) {
+    bool isAccessed = expr.is(Kind::Load) || (expr.is(Kind::Assign) && operand == expr.operands[0]);
+    if (isAccessed) indexPlace(*operand, stmt);
+    else index(*operand, stmt);
+  }
+  if (expr.is(Kind::Opaque)) excursions.push_back(++now);
+  // A place that is neither loaded nor assigned is having its address taken.
+  if (const Variable *variable = containingVariable(expr)) escaped.insert(variable);
+  if (!expr.is(Kind::Assign)) return;
+  if (const Variable *variable = containingVariable(expr[0]))
+    changes[variable].push_back({&expr, stmt, ++now});
+  else if (!expr.type->isFloating()) pointerWrites.push_back(++now);
+}
+
+void Usage::indexPlace(const Expr &place, const Stmt *stmt) {
+  if (place.is(Kind::Variable)) return;
+  if (place.is(Kind::Member)) return indexPlace(place[0], stmt);
+  if (!place.is(Kind::Element) || !place[0].is(Kind::Decay)) return index(place, stmt);
+  indexPlace(place[0][0], stmt);
+  if (place.operands.size() > 1) index(place[1], stmt);
+}
+
+void Usage::indexCall(const Expr &call, const Stmt *stmt) {
+  using Effect = LibraryRole::Effect;
+  const Function &callee = *call.callee;
+  bool keepsNoPointer = callee.has(Effect::InputOutput) || callee.has(Effect::AllocatesInto);
+  for (const Expr *argument : call.operands) {
+    const Expr &bare = withoutConversions(*argument);
+    if (keepsNoPointer && bare.is(Kind::Address) && bare[0].variable)
+      changes[bare[0].variable].push_back({&call, stmt, ++now});
+    else index(*argument, stmt);
+  }
+  calls[&callee].push_back({&call, stmt, ++now});
+  if (!callee.library || callee.has(Effect::Other)) excursions.push_back(now);
+  if (keepsNoPointer || callee.has(Effect::HiddenState)) pointerWrites.push_back(now);
+  if (callee.has(Effect::JumpsBack) && stmt) jumping.insert(stmt->function);
+  callsUnseenCode |= !callee.body && !callee.library;
+}
+
+const std::vector<Use> &Usage::changesOf(const Variable &variable) const {
+  return usesIn(changes, &variable);
+}
+
+const std::vector<Use> &Usage::callsOf(const Function &function) const {
+  return usesIn(calls, &function);
+}
+
+bool Usage::seesAllUsesOf(const Variable &variable) const {
+  return !variable.isExposed && variable.isDefined && (!variable.isExternal || isWholeProgram);
+}
+
+bool Usage::escapes(const Variable &variable) const {
+  return escaped.contains(&variable) || !seesAllUsesOf(variable);
+}
+
+bool Usage::seesAllCallsOf(const Function &function) const {
+  // With no call in sight, the function is waiting for callers that are yet to be written.
+  return !function.hasIndirectCallers && (!function.isExternal || isWholeProgram) &&
+         !callsOf(function).empty();
+}
+
+bool Usage::isNeverChanged(const Variable &variable) const {
+  if (variable.type->isVolatile) return false;
+  return variable.type->isConst || (changesOf(variable).empty() && !escapes(variable));
+}
+
+bool Usage::mayChange(const Variable &variable, const Function &function, Moment from,
+                      Moment to) const {
+  bool isChangedByCalls = escapes(variable);
+  for (const Use &change : changesOf(variable)) {
+    if (from <= change.moment && change.moment < to) return true;
+    bool isOwn = function.isMain && change.statement && change.statement->function == &function;
+    isChangedByCalls |= !variable.isLocal() && !isOwn;
+  }
+  return (isChangedByCalls && anyBetween(excursions, from, to)) ||
+         (escapes(variable) && anyBetween(pointerWrites, from, to));
+}
+
+bool Usage::isUnchanged(const Variable &variable, Moment since, const Stmt &at) const {
+  if (isNeverChanged(variable)) return true;
+  if (variable.type->isVolatile || hasJumps(*at.function)) return false;
+  Moment until = startOf(at);
+  for (const Stmt *loop = enclosingLoop(at); loop; loop = enclosingLoop(*loop))
+    if (testOf(*loop) > since) until = endOf(*loop);
+  return !mayChange(variable, *at.function, since, until);
+}
+
+bool Usage::isNameable(const Variable &variable, const Stmt &at) const {
+  for (const Stmt *inner = &at; inner->parent; inner = inner->parent)
+    for (const Stmt *earlier : llvm::reverse(substatementsOf(*inner->parent)))
+      if (startOf(*earlier) < startOf(*inner))
+        if (const Variable *found = declaredBy(*earlier, variable.name)) return found == &variable;
+  for (const Variable *parameter : at.function->parameters)
+    if (parameter->name == variable.name) return parameter == &variable;
+  if (variable.function) return false;
+  return variable.span.file != at.span.file || variable.span.begin < at.span.begin;
+}
+
+} // namespace pwadvise::analysis

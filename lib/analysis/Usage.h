@@ -1,0 +1,73 @@
+#pragma once
+
+#include "model/Program.h"
+
+#include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/DenseSet.h"
+
+namespace pwadvise::analysis {
+
+/// A number for each step of a function, rising in the order in which its text is executed.
+using Moment = unsigned;
+
+/// An expression, and where it is evaluated.
+struct Use {
+  const Expr *expr;
+  const Stmt *statement; ///< None in the initialiser of a global.
+  Moment moment;
+};
+
+/// An index of where the program changes each variable and calls each function.
+class Usage {
+public:
+  explicit Usage(const Program &program);
+
+  /// Assignments to the variable or a part of it, and library calls that fill it in.
+  const std::vector<Use> &changesOf(const Variable &variable) const;
+  const std::vector<Use> &callsOf(const Function &function) const;
+
+  /// Whether some pointer may lead to the variable.
+  bool escapes(const Variable &variable) const;
+  bool seesAllUsesOf(const Variable &variable) const;
+  bool seesAllCallsOf(const Function &function) const;
+  /// Whether the variable keeps its first value for as long as it lives.
+  bool isNeverChanged(const Variable &variable) const;
+  /// Whether control may arrive at a statement of `function` other than through what encloses it.
+  bool hasJumps(const Function &function) const { return jumping.contains(&function); }
+
+  Moment startOf(const Stmt &stmt) const { return moments.lookup(&stmt).start; }
+  /// Just before `stmt.expr` is evaluated.
+  Moment testOf(const Stmt &stmt) const { return moments.lookup(&stmt).test; }
+  Moment endOf(const Stmt &stmt) const { return moments.lookup(&stmt).end; }
+
+  /// Whether `variable` has the same value on reaching `at` as it had at `since`, a moment that
+  /// every path to `at` goes through.
+  bool isUnchanged(const Variable &variable, Moment since, const Stmt &at) const;
+
+  /// Whether its name, written just before `at`, would mean `variable`.
+  bool isNameable(const Variable &variable, const Stmt &at) const;
+
+private:
+  struct Moments {
+    Moment start = 0, test = 0, end = 0;
+  };
+
+  void index(const Stmt &stmt);
+  void index(const Expr &expr, const Stmt *stmt);
+  void indexPlace(const Expr &place, const Stmt *stmt);
+  void indexCall(const Expr &call, const Stmt *stmt);
+  bool mayChange(const Variable &variable, const Function &function, Moment from, Moment to) const;
+
+  Moment now = 0;
+  bool isWholeProgram = false;
+  bool callsUnseenCode = false;
+  llvm::DenseMap<const Stmt *, Moments> moments;
+  llvm::DenseMap<const Variable *, std::vector<Use>> changes;
+  llvm::DenseMap<const Function *, std::vector<Use>> calls;
+  llvm::DenseSet<const Variable *> escaped;
+  llvm::DenseSet<const Function *> jumping;
+  std::vector<Moment> excursions;    ///< Calls and opaque code, which may change any global.
+  std::vector<Moment> pointerWrites; ///< What may change an integer or a pointer that has escaped.
+};
+
+} // namespace pwadvise::analysis
