@@ -1,3 +1,4 @@
 add_layer(analysis
-  SOURCES Formula.cpp FormulaText.cpp Isl.cpp Solver.cpp Symbol.cpp
+  SOURCES Arithmetic.cpp Facts.cpp Formula.cpp FormulaText.cpp Isl.cpp Liveness.cpp PointsTo.cpp
+    Solver.cpp Symbol.cpp Usage.cpp
   USES pwadvise-model PkgConfig::isl)

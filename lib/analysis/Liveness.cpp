@@ -1,0 +1,219 @@
+#include "analysis/Liveness.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace pwadvise::analysis {
+namespace {
+
+using Kind = Stmt::Kind;
+
+/// The ways in which control can leave a statement with the variable not yet overwritten.
+struct Exits {
+  bool completes = false;
+  bool breaks = false;
+  bool continues = false;
+  bool returns = false;
+
+  Exits operator|(Exits other) const {
+    return {completes || other.completes, breaks || other.breaks, continues || other.continues,
+            returns || other.returns};
+  }
+};
+
+/// Follows every path on which a variable keeps its value, and notes whether one reads it.
+class Search {
+public:
+  Search(const Context &context, const Variable &variable)
+      : program(context.program), usage(context.usage), variable(variable) {}
+
+  bool isRead = false;
+
+  /// Goes on from wherever `exits` lead out of `stmt`.
+  void leave(const Stmt &stmt, Exits exits) {
+    const Stmt *outer = stmt.parent;
+    if (!outer) {
+      if (exits.completes || exits.returns) leaveFunction(*stmt.function);
+      return;
+    }
+    if (outer->is(Kind::Block)) {
+      for (auto next = llvm::find(outer->children, &stmt); ++next < outer->children.end();)
+        exits = then(exits, **next);
+    } else if (outer->isLoop()) {
+      if (exits.completes || exits.continues) {
+        Exits again = &stmt == outer->init || passes(outer->step) ? repeat(*outer) : Exits{};
+        exits = {again.completes || exits.breaks, false, false, again.returns || exits.returns};
+      } else {
+        exits = {exits.breaks, false, false, exits.returns};
+      }
+    } else if (outer->is(Kind::Opaque) || (&stmt != outer->body && &stmt != outer->otherwise)) {
+      exits = exits | anyOrder(*outer);
+    } else if (outer->is(Kind::Switch)) {
+      exits.completes |= std::exchange(exits.breaks, false);
+    }
+    leave(*outer, exits);
+  }
+
+private:
+  Exits then(Exits before, const Stmt &next) {
+    return std::exchange(before.completes, false) ? before | enter(next) : before;
+  }
+
+  Exits enter(const Stmt &stmt) {
+    Exits exits = exitsOf(stmt);
+    exits.returns |= std::exchange(mayThrow, false);
+    return exits;
+  }
+
+  Exits exitsOf(const Stmt &stmt) {
+    Exits exits = {.completes = true};
+    if (stmt.is(Kind::Opaque)) return anyOrder(stmt);
+    if (stmt.init && !enter(*stmt.init).completes) return {};
+    if (stmt.isLoop())
+      return stmt.form == Stmt::LoopForm::Do ? enter(*stmt.body) | repeat(stmt) : repeat(stmt);
+    if (stmt.variable == &variable && variable.isLocal()) return {};
+    for (const Type *type = stmt.variable ? stmt.variable->type : nullptr; type; type = type->element)
+      passes(type->extent);
+    if (!passes(stmt.expr)) return {};
+
+    switch (stmt.kind) {
+    case Kind::Break: return {.breaks = true};
+    case Kind::Continue: return {.continues = true};
+    case Kind::Return: return {.returns = true};
+    case Kind::Goto: jump(stmt); return {};
+    case Kind::If: return enter(*stmt.body) | (stmt.otherwise ? enter(*stmt.otherwise) : exits);
+    case Kind::Switch: return anyOrder(*stmt.body);
+    default: break;
+    }
+    for (const Stmt *part : substatementsOf(stmt)) exits = then(exits, *part);
+    return exits;
+  }
+
+  /// From the test of a loop.
+  Exits repeat(const Stmt &loop) {
+    if (!passes(loop.expr)) return {};
+    Exits body = enter(*loop.body);
+    if (body.completes || body.continues) passes(loop.step);
+    return {.completes = true, .returns = body.returns};
+  }
+
+  /// For a statement that control may enter, and leave, anywhere.
+  Exits anyOrder(const Stmt &stmt) {
+    forEachStmt(stmt, [&](const Stmt &part) {
+      isRead |= part.expr && part.expr->variable == &variable;
+      passes(part.expr);
+      passes(part.step);
+      if (part.is(Kind::Goto)) jump(part);
+    });
+    return {true, true, true, true};
+  }
+
+  void jump(const Stmt &from) {
+    forEachStmt(*from.function->body, [&](const Stmt &label) {
+      if (label.is(Kind::Label) && (from.name.empty() || from.name == label.name) &&
+          visitedLabels.insert(&label).second)
+        leave(label, enter(label));
+    });
+  }
+
+  /// Whether the variable may still have its value after `expr`.
+  bool passes(const Expr *expr) {
+    if (!expr) return true;
+    if (expr->is(Expr::Kind::Binary, Operator::Comma))
+      return passes(expr->operands[0]) && passes(expr->operands[1]);
+    if (expr->is(Expr::Kind::Assign, Operator::None)) {
+      bool isOverwritten = (*expr)[0].variable == &variable;
+      if (!isOverwritten) passesPlace((*expr)[0]);
+      return passes(expr->operands[1]) && !isOverwritten;
+    }
+    isRead |= expr->variable == &variable;
+    if (expr->statement) anyOrder(*expr->statement);
+    bool isFirstKept = true;
+    for (const Expr *operand : expr->operands)
+      isFirstKept &= passes(operand) || operand != expr->operands[0];
+    if (expr->is(Expr::Kind::Opaque)) runUnseenCode();
+    return (!expr->callee || passesCall(*expr->callee)) && isFirstKept;
+  }
+
+  /// Storing to a part of the variable does not read it.
+  void passesPlace(const Expr &place) {
+    if (containingVariable(place) != &variable) passes(&place);
+    else if (place.is(Expr::Kind::Member)) passesPlace(place[0]);
+    else if (place.is(Expr::Kind::Element)) {
+      passesPlace(place[0][0]);
+      passes(place.operands.size() > 1 ? place.operands[1] : nullptr);
+    }
+  }
+
+  bool passesCall(const Function &callee) {
+    if (variable.isLocal()) return true;
+    if (&variable == program.errnoVariable && callee.library) {
+      isRead |= callee.library->readsErrno;
+      if (callee.library->reportsThroughErrno) return false;
+    }
+    if (callee.body) {
+      if (visitedCallees.insert(&callee).second) enter(*callee.body);
+      mayThrow = true;
+    } else if (!callee.library || callee.has(LibraryRole::Effect::Other) || callee.neverReturns) {
+      runUnseenCode();
+    }
+    return true;
+  }
+
+  /// Unseen code can reach the variable only by calling back.
+  void runUnseenCode() {
+    if (variable.isLocal()) return;
+    mayThrow = true;
+    for (const Function &function : program.functions)
+      if (function.body && !function.isMain && !usage.seesAllCallsOf(function) &&
+          visitedCallees.insert(&function).second)
+        enter(*function.body);
+  }
+
+  void leaveFunction(const Function &function) {
+    if (variable.isLocal() || !visitedCallers.insert(&function).second) return;
+    if (!usage.seesAllCallsOf(function)) runUnseenCode();
+    if (function.hasIndirectCallers && !function.isMain)
+      for (const Function &other : program.functions)
+        if (other.body) anyOrder(*other.body);
+    for (const Use &call : usage.callsOf(function)) {
+      if (!call.statement) isRead = true;
+      else if (call.statement->is(Kind::Expression) && call.statement->expr == call.expr)
+        leave(*call.statement, {.completes = true});
+      else leave(*call.statement, anyOrder(*call.statement));
+    }
+  }
+
+  const Program &program;
+  const Usage &usage;
+  const Variable &variable;
+  bool mayThrow = false;
+  llvm::DenseSet<const Stmt *> visitedLabels;
+  llvm::DenseSet<const Function *> visitedCallees;
+  llvm::DenseSet<const Function *> visitedCallers;
+};
+
+bool isNamedByInactiveCode(const Program &program, const Variable &variable, const Stmt &stmt) {
+  const Stmt *outermost = &stmt;
+  while (const Stmt *loop = enclosingLoop(*outermost)) outermost = loop;
+  Span later = stmt.function->span;
+  later.begin = outermost->span.begin;
+  for (const SourceFile &file : program.files)
+    for (const InactiveCode &code : file.inactiveCode)
+      if (!code.isComment && (!variable.isLocal() || later.contains(code.span)) &&
+          llvm::is_contained(code.identifiers, variable.name))
+        return true;
+  return false;
+}
+
+} // namespace
+
+bool isLiveAfter(const Context &context, const Variable &variable, const Stmt &stmt) {
+  if (variable.isLocal() && stmt.contains(variable.declaration)) return false;
+  if (context.usage.escapes(variable) || isNamedByInactiveCode(context.program, variable, stmt))
+    return true;
+  Search search(context, variable);
+  search.leave(stmt, {.completes = true});
+  return search.isRead;
+}
+
+} // namespace pwadvise::analysis

@@ -1,0 +1,184 @@
+#include "analysis/PointsTo.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <algorithm>
+#include <set>
+
+namespace pwadvise::analysis {
+namespace {
+
+using Kind = Expr::Kind;
+
+constexpr size_t DeepestCall = 6;
+constexpr size_t MostSteps = 2000;
+
+/// How a pointer's value came to the place that was asked about.
+struct Route {
+  std::vector<const Expr *> calls; ///< The calls that returned it, the outermost first.
+  bool isFresh = true;             ///< It has been through no global and came from no caller.
+
+  auto operator<=>(const Route &) const = default;
+};
+
+/// A variable, a call that allocates, or, with neither, whatever an unseen caller passed.
+struct Origin {
+  const Variable *object = nullptr;
+  const Expr *allocation = nullptr;
+  Route route;
+
+  bool isIncoming() const { return !object && !allocation; }
+  bool isNew() const { return route.isFresh && (allocation || (object && object->isLocal())); }
+};
+
+bool areDistinct(const Origin &a, const Origin &b) {
+  if (a.isIncoming() || b.isIncoming()) return a.isNew() || b.isNew();
+  if (a.object != b.object || a.allocation != b.allocation) return true;
+  return a.allocation && llvm::any_of(llvm::zip(llvm::reverse(a.route.calls), llvm::reverse(b.route.calls)),
+                                      [](auto pair) { return std::get<0>(pair) != std::get<1>(pair); });
+}
+
+class Trace {
+public:
+  explicit Trace(const Usage &usage) : usage(usage) {}
+
+  std::vector<Origin> origins;
+  bool isLost = false; ///< It may point anywhere.
+
+  bool passesThrough(const Variable &variable) const {
+    return llvm::any_of(visited, [&](auto &visit) { return visit.first == &variable; });
+  }
+
+  void follow(Referent referent) {
+    if (!referent.variable) isLost = true;
+    else if (referent.isPointee) follow(*referent.variable, {});
+    else reach(*referent.variable, {});
+  }
+
+  void follow(const Expr &pointer, const Route &route) {
+    switch (pointer.kind) {
+    case Kind::Literal:
+    case Kind::Constant: isLost |= pointer.value.value_or(0) != 0; return;
+    case Kind::Convert:
+    case Kind::Assign: return follow(pointer[0], route);
+    case Kind::Variable: return follow(*pointer.variable, route);
+    case Kind::Load: return pointer[0].variable ? follow(pointer[0], route) : lose();
+    case Kind::Address:
+    case Kind::Decay: return followPlace(pointer[0], route);
+    case Kind::Conditional: follow(pointer[1], route); return follow(pointer[2], route);
+    case Kind::Binary:
+      if (!pointer.type->isPointer()) return lose();
+      return follow(pointer[pointer[1].type->isPointer() ? 1 : 0], route);
+    case Kind::Call: return followResult(pointer, route);
+    default: return pointer.isAllocation ? origins.push_back({nullptr, &pointer, route}) : lose();
+    }
+  }
+
+private:
+  void lose() { isLost = true; }
+
+  void reach(const Variable &object, const Route &route) {
+    isLost |= object.isExposed;
+    origins.push_back({&object, nullptr, route});
+  }
+
+  void followPlace(const Expr &place, const Route &route) {
+    if (place.variable) reach(*place.variable, route);
+    else if (place.is(Kind::Member)) followPlace(place[0], route);
+    else if (place.is(Kind::Element)) follow(place[0], route);
+    else lose();
+  }
+
+  void followResult(const Expr &call, Route route) {
+    if (call.callee->has(LibraryRole::Effect::Allocates))
+      return origins.push_back({nullptr, &call, route});
+    if (!call.callee->body || route.calls.size() == DeepestCall) return lose();
+    route.calls.push_back(&call);
+    forEachStmt(*call.callee->body, [&](const Stmt &stmt) {
+      if (stmt.is(Stmt::Kind::Return) && stmt.expr) follow(*stmt.expr, route);
+    });
+  }
+
+  void follow(const Variable &pointer, Route route) {
+    if (!pointer.isLocal()) route = {{}, false};
+    if (!pointer.type->isPointer() || usage.escapes(pointer) || visited.size() > MostSteps)
+      return lose();
+    if (!visited.emplace(&pointer, route).second) return;
+    if (pointer.initialiser) follow(*pointer.initialiser, route);
+    for (const Use &use : usage.changesOf(pointer)) {
+      const Expr &change = *use.expr;
+      if (change.is(Kind::Assign, Operator::None)) follow(change[1], route);
+      else if (change.callee && change.callee->has(LibraryRole::Effect::AllocatesInto))
+        origins.push_back({nullptr, &change, route});
+      else if (change.callee) lose();
+    }
+    if (pointer.storage == Variable::Storage::Parameter) followArguments(pointer, route);
+  }
+
+  void followArguments(const Variable &parameter, Route route) {
+    if (!parameter.function) return lose();
+    const Function &function = *parameter.function;
+    size_t position = llvm::find(function.parameters, &parameter) - function.parameters.begin();
+    auto followIn = [&](const Expr &call, const Route &outer) {
+      position < call.operands.size() ? follow(call[position], outer) : lose();
+    };
+    if (!route.calls.empty()) {
+      const Expr &call = *route.calls.back();
+      route.calls.pop_back();
+      followIn(call, route);
+    } else if (usage.seesAllCallsOf(function)) {
+      for (const Use &call : usage.callsOf(function)) followIn(*call.expr, {{}, false});
+    } else if (route.isFresh) {
+      origins.push_back({});
+    } else {
+      lose();
+    }
+  }
+
+  const Usage &usage;
+  std::set<std::pair<const Variable *, Route>> visited;
+};
+
+bool areApart(const Trace &a, const Trace &b) {
+  return !a.isLost && !b.isLost && llvm::all_of(a.origins, [&](const Origin &one) {
+    return llvm::all_of(b.origins, [&](const Origin &other) { return areDistinct(one, other); });
+  });
+}
+
+/// Whether two parameters are apart in each call, as in `step(u, v); step(v, u);`.
+bool areApartInEachCall(const Usage &usage, const Variable &a, const Variable &b) {
+  const Function *function = a.function;
+  if (!function || !usage.seesAllCallsOf(*function)) return false;
+  return llvm::all_of(usage.callsOf(*function), [&](const Use &call) {
+    std::vector<Trace> traces;
+    for (auto [parameter, argument] : llvm::zip(function->parameters, call.expr->operands))
+      if ((parameter == &a || parameter == &b) && usage.isNeverChanged(*parameter))
+        traces.emplace_back(usage).follow(*argument, {});
+    return traces.size() == 2 && areApart(traces[0], traces[1]);
+  });
+}
+
+bool isRestrictedFrom(const Usage &usage, Referent referent, const Trace &other, const Stmt &at) {
+  const Variable *pointer = referent.variable;
+  return referent.isPointee && pointer && pointer->type->isRestrict && pointer->isLocal() &&
+         pointer->function == at.function && !usage.escapes(*pointer) && !other.isLost &&
+         !other.passesThrough(*pointer);
+}
+
+} // namespace
+
+Separation separationOf(const Usage &usage, Referent a, Referent b, const Stmt &at) {
+  for (Referent one : {a, b})
+    if (!one.isPointee && !usage.escapes(*one.variable)) return Separation::Apart;
+  Trace first(usage), second(usage);
+  first.follow(a);
+  second.follow(b);
+  if (areApart(first, second)) return Separation::Apart;
+  if (a.isPointee && b.isPointee && a.variable && b.variable &&
+      areApartInEachCall(usage, *a.variable, *b.variable))
+    return Separation::Apart;
+  bool isRestricted = isRestrictedFrom(usage, a, second, at) || isRestrictedFrom(usage, b, first, at);
+  return isRestricted ? Separation::Restricted : Separation::Unknown;
+}
+
+} // namespace pwadvise::analysis
