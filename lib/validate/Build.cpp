@@ -63,7 +63,7 @@ public:
         seen.push_back(source.flags);
         llvm::append_range(link, withoutSideFiles(source.flags));
       }
-    link.insert(link.end(), {"-lm", "-o", folder / version.name});
+    link.insert(link.end(), {tools.runtimeFlag, "-lm", "-o", folder / version.name});
     run(version, tools.cxxCompiler.empty() ? tools.cCompiler : tools.cxxCompiler, link,
         request.sources.front().directory);
   }

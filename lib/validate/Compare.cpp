@@ -154,6 +154,7 @@ void countEvidence(const Expectation &line, Comparison &comparison) {
   if (blank || line.varies || (mask.any() && numbers == 0)) return;
   comparison.lines++;
   comparison.numbers += numbers;
+  comparison.nans += llvm::count_if(line.tokens, std::mem_fn(&Token::isNan));
 }
 
 } // namespace

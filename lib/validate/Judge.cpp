@@ -34,8 +34,10 @@ std::string whyNoExecution(const Observations &seen, Place place) {
   if (seen.original.code != 0)
     return "no rewritten loop ran, and the original " + describeEnding(seen.original) +
            "; does it need --run-args?";
-  return "no rewritten loop ran in parallel: each was not reached, or its guard or 'if' clause "
-         "kept it sequential";
+  return llvm::formatv("no rewritten loop ran in parallel: each was not reached, or {0} kept it "
+                       "sequential",
+                       place == Place::HostThreads ? "its guard, 'if' clause or OMP_NUM_THREADS=1"
+                                                   : "its guard or 'if' clause");
 }
 
 bool endsAlike(const Finished &left, const Finished &right) {
@@ -95,6 +97,8 @@ Outcome judge(const Observations &seen, const Manifest &manifest) {
   if (seen.original.code != 0)
     outcome.notes.push_back("both programs " + describeEnding(seen.original));
   if (comparison.numbers == 0) outcome.notes.emplace_back("the output compared holds no numbers");
+  if (comparison.nans > 0)
+    outcome.notes.emplace_back("both programs print NaN, which hides any difference behind it");
   if (manifest.place == Place::HostFallback)
     outcome.notes.emplace_back("without a GPU, OpenACC runs on one thread in the program's own "
                                "memory: this proves nothing about data clauses or races");

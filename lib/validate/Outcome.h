@@ -79,6 +79,7 @@ struct Comparison {
   Tolerance tolerance;
   std::size_t lines = 0;        ///< Lines that agreed and count as evidence.
   std::size_t numbers = 0;      ///< Numbers on those lines.
+  std::size_t nans = 0;         ///< Those of the numbers that are NaN.
   double largestDifference = 0; ///< Relative, among the decimals that agreed.
   std::optional<Difference> difference;
   std::vector<Omission> omissions;

@@ -93,9 +93,12 @@ void endGroup(pid_t leader) {
 }
 
 /// The leader is reaped only after its group is killed, so that its number cannot be reused.
-Finished await(pid_t leader, double timeLimitSeconds, const Path &output, const Path &errors) {
-  const auto end = llvm::make_scope_exit([&] { endGroup(leader); });
+Finished supervise(const Command &command, const Path &temporary, const Path &output,
+                   const Path &errors) {
+  // A short program may be over before `start` returns.
   const auto begin = std::chrono::steady_clock::now();
+  const pid_t leader = start(command, temporary, output, errors);
+  const auto end = llvm::make_scope_exit([&] { endGroup(leader); });
   while (!interrupted()) {
     siginfo_t state = {};
     if (waitid(P_PID, leader, &state, WEXITED | WNOHANG | WNOWAIT) != 0)
@@ -106,7 +109,8 @@ Finished await(pid_t leader, double timeLimitSeconds, const Path &output, const 
     if (state.si_pid == leader)
       return {state.si_code == CLD_EXITED ? Ending::Exited : Ending::Signalled, state.si_status,
               elapsed.count()};
-    if (elapsed.count() > timeLimitSeconds) return {Ending::TimedOut, 0, timeLimitSeconds};
+    if (elapsed.count() > command.timeLimitSeconds)
+      return {Ending::TimedOut, 0, command.timeLimitSeconds};
     // Look often enough to time the program to 0.2%, and seldom enough not to slow its threads.
     std::this_thread::sleep_for(
         std::chrono::duration<double>(std::clamp(elapsed.count() / 500, 0.0002, 0.02)));
@@ -125,8 +129,7 @@ Finished execute(const Command &command) {
   writeFile(errors, "");
   create_directory(temporary);
 
-  Finished process =
-      await(start(command, temporary, output, errors), command.timeLimitSeconds, output, errors);
+  Finished process = supervise(command, temporary, output, errors);
   if (process.ending != Ending::TooMuchOutput) {
     process.output = readFile(output);
     process.errors = readFile(errors);

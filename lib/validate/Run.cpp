@@ -15,8 +15,9 @@ namespace pwadvise::validate {
 namespace {
 
 // Two origins for the simulated clock, which differ in every field of a date and a time. Both are
-// in the past, so that waiting until a simulated moment takes no time.
-constexpr long firstOrigin = 1'000'000'000;
+// in the past, so that waiting until a simulated moment takes no time. They lie between the same
+// powers of two in any decimal unit, so that durations computed in floating point round alike.
+constexpr long firstOrigin = 1'160'000'000;
 constexpr long secondOrigin = 1'234'567'890;
 
 /// The status with which the dynamic loader gives up on a missing library.

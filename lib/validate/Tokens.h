@@ -19,6 +19,7 @@ struct Token {
   llvm::StringRef text;   ///< Empty only for the token that carries a line's trailing blanks.
 
   bool isNumber() const { return kind != Kind::Text; }
+  bool isNan() const { return kind == Kind::Decimal && text.ends_with_insensitive("nan"); }
 };
 
 /// The tokens of `line`, the last of which is always empty. They refer to its characters.

@@ -44,6 +44,7 @@ Toolchain clangForThreads(const Request &request) {
           .cxxCompiler = hasCxx(request) ? findCompiler({"clang++-19"}) : Path(),
           .commonFlags = {"-Qunused-arguments"},
           .modelFlags = {"-fopenmp"},
+          .runtimeFlag = "-fopenmp",
           .directivePrefix = "omp",
           .probe = supportFile("probe-omp.c"),
           .libraries = {supportFile("libomp.so.5")}};
@@ -97,6 +98,7 @@ Toolchain gcc(const Request &request, Place place) {
                      .cxxCompiler = hasCxx(request) ? findCompiler({"g++-12", "g++"}) : Path(),
                      .modelFlags = {"-fopenacc"},
                      .linkFlags = {"-Wl,--wrap=GOACC_parallel_keyed"},
+                     .runtimeFlag = "-lgomp",
                      .directivePrefix = "acc",
                      .probe = supportFile("probe-acc.c")};
   if (auto runtime = libraryOf(tools.cCompiler, "libgomp.so.1")) tools.libraries = {*runtime};

@@ -15,6 +15,7 @@ struct Toolchain {
   std::vector<std::string> commonFlags; ///< For both versions, before the user's own.
   std::vector<std::string> modelFlags;  ///< To compile and link the rewritten version.
   std::vector<std::string> linkFlags;   ///< To link it.
+  std::string runtimeFlag;              ///< To link both: sequential code calls `omp_get_wtime`.
   std::string directivePrefix;          ///< The word after `#pragma`.
   Path probe;                           ///< C source that counts launches.
   std::vector<Path> libraries;          ///< What a machine without the compiler needs.

@@ -39,13 +39,18 @@ __attribute__((constructor)) static void readSetting(void) {
 /* The steps are uneven, so that fractions of a second and ratios of durations change too. */
 static int64_t advance(void) { return elapsed += step + 137913 * (++readings % 7 + 1); }
 
+/* Processor time starts near zero: programs print it as it is, or keep it in an int or a float.
+ * ORIGIN moves it by a few microseconds, too little for a duration but enough to change a seed. */
+static int64_t processorTime(void) { return origin / Million % 7 + advance(); }
+
 static struct timeval toTimeval(int64_t microseconds) {
   return (struct timeval){microseconds / Million, microseconds % Million};
 }
 
 int clock_gettime(clockid_t clock, struct timespec *now) {
   if (!step) return REAL(clock_gettime)(clock, now);
-  struct timeval simulated = toTimeval(origin + advance());
+  int processor = clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID;
+  struct timeval simulated = toTimeval(processor ? processorTime() : origin + advance());
   TIMEVAL_TO_TIMESPEC(&simulated, now);
   return 0;
 }
@@ -69,7 +74,7 @@ time_t time(time_t *now) {
   return simulated;
 }
 
-clock_t clock(void) { return step ? origin + advance() : REAL(clock)(); }
+clock_t clock(void) { return step ? processorTime() : REAL(clock)(); }
 
 clock_t times(struct tms *used) {
   clock_t result = REAL(times)(used);
