@@ -1,4 +1,5 @@
 add_layer(analysis
-  SOURCES Arithmetic.cpp Facts.cpp Formula.cpp FormulaText.cpp Isl.cpp Liveness.cpp PointsTo.cpp
-    Solver.cpp Symbol.cpp Usage.cpp
+  SOURCES Arithmetic.cpp Extremes.cpp Facts.cpp Formula.cpp FormulaText.cpp Isl.cpp Liveness.cpp
+    Nest.cpp PointsTo.cpp Solver.cpp Symbol.cpp Usage.cpp WalkExpr.cpp WalkLoop.cpp WalkPlace.cpp
+    WalkStmt.cpp
   USES pwadvise-model PkgConfig::isl)

@@ -14,6 +14,7 @@ struct Context {
   Usage usage;
   Symbols symbols;
   Solver solver;
+  std::map<std::pair<const Stmt *, std::vector<const Symbol *>>, Formula> factsFound;
 };
 
 } // namespace pwadvise::analysis

@@ -27,8 +27,21 @@ bool neverCompletes(const Stmt &stmt) {
 /// Gathers the facts at one statement. The value of a pointer is taken to be its room.
 class FactFinder {
 public:
-  FactFinder(Context &context, const Stmt &at, unsigned depth)
-      : context(context), usage(context.usage), at(at), depth(depth) {}
+  FactFinder(Context &context, const Stmt &at, unsigned depth = 0)
+      : context(context), usage(context.usage), at(at), depth(depth), since(usage.startOf(at)) {}
+
+  Formula factsOnVariables(const std::vector<const Symbol *> &wanted) {
+    for (const Symbol *symbol : wanted)
+      if (symbol->variable && symbol->type->isIntegral() && !isInner(*symbol))
+        valueOf(*symbol->variable);
+    return factsOn(wanted);
+  }
+
+  /// The value that `expr` had at the start of `earlier`.
+  Formula valueAt(const Expr &expr, const Stmt &earlier) {
+    since = usage.startOf(earlier);
+    return valueOf(expr);
+  }
 
   /// The facts that bear on `wanted`, over these symbols and others.
   Formula factsOn(std::vector<const Symbol *> wanted) {
@@ -200,7 +213,6 @@ private:
       const Expr &whole = *call.statement->expr;
       if (anyExpr(whole.is(Kind::Assign) ? whole[1] : whole, changesArguments)) return 1;
       FactFinder caller(context, *call.statement, depth + 1);
-      caller.since = usage.startOf(*call.statement);
       Formula passed = 1;
       for (auto [parameter, argument] : llvm::zip(function.parameters, call.expr->operands))
         if (auto known = variables.find(parameter);
@@ -231,23 +243,11 @@ private:
   const Usage &usage;
   const Stmt &at;
   unsigned depth;      ///< How many calls above the statement that was first asked about.
-  Moment since = 0;    ///< When the expression in hand was evaluated.
+  Moment since;        ///< When the expression in hand was evaluated.
   bool isSize = false; ///< It is the size of an allocation.
   std::map<const Variable *, const Symbol *> variables;
   std::vector<Formula> facts;
-
-  friend Formula findFacts(Context &, const Stmt &, std::vector<const Symbol *>, const Variable *);
 };
-
-Formula findFacts(Context &context, const Stmt &at, std::vector<const Symbol *> symbols,
-                  const Variable *pointer) {
-  FactFinder finder(context, at, 0);
-  finder.since = context.usage.startOf(at);
-  if (pointer) finder.valueOf(*pointer);
-  for (const Symbol *symbol : symbols)
-    if (symbol->variable && symbol->type->isIntegral()) finder.valueOf(*symbol->variable);
-  return finder.factsOn(std::move(symbols));
-}
 
 } // namespace
 
@@ -272,20 +272,41 @@ std::optional<Formula> compileTimeValueOf(Symbols &symbols, const Expr &expr) {
   return result && today(*result) == Formula(*expr.value) ? *result : symbols.named(expr);
 }
 
-Formula factsAt(Context &context, const Stmt &at, const std::vector<const Symbol *> &symbols) {
+Formula factsAt(Context &context, const Stmt &at, const Formula &subject) {
+  std::vector<const Symbol *> symbols = subject.symbols();
+  std::erase_if(symbols, [](const Symbol *symbol) { return !symbol->variable || isInner(*symbol); });
+  llvm::sort(symbols, [](const Symbol *a, const Symbol *b) { return a->id < b->id; });
+  auto [known, isNew] = context.factsFound.try_emplace({&at, symbols}, 1);
+  if (!isNew) return known->second;
+
   auto isOther = [&](const Symbol &symbol) {
     return !isConstant(symbol) && !llvm::is_contained(symbols, &symbol);
   };
-  Formula facts = exists(isOther, findFacts(context, at, symbols, nullptr));
+  Formula facts = exists(isOther, FactFinder(context, at).factsOnVariables(symbols));
   Formula simple = context.solver.simplify(facts, 1).value_or(1);
   // Nothing is made of the knowledge that a loop cannot be reached.
-  return simple.isFalse() ? 1 : simple;
+  return known->second = simple.isFalse() ? 1 : simple;
+}
+
+std::optional<Formula> extentOf(Context &context, const Stmt &at, const Variable &variable,
+                                const Type &array) {
+  if (!array.extent) return std::nullopt;
+  if (array.extent->value) return compileTimeValueOf(context.symbols, *array.extent);
+  if (variable.function != at.function || at.contains(variable.declaration)) return std::nullopt;
+  const Stmt &declared = variable.declaration ? *variable.declaration : *at.function->body;
+  Formula extent = FactFinder(context, at).valueAt(*array.extent, declared);
+  auto isLost = [&](const Symbol &symbol) {
+    return isInner(symbol) || (symbol.variable && !context.usage.isNameable(*symbol.variable, at));
+  };
+  return extent.mentions(isLost) ? std::nullopt : std::optional(extent);
 }
 
 bool hasRoom(Context &context, const Stmt &at, const Variable &pointer, const Formula &bytes,
              const Formula &where) {
   Formula claim = lessEqual(bytes, context.symbols.room(pointer));
-  Formula facts = findFacts(context, at, (claim && where).symbols(), &pointer);
+  FactFinder finder(context, at);
+  finder.valueOf(pointer);
+  Formula facts = finder.factsOnVariables((claim && where).symbols());
   return context.solver.isImpossible(expandEqualities(facts && where && !claim));
 }
 

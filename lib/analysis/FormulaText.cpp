@@ -42,9 +42,12 @@ struct Printer {
     if (formula.atom()) return print(*formula.atom());
     // Highest degree first, and what is subtracted last: `n * n + 1 - m`.
     std::vector<Formula::Term> terms = formula.terms();
-    std::ranges::stable_sort(terms, std::greater(), [](const Formula::Term &term) {
+    auto rank = [](const Formula::Term &term) {
       return std::tuple(term.coefficient > 0 && !term.factors.empty(), term.factors.size());
-    });
+    };
+    for (auto next = terms.begin(); next != terms.end(); ++next)
+      std::rotate(std::ranges::upper_bound(terms.begin(), next, rank(*next), std::greater(), rank),
+                  next, next + 1);
     if (terms.front().coefficient < 0 && terms.back().coefficient > 0)
       std::ranges::rotate(terms, terms.end() - 1);
 

@@ -28,9 +28,9 @@ auto isBoundBy(const Atom &quantifier) {
   };
 }
 
-std::optional<Formula> apply(isl_ast_expr_op_type op, const std::vector<Formula> &x) {
-  auto fold = [&](Formula (*combine)(const Formula &, const Formula &)) {
-    return std::accumulate(x.begin() + 1, x.end(), x[0], combine);
+std::optional<Formula> combine(isl_ast_expr_op_type op, const std::vector<Formula> &x) {
+  auto fold = [&](Formula (*pair)(const Formula &, const Formula &)) {
+    return std::accumulate(x.begin() + 1, x.end(), x[0], pair);
   };
   switch (op) {
   case isl_ast_expr_op_and:
@@ -193,7 +193,7 @@ std::optional<Formula> IslSpace::formulaOf(isl_ast_expr *taken) const {
     if (!operand) return std::nullopt;
     operands.push_back(*operand);
   }
-  return apply(isl_ast_expr_op_get_type(expr), operands);
+  return combine(isl_ast_expr_op_get_type(expr), operands);
 }
 
 } // namespace pwadvise::analysis

@@ -1,0 +1,96 @@
+#include "analysis/Extremes.h"
+
+#include "analysis/Arithmetic.h"
+#include "analysis/Symbol.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <map>
+
+namespace pwadvise::analysis {
+namespace {
+
+Formula innerPartOf(const Formula &value) {
+  std::vector<Formula::Term> terms = value.terms();
+  std::erase_if(terms, [](const Formula::Term &term) { return !term.monomial().mentions(isInner); });
+  return Formula(std::move(terms));
+}
+
+/// `value` without the greatest number that divides all its terms, and with its highest positive.
+Formula primitivePartOf(const Formula &value) {
+  Integer common(0);
+  for (const Formula::Term &term : value.terms()) common = gcd(common, abs(term.coefficient));
+  return quotient(value, value.terms().back().coefficient < 0 ? -common : common);
+}
+
+} // namespace
+
+std::vector<Formula> stridesOf(const Formula &value) {
+  std::map<Formula, Formula> coefficients;
+  for (const Formula::Term &term : value.terms()) {
+    Formula inner = 1, outer = term.coefficient;
+    for (const auto &factor : term.factors) {
+      Formula &side = Formula(*factor).mentions(isInner) ? inner : outer;
+      side = side * Formula(*factor);
+    }
+    if (!inner.isTrue()) coefficients[inner] = coefficients[inner] + outer;
+  }
+  std::vector<Formula> strides;
+  for (const auto &[inner, coefficient] : coefficients)
+    if (!coefficient.constant()) strides.push_back(primitivePartOf(coefficient));
+  llvm::sort(strides, [](const Formula &a, const Formula &b) {
+    return std::pair(a.terms().back().factors.size(), a) < std::pair(b.terms().back().factors.size(), b);
+  });
+  return strides;
+}
+
+std::optional<Extreme> leastOver(Solver &solver, const Formula &value, const Formula &domain,
+                                 const Formula &context) {
+  std::vector<Formula> strides = stridesOf(value);
+  if (strides.empty()) {
+    std::optional<Formula> least = solver.least(value, domain, context);
+    return least ? std::optional(Extreme{*least}) : std::nullopt;
+  }
+  // The least value lies in the first row, provided that no later row reaches back before it.
+  const Formula &stride = strides.back();
+  Formula row = innerPartOf(divide(value, stride).quotient), rest = value - row * stride;
+  if (row.isFalse() || stridesOf(rest).size() >= strides.size()) return std::nullopt;
+  std::optional<Formula> first = solver.least(row, domain, context);
+  if (!first) return std::nullopt;
+  std::optional<Extreme> inFirst = leastOver(solver, rest, domain && equal(row, *first), context);
+  std::optional<Extreme> inAny = leastOver(solver, rest, domain, context);
+  if (!inFirst || !inAny) return std::nullopt;
+  return Extreme{*first * stride + inFirst->value,
+                 inFirst->condition && inAny->condition &&
+                     lessEqual(inFirst->value, inAny->value + stride)};
+}
+
+std::optional<Extreme> mostOver(Solver &solver, const Formula &value, const Formula &domain,
+                                const Formula &context) {
+  std::optional<Extreme> least = leastOver(solver, -value, domain, context);
+  if (least) least->value = -least->value;
+  return least;
+}
+
+Formula mayBeZero(const Formula &value) {
+  std::vector<Formula> strides = stridesOf(value);
+  if (strides.empty()) return equal(value, 0);
+  const Formula &stride = strides.front();
+  auto [rows, rest] = divide(value, stride);
+  if (!rows.mentions(isInner)) return equal(value, 0);
+
+  Formula cases = 0;
+  for (int64_t apart : {0, -1, 1})
+    cases = cases || (mayBeZero(rows - apart) && mayBeZero(rest + stride * apart));
+  for (int64_t side : {-1, 1}) {
+    Formula isFar = stridesOf(rows).empty() ? lessEqual(2, rows * side) : 1;
+    Formula back = -rest * side;
+    Formula reaches = (less(0, stride) && lessEqual(stride * 2, back)) ||
+                      (less(stride, 0) && lessEqual(back, stride * 2)) ||
+                      (equal(stride, 0) && mayBeZero(rest));
+    cases = cases || (isFar && reaches);
+  }
+  return cases;
+}
+
+} // namespace pwadvise::analysis

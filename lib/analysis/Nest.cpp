@@ -1,0 +1,83 @@
+#include "analysis/Nest.h"
+
+#include "analysis/Facts.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace pwadvise::analysis {
+namespace {
+
+/// That the loops are long: as long as can be asked of them, up to what a GPU would want.
+Formula withLongLoops(Solver &solver, const Nest &nest, Formula given) {
+  for (const Loop &loop : nest.loops) {
+    if (!loop.counter) continue;
+    for (int64_t times : {1024, 16, 2}) {
+      Formula longer = given && today(exists(isInner, loop.reached && loop.runs(times)));
+      if (solver.isImpossible(longer)) continue;
+      given = longer;
+      break;
+    }
+  }
+  return given;
+}
+
+} // namespace
+
+std::string Base::name() const {
+  if (variable()) return variable()->name;
+  return pointer->expr ? spellingOf(*pointer->expr) : "a pointer";
+}
+
+bool Loop::contains(const Loop *other) const {
+  while (other && other != this) other = other->parent;
+  return other != nullptr;
+}
+
+Formula Loop::runs(int64_t times) const {
+  Formula last = counter->first + counter->step * (times - 1);
+  return isAscending() ? lessEqual(last, counter->bound) : lessEqual(counter->bound, last);
+}
+
+const Loop *Nest::find(const Stmt &stmt) const {
+  auto found = llvm::find_if(loops, [&](const Loop &loop) { return loop.stmt == &stmt; });
+  return found == loops.end() ? nullptr : &*found;
+}
+
+Formula knownAbout(Context &context, const Nest &nest, const Formula &subject) {
+  Formula required = 1;
+  for (const Requirement &requirement : nest.requirements)
+    if (requirement.condition.mentions([&](const Symbol &each) { return subject.mentions(each); }))
+      required = required && requirement.condition;
+  return required && factsAt(context, *nest.root().stmt, subject && required);
+}
+
+Formula conditionAgainst(Context &context, const Nest &nest, const Formula &bad,
+                         const Formula &usually) {
+  Solver &solver = context.solver;
+  Formula known = knownAbout(context, nest, bad);
+  if (solver.isImpossible(bad && known)) return 1;
+  std::optional<Formula> possible = solver.simplify(exists(isInner, bad), 1);
+  std::optional<Formula> safe = possible ? solver.simplify(!*possible, 1) : std::nullopt;
+  if (!safe || safe->isFalse()) return 0;
+
+  Formula everything = *safe && usually;
+  for (const Loop &loop : nest.loops) everything = everything && loop.range;
+  Formula typical = today(knownAbout(context, nest, everything) && usually);
+  typical = withLongLoops(solver, nest, typical);
+  Formula natural = typical;
+  for (const Symbol *symbol : safe->symbols()) natural = natural && today(lessEqual(0, *symbol));
+
+  // Prefer the ways that need no negative size or stride.
+  for (const Formula &likely : {natural, typical}) {
+    std::vector<Formula> ways = disjunctsOf(*safe);
+    std::erase_if(ways, [&](const Formula &way) { return solver.isImpossible(likely && today(way)); });
+    if (ways.empty()) continue;
+    // Where `bad` could not even be attempted, any answer is safe.
+    Formula kept = anyOf(ways);
+    Formula shorter = solver.simplify(kept, usually).value_or(kept);
+    return solver.isImpossible(shorter && *possible) ? shorter : kept;
+  }
+  return 0;
+}
+
+} // namespace pwadvise::analysis

@@ -1,0 +1,112 @@
+#pragma once
+
+#include "analysis/Context.h"
+#include "model/Diagnostic.h"
+
+#include <list>
+
+namespace pwadvise::analysis {
+
+/// A variable, or the memory that a pointer leads to. Inside a nest, different bases are taken to
+/// be different memory; Overlap.h says when that is so.
+struct Base {
+  const Variable *object = nullptr;
+  const Symbol *pointer = nullptr; ///< Varying if the nest computes it in a way that is not followed.
+  unsigned depth = 0;              ///< How many of the nest's loops enclose its declaration.
+
+  auto operator<=>(const Base &) const = default;
+
+  /// The variable that names it: the object, or the pointer.
+  const Variable *variable() const { return object ? object : pointer->variable; }
+  bool isUnknown() const { return pointer && isInner(*pointer); }
+  bool isScalarVariable() const { return object && object->type->isScalar(); }
+  std::string name() const;
+};
+
+/// A subscript, or a member.
+struct Step {
+  Formula index;
+  const Field *field = nullptr;
+  std::optional<Formula> extent; ///< Of the array that is subscripted, if it is known.
+
+  bool operator==(const Step &) const = default;
+};
+
+/// What the header of a counted loop says.
+struct Counter {
+  const Variable *variable = nullptr;
+  Formula first;
+  Formula bound; ///< The last value that passes the test, whether or not a step lands on it.
+  Integer step;
+  Operator test = Operator::None; ///< With the counter on its left; `And` if there are several.
+  bool hasWiderBound = false;     ///< The counter's type does not hold every value of the bound's.
+};
+
+struct Loop {
+  const Stmt *stmt = nullptr;
+  const Loop *parent = nullptr;
+  unsigned depth = 0; ///< 1 for the root.
+  const Symbol *index = nullptr;
+  std::optional<Counter> counter;
+  Formula reached; ///< When the loop statement is executed.
+  Formula range;   ///< The values of `index`, given that.
+  bool mayStopEarly = false;
+
+  Formula domain() const { return reached && range; }
+  bool contains(const Loop *other) const;
+  bool isAscending() const { return !counter || counter->step > 0; }
+  /// That a counted loop has at least this many iterations.
+  Formula runs(int64_t times = 1) const;
+};
+
+struct Access {
+  Base base;
+  std::vector<Step> path;
+  bool isWrite = false;
+  Formula domain; ///< Exactly when it happens. What cannot be foreseen is a varying symbol.
+  const Loop *loop = nullptr; ///< The innermost one around it.
+  const Expr *place = nullptr;
+  const Stmt *statement = nullptr;
+  bool isCounting = false; ///< It is how a counted loop's header sets or tests its counter.
+};
+
+/// A condition on the values at entry, without which the nest's description is not exact.
+struct Requirement {
+  Formula condition;
+  Note reason;
+};
+
+/// Everything that one loop does, with the functions that it calls, in terms of the indices of its
+/// loops and the values at entry.
+///
+///   for (i = 1; i < n; i++) { k = i - 1; b[i] = a[k]; }
+///
+/// has, among others, a read of a[i - 1] whose domain is 1 <= i <= n - 1.
+struct Nest {
+  Nest() = default;
+  Nest(Nest &&) = default;
+  Nest &operator=(Nest &&) = default;
+
+  std::list<Loop> loops;        ///< The root first.
+  std::vector<Access> accesses; ///< In the order of execution within an iteration.
+  std::vector<Requirement> requirements;
+  std::vector<Obstacle> obstacles;
+  std::vector<const Expr *> calls;
+  /// Entry values that are safe to compute only where the nest itself computes them.
+  std::vector<std::pair<const Symbol *, Formula>> readIf;
+
+  const Loop &root() const { return loops.front(); }
+  const Loop *find(const Stmt &stmt) const;
+};
+
+Nest describe(Context &context, const Stmt &loop);
+
+/// The facts and requirements that bear on `subject`.
+Formula knownAbout(Context &context, const Nest &nest, const Formula &subject);
+
+/// A readable condition on entry values under which `bad` holds in no iteration. Ways to meet it
+/// that only short loops could take are left out, so it is false if no others remain.
+Formula conditionAgainst(Context &context, const Nest &nest, const Formula &bad,
+                         const Formula &usually = 1);
+
+} // namespace pwadvise::analysis

@@ -1,0 +1,237 @@
+#include "analysis/Arithmetic.h"
+#include "analysis/Extremes.h"
+#include "analysis/Facts.h"
+#include "analysis/Walker.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace pwadvise::analysis {
+namespace {
+
+using Kind = Expr::Kind;
+
+constexpr size_t LargestFormula = 200;
+
+/// That `value`, which some operation or conversion has produced, is within `type`.
+/// Nothing is taken to count as far as 2^63.
+Formula fits(const Formula &value, const Type &type) {
+  if (type.bytes >= 8) return type.isSigned ? 1 : lessEqual(0, value);
+  return between(leastOf(type), value, mostOf(type));
+}
+
+bool isRing(Operator op) {
+  return op == Operator::Add || op == Operator::Subtract || op == Operator::Multiply ||
+         op == Operator::Negate || op == Operator::ShiftLeft;
+}
+
+/// Whether evaluating `expr` can fail, were the program not to do so.
+bool isRisky(const Expr &expr) {
+  return mayTrap(expr) || anyExpr(expr, [](const Expr &part) {
+           return part.is(Kind::Element) && !part.isImplicit &&
+                  !(containingVariable(part) && part.operands.size() > 1 && part[1].value);
+         });
+}
+
+} // namespace
+
+unsigned depthOf(const Formula &formula) {
+  unsigned deepest = 0;
+  for (const Symbol *symbol : formula.symbols()) deepest = std::max(deepest, symbol->depth);
+  return deepest;
+}
+
+Value numberOf(const Formula &formula) { return {.number = formula, .depth = depthOf(formula)}; }
+
+bool Walker::holds(const Formula &condition) {
+  return condition.isTrue() ||
+         solver.implies(state.reach && knownAbout(context, nest, state.reach && condition), condition);
+}
+
+/// Makes sure that `condition` holds wherever this point is reached, by proof or by a requirement.
+bool Walker::require(const Formula &condition, const Expr &source, const std::string &reason) {
+  std::vector<Requirement> needed;
+  for (const Formula &part : conjunctsOf(condition)) {
+    if (holds(part)) continue;
+    Formula onEntry = part;
+    const Atom *atom = part.atom();
+    if (atom && atom->kind == Atom::Kind::NonNegative && !isAffineIn(part, isInner)) {
+      Formula runs = solver.simplify(exists(isInner, state.reach), 1).value_or(1);
+      std::optional<Extreme> least = leastOver(solver, atom->operands[0], state.reach, runs);
+      if (!least) return false;
+      onEntry = lessEqual(0, least->value) && least->condition;
+      if (holds(onEntry)) continue;
+    }
+    if (onEntry.mentions(isInner)) onEntry = conditionAgainst(context, nest, state.reach && !part);
+    if (solver.isImpossible(today(onEntry && knownAbout(context, nest, onEntry)))) return false;
+    needed.push_back({onEntry, {source.span, reason}});
+  }
+  llvm::append_range(nest.requirements, needed);
+  return true;
+}
+
+/// A symbol for `expr`, which the nest does not change, if it could be written before the nest.
+const Symbol *Walker::nameOnEntry(const Expr &expr) {
+  auto isInside = [&](const Expr &part) {
+    if (part.is(Kind::Constant) || part.is(Kind::Literal)) return part.text.empty();
+    if (!part.variable) return part.is(Kind::String);
+    return declaredAt.contains(part.variable) || state.scalars.contains(part.variable) ||
+           (part.variable->name != "this" && !context.usage.isNameable(*part.variable, root));
+  };
+  if (!isPure(expr) || anyExpr(expr, isInside)) return nullptr;
+  const Symbol &symbol = context.symbols.named(expr);
+  if (!isRisky(expr) || llvm::is_contained(llvm::make_first_range(nest.readIf), &symbol)) return &symbol;
+  if (state.reach.mentions(isVarying) || !isAffineIn(state.reach, isInner)) return nullptr;
+  nest.readIf.emplace_back(&symbol, exists(isInner, state.reach));
+  return &symbol;
+}
+
+Value Walker::unknown(const Type &type, unsigned depth, const Expr *source) {
+  if (!type.isIntegral() && !type.isPointer()) return {.depth = depth};
+  const Symbol *symbol = source && depth == 0 ? nameOnEntry(*source) : nullptr;
+  if (!symbol) symbol = &context.symbols.fresh(Symbol::Kind::Varying, &type, depth);
+  if (type.isIntegral()) return {.number = *symbol, .depth = depth};
+  return {.target = Place{{.pointer = symbol}, {{}}, type.element}, .depth = depth};
+}
+
+Formula Walker::subscript(const Value &value, const Type &type, const Expr &source) {
+  const Formula &condition = type.bytes >= 8 ? value.congruentIf : value.exactIf;
+  if (value.number && require(condition, source, "this subscript must not wrap around")) return *value.number;
+  return context.symbols.fresh(Symbol::Kind::Varying, &type, value.depth);
+}
+
+Formula Walker::test(const Expr &expr) {
+  Value value = evaluate(expr);
+  if (value.number && holds(value.exactIf)) return !equal(*value.number, 0);
+  // Whether a pointer is null, or a number zero, can be asked on entry in the same words.
+  const Symbol *symbol = value.depth == 0 && !expr.type->isFloating() ? nameOnEntry(expr) : nullptr;
+  return !equal(symbol ? *symbol : context.symbols.fresh(Symbol::Kind::Varying, nullptr, value.depth), 0);
+}
+
+Value Walker::convert(const Value &value, const Type &from, const Type &to, const Expr *source) {
+  if (value.target && to.isPointer() && value.target->type &&
+      value.target->type->identity == to.element->identity)
+    return value;
+  if (!value.number || !to.isIntegral()) return unknown(to, value.depth, source);
+  if (to.holds(from)) return {value.number, {}, value.depth, value.exactIf, from.bytes >= 8 ? value.congruentIf : value.exactIf};
+  if (to.is(Type::Kind::Bool))
+    return {!equal(*value.number, 0), {}, value.depth, value.exactIf, value.exactIf};
+  Formula given = from.bytes >= 8 ? value.congruentIf : value.exactIf;
+  Formula exact = given && fits(*value.number, to);
+  return {value.number, {}, value.depth, exact, to.bytes >= 8 ? given : exact};
+}
+
+/// isl divides only by numbers, but an index that is wrapped once round an extent needs no division.
+std::optional<Formula> Walker::divide(Operator op, const Formula &a, const Formula &b) {
+  if (b.constant()) return b.isFalse() ? std::nullopt : apply(op, a, b);
+  if (!a.mentions(isInner) || b.mentions(isInner)) return std::nullopt;
+  for (int64_t turns : {0, 1}) {
+    Formula rest = a - b * turns;
+    if (op != Operator::Remainder || !holds(between(0, rest, b * 2 - 1))) continue;
+    return select(less(rest, b), rest, rest - b);
+  }
+  if (op == Operator::Remainder && holds(between(0, a, b * 3 - 1)))
+    return select(less(a, b), a, select(less(a, b * 2), a - b, a - b * 2));
+  return apply(op, a, b);
+}
+
+Value Walker::operate(Operator op, const Value &a, const Value &b, const Type &type, const Expr &source) {
+  unsigned deepest = std::max(a.depth, b.depth);
+  if (type.isPointer() && (op == Operator::Add || op == Operator::Subtract) && (a.target || b.target)) {
+    bool isLeft = a.target.has_value();
+    Formula offset = subscript(isLeft ? b : a, *source[isLeft ? 1 : 0].type, source);
+    Place moved = advance(isLeft ? *a.target : *b.target, op == Operator::Add ? offset : -offset, source);
+    moved.isComputed = true;
+    return {.target = moved, .depth = deepest};
+  }
+  std::optional<Formula> result;
+  if (a.number && b.number && type.isIntegral())
+    result = op == Operator::Divide || op == Operator::Remainder ? divide(op, *a.number, *b.number)
+                                                                 : apply(op, *a.number, *b.number);
+  if (!result || result->size() > LargestFormula) return unknown(type, deepest, &source);
+
+  Formula exact = a.exactIf && b.exactIf;
+  if (!isRing(op) || type.isSigned) return {result, {}, deepest, exact, exact};
+  if (type.bytes < 8) exact = exact && fits(*result, type);
+  if (type.bytes < 8) return {result, {}, deepest, exact, exact};
+  Formula congruent = a.congruentIf && b.congruentIf;
+  bool mayBeNegative = op == Operator::Subtract || op == Operator::Negate || exact != congruent;
+  return {result, {}, deepest, congruent && (mayBeNegative ? fits(*result, type) : 1), congruent};
+}
+
+Value Walker::assign(const Expr &expr) {
+  Value value = evaluate(expr[1]);
+  Place place = locate(expr[0]);
+  const Type &type = *expr[0].type;
+  std::optional<Value> old;
+  if (expr.op != Operator::None) {
+    old = load(place, expr[0], nullptr);
+    const Type &wide = *expr.computedIn;
+    if (value.number && wide.isIntegral() && expr.op != Operator::ShiftLeft)
+      value = convert(value, *expr[1].type, wide, nullptr);
+    value = operate(expr.op, convert(*old, type, wide, nullptr), value, wide, expr);
+    value = convert(value, wide, type, nullptr);
+  }
+  store(place, expr[0], value);
+  if (expr[0].field && expr[0].field->sharesStorage) return unknown(type, depth());
+  return expr.yieldsOldValue ? *old : value;
+}
+
+Value Walker::evaluate(const Expr &expr) {
+  if (expr.type->isIntegral())
+    if (std::optional<Formula> known = compileTimeValueOf(context.symbols, expr))
+      if (!known->mentions([](const Symbol &symbol) { return spellingOf(*symbol.expr).empty(); }))
+        return numberOf(*known);
+
+  switch (expr.kind) {
+  case Kind::Literal:
+  case Kind::Constant: return unknown(*expr.type, 0);
+  case Kind::Load: return load(locate(expr[0]), expr[0], &expr);
+  case Kind::Address: {
+    Place place = locate(expr[0]);
+    place.isComputed |= !expr.isImplicit;
+    return {.target = place, .depth = depthOf(place)};
+  }
+  case Kind::Decay: {
+    Place place = locate(expr[0]);
+    const Variable *variable = place.base.variable();
+    const Type &array = place.type && place.type->isArray() ? *place.type : *expr[0].type;
+    place.path.push_back({.extent = variable ? extentOf(context, root, *variable, array) : std::nullopt});
+    place.type = array.element;
+    place.isComputed = false;
+    return {.target = place, .depth = depthOf(place)};
+  }
+  case Kind::Convert: return convert(evaluate(expr[0]), *expr[0].type, *expr.type, &expr);
+  case Kind::Unary:
+    if (expr.op == Operator::Not) return numberOf(!test(expr[0]));
+    return operate(expr.op, evaluate(expr[0]), numberOf(0), *expr.type, expr);
+  case Kind::Binary: {
+    if (expr.op == Operator::And || expr.op == Operator::Or) {
+      bool isAnd = expr.op == Operator::And;
+      Formula left = test(expr[0]), right;
+      branch(isAnd ? left : !left, [&] { right = test(expr[1]); }, [] {});
+      return numberOf(isAnd ? left && right : left || right);
+    }
+    Value left = evaluate(expr[0]), right = evaluate(expr[1]);
+    return expr.op == Operator::Comma ? right : operate(expr.op, left, right, *expr.type, expr);
+  }
+  case Kind::Conditional: {
+    Formula condition = test(expr[0]);
+    Value first, second;
+    branch(condition, [&] { first = evaluate(expr[1]); }, [&] { second = evaluate(expr[2]); });
+    return merge(first, second, condition, *expr.type);
+  }
+  case Kind::Assign: return assign(expr);
+  case Kind::Call: return call(expr);
+  case Kind::List:
+    for (const Expr *item : expr.operands) evaluate(*item);
+    break;
+  case Kind::Opaque:
+    refuse("not-modelled", "it holds " + (expr.text.empty() ? "an expression that is not modelled" : expr.text), expr.span);
+    break;
+  case Kind::String: break;
+  default: locate(expr);
+  }
+  return unknown(*expr.type, depth());
+}
+
+} // namespace pwadvise::analysis

@@ -1,0 +1,120 @@
+#include "analysis/Facts.h"
+#include "analysis/Walker.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace pwadvise::analysis {
+namespace {
+
+using Kind = Expr::Kind;
+
+const Field *firstMemberOf(const Place &place) {
+  auto member = llvm::find_if(place.path, [](const Step &step) { return step.field; });
+  return member == place.path.end() || member->field->sharesStorage ? nullptr : member->field;
+}
+
+bool mayWrite(const Writes &writes, const Place &place) {
+  const Field *member = firstMemberOf(place);
+  return llvm::any_of(writes, [&](const auto &written) {
+    return written.first == place.base && (!member || !written.second || written.second == member);
+  });
+}
+
+} // namespace
+
+Base Walker::baseOf(const Variable &variable) const {
+  auto declared = declaredAt.find(&variable);
+  return {.object = &variable, .depth = declared == declaredAt.end() ? 0 : declared->second};
+}
+
+Place Walker::locate(const Expr &place) {
+  switch (place.kind) {
+  case Kind::Variable: return {baseOf(*place.variable), {}, place.variable->type};
+  case Kind::Member: {
+    Place object = locate(place[0]);
+    object.path.push_back({.field = place.field});
+    object.type = place.type;
+    return object;
+  }
+  case Kind::Element: {
+    Value pointer = evaluate(place[0]);
+    if (!pointer.target) break;
+    if (place.operands.size() == 1) return *pointer.target;
+    return advance(*pointer.target, subscript(evaluate(place[1]), *place[1].type, place[1]), place);
+  }
+  case Kind::String: break;
+  default: evaluate(place);
+  }
+  return {{.pointer = &context.symbols.fresh(Symbol::Kind::Varying, nullptr, depth())}, {{}}, place.type};
+}
+
+Place Walker::advance(Place pointer, const Formula &offset, const Expr &source) {
+  if (!pointer.path.empty() && !pointer.path.back().field)
+    pointer.path.back().index = pointer.path.back().index + offset;
+  else if (!offset.isFalse())
+    refuse("not-modelled", "it steps a pointer off the variable or member that it points to", source.span);
+  return pointer;
+}
+
+unsigned Walker::depthOf(const Place &place) const {
+  unsigned deepest = place.base.pointer ? place.base.pointer->depth : place.base.depth;
+  for (const Step &step : place.path) deepest = std::max(deepest, analysis::depthOf(step.index));
+  return deepest;
+}
+
+/// Subscripts are compared dimension by dimension, which is right only if each stays in its row.
+/// C demands that, so it is checked only where programs are known to disregard it.
+void Walker::checkRows(const Place &place, const Expr &source) {
+  for (size_t at = 1; at < place.path.size(); ++at) {
+    const Step &step = place.path[at], &outer = place.path[at - 1];
+    if (!step.extent || outer.field || step.index.mentions(isVarying)) continue;
+    Formula inRow = between(0, step.index, *step.extent - 1);
+    if (holds(inRow) || state.reach.mentions(isVarying)) continue;
+    bool isSuspect = place.isComputed || outer.index.constant();
+    if (isSuspect ? !require(inRow, source, "this subscript must stay within its row")
+                  : conditionAgainst(context, nest, state.reach && !inRow).isFalse())
+      refuse("out-of-bounds", quote(spellingOf(source)) + " runs past the end of its row", source.span);
+  }
+}
+
+void Walker::record(const Place &place, const Expr &source, bool isWrite) {
+  if (source.type->isVolatile)
+    refuse("side-effect", quote(spellingOf(source)) + " is volatile or atomic, so its accesses must stay in order",
+           source.span, /*isProved=*/true);
+  const Variable *variable = place.base.variable();
+  if (variable && variable->storage == Variable::Storage::ThreadLocal)
+    refuse("side-effect", "each thread would have its own " + quote(variable->name), source.span);
+  if (state.reach.isFalse()) return;
+  checkRows(place, source);
+  nest.accesses.push_back({place.base, place.path, isWrite, state.reach, current, &source, statement, isCounting});
+  if (!isWrite) return;
+  // An unknown pointer is a new base in each walk, and is judged with the overlaps.
+  if (place.base.isUnknown()) return;
+  for (const Loop *loop = current; loop; loop = loop->parent)
+    writes[loop->stmt].insert({place.base, firstMemberOf(place)});
+}
+
+Value Walker::load(const Place &place, const Expr &source, const Expr *loading) {
+  record(place, source, /*isWrite=*/false);
+  if (place.base.isScalarVariable()) {
+    const Variable &variable = *place.base.object;
+    if (auto known = state.scalars.find(&variable); known != state.scalars.end()) return known->second;
+    if (!context.usage.isNameable(variable, root) && variable.name != "this")
+      return state.scalars[&variable] = unknown(*variable.type, 0);
+    const Symbol &symbol = context.symbols.entry(variable);
+    if (variable.type->isIntegral()) return numberOf(symbol);
+    if (!variable.type->isPointer()) return {};
+    return {.target = Place{{.pointer = &symbol}, {{}}, variable.type->element}};
+  }
+  unsigned deepest = place.base.isUnknown() ? depth() : depthOf(place);
+  for (const Loop *loop = current; loop && loop->depth > deepest; loop = loop->parent)
+    if (mayWrite(writes[loop->stmt], place)) deepest = loop->depth;
+  return unknown(*source.type, deepest, loading);
+}
+
+void Walker::store(const Place &place, const Expr &source, const Value &value) {
+  record(place, source, /*isWrite=*/true);
+  if (place.base.isScalarVariable()) state.scalars[place.base.object] = value;
+}
+
+} // namespace pwadvise::analysis

@@ -1,0 +1,121 @@
+#pragma once
+
+#include "analysis/Nest.h"
+
+#include <set>
+
+namespace pwadvise::analysis {
+
+/// A part of a base.
+struct Place {
+  Base base;
+  std::vector<Step> path;
+  const Type *type = nullptr; ///< As declared, so that arrays keep the names of their extents.
+  bool isComputed = false;    ///< Reached through `&` or pointer arithmetic, so it may leave a row.
+
+  bool operator==(const Place &other) const { return base == other.base && path == other.path; }
+};
+
+/// What is known about the value of an expression.
+struct Value {
+  std::optional<Formula> number; ///< Always there for an integer.
+  std::optional<Place> target;   ///< Always there for a pointer.
+  unsigned depth = 0;            ///< It changes with the iterations of this many loops.
+  Formula exactIf = 1;           ///< Where `number` is right: nothing has wrapped around.
+  Formula congruentIf = 1;       ///< Where it is right modulo 2^64, which is enough for a subscript.
+
+  bool operator==(const Value &) const = default;
+};
+
+/// What a loop writes: a base, and the member of it, if any, that the write stays within.
+using Writes = std::set<std::pair<Base, const Field *>>;
+
+/// Executes one iteration of a nest symbolically. What a loop writes is unknown from its start, so
+/// the walk is repeated until `writes` stops growing.
+class Walker {
+public:
+  Walker(Context &context, const Stmt &root, std::map<const Stmt *, Writes> &writes)
+      : context(context), solver(context.solver), root(root), writes(writes) {}
+
+  Nest walk() &&;
+
+private:
+  /// The paths that reach one point.
+  struct State {
+    Formula reach = 1;
+    std::map<const Variable *, Value> scalars;
+  };
+
+  /// A call whose callee is being walked.
+  struct Frame {
+    const Expr *call;
+    std::optional<Value> result;
+    State returned = {.reach = 0};
+  };
+
+  // Statements, in WalkStmt.cpp.
+  void walk(const Stmt &stmt);
+  void walkIf(const Stmt &stmt);
+  void walkSwitch(const Stmt &stmt);
+  void walkJump(const Stmt &stmt);
+  void declare(const Variable &variable, const std::optional<Value> &value);
+  void branch(const Formula &condition, llvm::function_ref<void()> then,
+              llvm::function_ref<void()> otherwise);
+  State merge(const State &a, const State &b, const Formula &isFirst);
+  Value merge(const Value &a, const Value &b, const Formula &isFirst, const Type &type);
+  Value call(const Expr &call);
+  Value inlineCall(const Expr &call, const std::vector<Value> &arguments);
+  void refuse(std::string id, std::string message, Span span, bool isProved = false);
+
+  // Loops, in WalkLoop.cpp.
+  void walkLoop(const Stmt &stmt);
+  void forget(const Stmt &loop);
+  std::optional<Integer> stepOf(const Expr &step, const Variable &counter);
+  std::optional<std::pair<Formula, Operator>> boundOf(const Expr &test, const Counter &counter);
+  std::vector<const Expr *> count(Loop &loop, const Value &first, const Variable &counter);
+
+  // Places, in WalkPlace.cpp.
+  Place locate(const Expr &place);
+  Place advance(Place pointer, const Formula &offset, const Expr &source);
+  Value load(const Place &place, const Expr &source, const Expr *loading);
+  void store(const Place &place, const Expr &source, const Value &value);
+  void record(const Place &place, const Expr &source, bool isWrite);
+  void checkRows(const Place &place, const Expr &source);
+  unsigned depthOf(const Place &place) const;
+  Base baseOf(const Variable &variable) const;
+
+  // Values, in WalkExpr.cpp.
+  Value evaluate(const Expr &expr);
+  Formula test(const Expr &expr);
+  Value assign(const Expr &expr);
+  Value operate(Operator op, const Value &a, const Value &b, const Type &type, const Expr &source);
+  std::optional<Formula> divide(Operator op, const Formula &a, const Formula &b);
+  Value convert(const Value &value, const Type &from, const Type &to, const Expr *source);
+  Value unknown(const Type &type, unsigned depth, const Expr *source = nullptr);
+  const Symbol *nameOnEntry(const Expr &expr);
+  Formula subscript(const Value &value, const Type &type, const Expr &source);
+  bool holds(const Formula &condition);
+  bool require(const Formula &condition, const Expr &source, const std::string &reason);
+
+  unsigned depth() const { return current ? current->depth : 0; }
+  Formula flag();
+
+  Context &context;
+  Solver &solver;
+  const Stmt &root;
+  std::map<const Stmt *, Writes> &writes;
+  Nest nest;
+  State state;
+  const Loop *current = nullptr;
+  const Stmt *statement = nullptr;
+  bool isCounting = false;
+  std::vector<Frame> frames;
+  std::map<const Variable *, unsigned> declaredAt;
+  std::map<const Stmt *, State> switchExits;
+  std::map<const Stmt *, State> switchEntries;
+};
+
+unsigned depthOf(const Formula &formula);
+Value numberOf(const Formula &formula);
+
+} // namespace pwadvise::analysis
