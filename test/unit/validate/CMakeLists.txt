@@ -1,0 +1,1 @@
+add_unit_test(validate CompareTest.cpp JudgeTest.cpp OutcomeTest.cpp ProcessTest.cpp TokensTest.cpp)
