@@ -67,7 +67,6 @@ struct Access {
   const Loop *loop = nullptr; ///< The innermost one around it.
   const Expr *place = nullptr;
   const Stmt *statement = nullptr;
-  bool isCounting = false; ///< It is how a counted loop's header sets or tests its counter.
 };
 
 /// A condition on the values at entry, without which the nest's description is not exact.

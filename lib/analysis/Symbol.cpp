@@ -69,6 +69,7 @@ Formula Symbols::twin(const Formula &formula, unsigned depth) {
     if (!other) {
       Symbol &copy = all.emplace_back(symbol);
       copy.id = all.size() - 1;
+      copy.isTwin = true;
       other = &copy;
     }
     return *other;

@@ -22,6 +22,7 @@ struct Symbol {
   const Variable *variable = nullptr; ///< What it is the value of: this, or `expr`.
   const Expr *expr = nullptr;
   unsigned depth = 0; ///< It changes with the iterations of this many loops, the outermost first.
+  bool isTwin = false; ///< It stands for another symbol in another iteration.
   std::optional<Formula> least;
   std::optional<Formula> most;
 

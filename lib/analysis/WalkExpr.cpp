@@ -79,7 +79,7 @@ const Symbol *Walker::nameOnEntry(const Expr &expr) {
   };
   if (!isPure(expr) || anyExpr(expr, isInside)) return nullptr;
   const Symbol &symbol = context.symbols.named(expr);
-  if (!isRisky(expr) || llvm::is_contained(llvm::make_first_range(nest.readIf), &symbol)) return &symbol;
+  if (!isRisky(expr) || llvm::any_of(nest.readIf, [&](auto &read) { return read.first == &symbol; })) return &symbol;
   if (state.reach.mentions(isVarying) || !isAffineIn(state.reach, isInner)) return nullptr;
   nest.readIf.emplace_back(&symbol, exists(isInner, state.reach));
   return &symbol;

@@ -30,10 +30,10 @@ std::pair<const Expr *, Operator> incrementIn(const Expr &step, const Variable &
   return {};
 }
 
-std::vector<const Expr *> conjunctsOf(const Expr &test) {
+std::vector<const Expr *> partsOf(const Expr &test) {
   if (!test.is(Kind::Binary, Operator::And)) return {&test};
-  std::vector<const Expr *> parts = conjunctsOf(test[0]);
-  llvm::append_range(parts, conjunctsOf(test[1]));
+  std::vector<const Expr *> parts = partsOf(test[0]);
+  llvm::append_range(parts, partsOf(test[1]));
   return parts;
 }
 
@@ -116,7 +116,7 @@ std::vector<const Expr *> Walker::count(Loop &loop, const Value &first, const Va
   if (!require(first.exactIf, *stmt.expr, "the counter's first value must not wrap around"))
     counter.first = *unknown(*variable.type, first.depth).number;
 
-  std::vector<const Expr *> tests = conjunctsOf(*stmt.expr), rest;
+  std::vector<const Expr *> tests = partsOf(*stmt.expr), rest;
   Formula fits = fitsCounter(*loop.index + *step, *variable.type);
   for (const Expr *test : tests) {
     auto bound = rest.empty() ? boundOf(*test, counter) : std::nullopt;
@@ -176,8 +176,11 @@ void Walker::walkLoop(const Stmt &stmt) {
 
   state.reach = loop.domain() && (loop.mayStopEarly ? flag() : 1);
   Formula begun = state.reach;
-  for (const Expr *part : tests) state.reach = state.reach && test(*part);
   size_t firstInBody = nest.accesses.size();
+  for (const Expr *part : tests) {
+    Formula passes = test(*part);
+    state.reach = state.reach && passes;
+  }
   walk(*stmt.body);
   for (const Access &access : llvm::drop_begin(nest.accesses, firstInBody))
     if (access.isWrite && counter && access.base.object == counter)
@@ -187,7 +190,6 @@ void Walker::walkLoop(const Stmt &stmt) {
   forget(stmt);
   state.reach = loop.counter ? begun : begun && flag();
   if (loop.counter) {
-    llvm::SaveAndRestore counting(isCounting, true);
     store(locate((*stmt.step)[0]), (*stmt.step)[0], numberOf(index));
   } else {
     if (stmt.step) evaluate(*stmt.step);

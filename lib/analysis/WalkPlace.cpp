@@ -86,7 +86,7 @@ void Walker::record(const Place &place, const Expr &source, bool isWrite) {
     refuse("side-effect", "each thread would have its own " + quote(variable->name), source.span);
   if (state.reach.isFalse()) return;
   checkRows(place, source);
-  nest.accesses.push_back({place.base, place.path, isWrite, state.reach, current, &source, statement, isCounting});
+  nest.accesses.push_back({place.base, place.path, isWrite, state.reach, current, &source, statement});
   if (!isWrite) return;
   // An unknown pointer is a new base in each walk, and is judged with the overlaps.
   if (place.base.isUnknown()) return;

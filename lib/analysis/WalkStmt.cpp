@@ -26,6 +26,9 @@ Nest describe(Context &context, const Stmt &loop) {
 
 Nest Walker::walk() && {
   walk(root);
+  // A parallel loop may evaluate any part of its header in any thread, at any time.
+  for (Access &access : nest.accesses)
+    if (!access.loop) access.loop = &nest.root();
   return std::move(nest);
 }
 

@@ -108,7 +108,6 @@ private:
   State state;
   const Loop *current = nullptr;
   const Stmt *statement = nullptr;
-  bool isCounting = false;
   std::vector<Frame> frames;
   std::map<const Variable *, unsigned> declaredAt;
   std::map<const Stmt *, State> switchExits;

@@ -1,0 +1,105 @@
+#include "analysis/Dependence.h"
+
+#include "analysis/Extremes.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace pwadvise::analysis {
+namespace {
+
+/// When `a`, and `b` in the twin iteration of `loop`, overlap.
+Formula overlap(Context &context, const Loop &loop, const Access &a, const Access &b) {
+  Formula meet = context.symbols.twin(b.domain, loop.depth);
+  for (auto [one, other] : llvm::zip(a.path, b.path)) {
+    if (one.field && one.field->sharesStorage && other.field && other.field->sharesStorage) break;
+    if (one.field != other.field) return 0;
+    meet = meet && mayBeZero(one.index - context.symbols.twin(other.index, loop.depth));
+  }
+  return meet;
+}
+
+/// How far the twin iteration is ahead, in units of the counter.
+Formula leadOfTwin(Context &context, const Loop &loop) {
+  return (context.symbols.twin(*loop.index, loop.depth) - *loop.index) * (loop.isAscending() ? 1 : -1);
+}
+
+/// A `size_t` that is added to a subscript may be a negative number in disguise.
+Formula hasNoDisguisedOffset(const Dependence &dependence) {
+  Formula honest = 1;
+  for (auto [one, other] : llvm::zip(dependence.earlier->path, dependence.later->path))
+    for (Formula gap = one.index - other.index; const Formula::Term &term : gap.terms()) {
+      const Symbol *offset = term.monomial().symbol();
+      if (offset && offset->kind == Symbol::Kind::Entry && offset->type->isUnsigned() &&
+          offset->type->bytes >= 8 && !dependence.earlier->domain.mentions(*offset))
+        honest = honest && lessEqual(*offset, INT64_MAX);
+    }
+  return honest;
+}
+
+} // namespace
+
+bool Dependence::isUnforeseeable() const {
+  auto isVague = [](const Step &step) {
+    auto isIndex = [](const Symbol &symbol) { return symbol.kind == Symbol::Kind::Index; };
+    std::vector<Formula> strides = stridesOf(step.index);
+    return step.index.mentions(isVarying) || (strides.empty() && !isAffineIn(step.index, isIndex));
+  };
+  return earlier->base.isUnknown() || llvm::any_of(earlier->path, isVague) ||
+         llvm::any_of(later->path, isVague);
+}
+
+std::vector<std::pair<Base, Accesses>> sharedAccessesIn(const Nest &nest, const Loop &loop) {
+  std::vector<std::pair<Base, Accesses>> groups;
+  for (const Access &access : nest.accesses) {
+    if (!loop.contains(access.loop) || access.base.depth >= loop.depth) continue;
+    auto group = llvm::find_if(groups, [&](auto &each) { return each.first == access.base; });
+    (group == groups.end() ? groups.emplace_back(access.base, Accesses()) : *group).second.push_back(&access);
+  }
+  return groups;
+}
+
+std::vector<Dependence> dependencesAcross(Context &context, const Nest &nest, const Loop &loop,
+                                          const Accesses &accesses) {
+  std::vector<Dependence> found;
+  std::map<Formula, bool> isPossible;
+  Formula isLater = less(0, leadOfTwin(context, loop)) && loop.range && context.symbols.twin(loop.range, loop.depth);
+  for (const Access *earlier : accesses)
+    for (const Access *later : accesses) {
+      if (!earlier->isWrite && !later->isWrite) continue;
+      // A pointer that changes with the iterations says nothing about where its elements are.
+      bool isAnywhere = earlier->base.pointer && earlier->base.pointer->depth >= loop.depth;
+      Formula meet = isAnywhere ? 1 : overlap(context, loop, *earlier, *later);
+      Dependence dependence{earlier, later, earlier->domain && meet && isLater};
+      Formula risk = dependence.meetIf || !hasNoDisguisedOffset(dependence);
+      auto [known, isNew] = isPossible.try_emplace(risk);
+      if (isNew) known->second = !context.solver.isImpossible(risk && knownAbout(context, nest, risk));
+      if (known->second) found.push_back(dependence);
+    }
+  return found;
+}
+
+Formula independenceOf(Context &context, const Nest &nest, const Dependence &dependence) {
+  Formula bothRun = 1;
+  for (const Access *access : {dependence.earlier, dependence.later})
+    bothRun = bothRun && context.solver.simplify(exists(isInner, access->domain), 1).value_or(1);
+  return conditionAgainst(context, nest, dependence.meetIf, bothRun) && hasNoDisguisedOffset(dependence);
+}
+
+std::optional<Formula> distanceOf(Context &context, const Nest &nest, const Loop &loop,
+                                  const Dependence &dependence) {
+  if (!loop.counter || dependence.isUnforeseeable()) return std::nullopt;
+  Formula known = knownAbout(context, nest, dependence.meetIf);
+  Formula possible = exists(isInner, dependence.meetIf);
+  std::optional<Formula> nearest = context.solver.least(leadOfTwin(context, loop), dependence.meetIf, possible);
+  if (!nearest) return std::nullopt;
+  Formula lead = context.solver.resolve(today(*nearest), today(known && possible));
+  if (auto fixed = context.solver.fixedValue(lead, today(known && possible))) lead = *fixed;
+  return lead.constant() || lead.symbol() ? std::optional(quotient(lead, abs(loop.counter->step))) : std::nullopt;
+}
+
+Formula meetInAnyOrder(Context &context, const Loop &loop, const Access &access,
+                       const Formula &domain, const Access &other) {
+  return domain && overlap(context, loop, access, other) && !equal(leadOfTwin(context, loop), 0);
+}
+
+} // namespace pwadvise::analysis

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "analysis/Nest.h"
+
+namespace pwadvise::analysis {
+
+using Accesses = std::vector<const Access *>;
+
+/// The accesses inside `loop` to each base that outlives its iterations, in order of first use.
+std::vector<std::pair<Base, Accesses>> sharedAccessesIn(const Nest &nest, const Loop &loop);
+
+/// Two accesses, one of them a write, that may meet in different iterations of a loop.
+struct Dependence {
+  const Access *earlier;
+  const Access *later;
+  Formula meetIf; ///< Over the symbols of one iteration and their twins in the other.
+
+  bool isUnforeseeable() const;
+};
+
+/// The pairs among `accesses`, all to one base, that are not proved independent across `loop`.
+std::vector<Dependence> dependencesAcross(Context &context, const Nest &nest, const Loop &loop,
+                                          const Accesses &accesses);
+
+/// The condition on entry values under which the two do not meet; false if there is none worth
+/// testing.
+Formula independenceOf(Context &context, const Nest &nest, const Dependence &dependence);
+
+/// How many iterations apart the two are, if that is always the same.
+std::optional<Formula> distanceOf(Context &context, const Nest &nest, const Loop &loop,
+                                  const Dependence &dependence);
+
+/// When `access`, under `domain`, touches what `other` does in any other iteration of `loop`.
+Formula meetInAnyOrder(Context &context, const Loop &loop, const Access &access,
+                       const Formula &domain, const Access &other);
+
+} // namespace pwadvise::analysis

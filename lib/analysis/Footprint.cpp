@@ -1,0 +1,183 @@
+#include "analysis/Footprint.h"
+
+#include "analysis/Coverage.h"
+#include "analysis/Extremes.h"
+#include "analysis/Facts.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace pwadvise::analysis {
+namespace {
+
+/// From `first` to `last`, if `isUsed`.
+struct Range {
+  Formula isUsed = 0;
+  Formula first;
+  Formula last;
+  Formula condition = 1;
+};
+
+class RangeFinder {
+public:
+  RangeFinder(Context &context, const Nest &nest, const Formula &assumed)
+      : context(context), solver(context.solver), nest(nest), assumed(assumed) {}
+
+  Formula given(const Formula &subject) {
+    return assumed && knownAbout(context, nest, subject && assumed);
+  }
+
+  std::optional<Range> rangeOf(const Formula &index, const Formula &domain) {
+    if (index.mentions(isVarying)) return std::nullopt;
+    std::optional<Formula> isUsed = solver.simplify(exists(isInner, domain), assumed);
+    if (!isUsed) return std::nullopt;
+    if (solver.isImpossible(*isUsed && given(*isUsed))) return Range();
+    if (solver.implies(given(*isUsed), *isUsed)) isUsed = 1;
+    // The facts stay out of this, or isl would put `1000` where the program says `n`.
+    Formula where = assumed && exists(isInner, domain);
+    std::optional<Extreme> first = leastOver(solver, index, domain, where);
+    std::optional<Extreme> last = mostOver(solver, index, domain, where);
+    if (!first || !last) return std::nullopt;
+    return resolved({*isUsed, first->value, last->value, !*isUsed || (first->condition && last->condition)});
+  }
+
+  Range join(const Range &a, const Range &b) {
+    if (a.isUsed.isFalse() || b.isUsed.isFalse()) return a.isUsed.isFalse() ? b : a;
+    auto pick = [&](const Formula &ofA, const Formula &ofB, const Formula &ofBoth) {
+      return a.isUsed == b.isUsed ? ofBoth : select(a.isUsed, select(b.isUsed, ofBoth, ofA), ofB);
+    };
+    Range both = {a.isUsed || b.isUsed, 0, 0, a.condition && b.condition};
+    if (contains(a, b)) return {a.isUsed, a.first, a.last, both.condition};
+    if (contains(b, a)) return {b.isUsed, b.first, b.last, both.condition};
+    both.first = pick(a.first, b.first, minimum(a.first, b.first));
+    both.last = pick(a.last, b.last, maximum(a.last, b.last));
+    return resolved(both);
+  }
+
+  bool contains(const Range &outer, const Range &inner) {
+    Formula claim = outer.isUsed && lessEqual(outer.first, inner.first) && lessEqual(inner.last, outer.last);
+    return solver.implies(inner.isUsed && inner.condition && outer.condition && given(claim), claim);
+  }
+
+  Range resolved(Range range) {
+    Formula where = range.isUsed && range.condition && given(range.isUsed && equal(range.first, 0) && equal(range.last, 1));
+    range.first = solver.resolve(range.first, where);
+    range.last = solver.resolve(range.last, where);
+    return range;
+  }
+
+private:
+  Context &context;
+  Solver &solver;
+  const Nest &nest;
+  Formula assumed;
+};
+
+/// A domain that holds `domain`, and of which isl can see all.
+Formula foreseeablePartOf(const Formula &domain) {
+  std::vector<Formula> parts = conjunctsOf(domain);
+  std::erase_if(parts, [](const Formula &part) { return !isAffineIn(part, isInner); });
+  return exists(isVarying, allOf(parts));
+}
+
+/// The indices and domains of `accesses`, each once. Where the branches of a test all touch the
+/// same element, the test drops out.
+std::vector<Access> distinctAccesses(Solver &solver, const Accesses &accesses) {
+  std::vector<Access> distinct;
+  for (const Access *access : accesses) {
+    auto same = llvm::find_if(distinct, [&](const Access &other) {
+      return other.loop == access->loop && other.path[0] == access->path[0];
+    });
+    if (same == distinct.end()) distinct.push_back(*access);
+    else if (solver.implies(same->domain, access->domain)) same->domain = access->domain;
+    else if (!solver.implies(access->domain, same->domain)) same->domain = same->domain || access->domain;
+  }
+  for (Access &access : distinct)
+    if (Formula wider = foreseeablePartOf(access.domain); wider != access.domain && solver.implies(wider, access.domain))
+      access.domain = wider;
+  return distinct;
+}
+
+Obstacle unbounded(const Access &access) {
+  return {"unknown-range",
+          "the range of " + quote(access.base.name()) + " that it touches cannot be computed before it starts",
+          {{access.place->span, "the subscript of " + quote(spellingOf(*access.place)) + " has no known bounds"}}};
+}
+
+} // namespace
+
+Formula everyLoopRuns(Context &context, const Nest &nest) {
+  Formula all = 1;
+  for (const Loop &loop : nest.loops) {
+    Formula ranges = 1;
+    for (const Loop *outer = &loop; outer; outer = outer->parent) ranges = outer->range && ranges;
+    Formula runs = context.solver.simplify(exists(isInner, foreseeablePartOf(ranges)), all).value_or(1);
+    // A loop under a test may be meant never to run, and its bound may not be safe to read.
+    bool isAlwaysReached = !loop.parent || loop.reached == loop.parent->domain();
+    if (isAlwaysReached && !context.solver.isImpossible(today(all && runs && knownAbout(context, nest, all && runs))))
+      all = all && runs;
+  }
+  return context.solver.simplify(all, 1).value_or(all);
+}
+
+OrObstacle<Footprint> footprintOf(Context &context, const Nest &nest, const Accesses &accesses,
+                                  const Formula &assumed) {
+  const Base &base = accesses.front()->base;
+  const Stmt &root = *nest.root().stmt;
+  Footprint footprint{.base = base, .isWhole = base.object && !base.object->type->isArray()};
+  footprint.isWritten = llvm::any_of(accesses, [](const Access *access) { return access->isWrite; });
+  if (footprint.isWhole) return footprint;
+  for (const Access *access : accesses)
+    if (base.isUnknown() || access->path.empty()) return unbounded(*access);
+
+  std::optional<Formula> extent;
+  if (base.object) extent = extentOf(context, root, *base.object, *base.object->type);
+  RangeFinder finder(context, nest, assumed);
+  Range certain, possible;
+  const Access *uncertain = nullptr;
+  std::vector<Access> distinct = distinctAccesses(context.solver, accesses);
+  for (const Access &access : distinct) {
+    Formula domain = foreseeablePartOf(access.domain);
+    std::optional<Range> range = finder.rangeOf(access.path[0].index, domain);
+    if (!range && !extent) return unbounded(access);
+    if (range && domain == access.domain) {
+      certain = finder.join(certain, *range);
+      continue;
+    }
+    if (!range) range = Range{1, 0, *extent - 1};
+    else if (extent)
+      range = finder.resolved({range->isUsed, maximum(range->first, 0), minimum(range->last, *extent - 1), range->condition});
+    possible = finder.join(possible, *range);
+    uncertain = *llvm::find_if(accesses, [&](const Access *own) { return own->place == access.place; });
+  }
+
+  Range range = finder.join(certain, possible);
+  if (!extent && !finder.contains(certain, possible)) {
+    const Variable *pointer = base.object ? nullptr : base.variable();
+    int64_t bytes = pointer ? static_cast<int64_t>(pointer->type->element->bytes) : 0;
+    Formula where = range.isUsed && range.condition && assumed;
+    if (bytes == 0 || !context.solver.implies(where && finder.given(equal(range.first, 0)), lessEqual(0, range.first)) ||
+        !hasRoom(context, root, *pointer, (range.last + 1) * bytes, where))
+      footprint.overreach = uncertain;
+  }
+  footprint.first = range.first;
+  footprint.length = select(range.isUsed, range.last - range.first + 1, 0);
+  for (const Formula &part : conjunctsOf(range.condition))
+    if (!context.solver.implies(finder.given(part), part)) footprint.condition = footprint.condition && part;
+  return footprint;
+}
+
+bool isOverwritten(Context &context, const Nest &nest, const Footprint &footprint,
+                   const Accesses &accesses, const Formula &assumed) {
+  if (footprint.isWhole || !footprint.isWritten) return false;
+  for (const Access *access : accesses)
+    if (!access->isWrite && !context.solver.isImpossible(assumed && exposureOf(context, nest.root(), *access, accesses)))
+      return false;
+  Formula given = assumed && footprint.condition;
+  if (fills(context, accesses, footprint.first, footprint.last(), given)) return true;
+  Formula subject = given;
+  for (const Step &step : accesses.front()->path) subject = subject && equal(step.extent.value_or(0), 0);
+  Formula known = knownAbout(context, nest, subject);
+  return !known.isTrue() && fills(context, accesses, footprint.first, footprint.last(), given && known);
+}
+
+} // namespace pwadvise::analysis

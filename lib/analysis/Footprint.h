@@ -1,0 +1,36 @@
+#pragma once
+
+#include "analysis/Dependence.h"
+
+namespace pwadvise::analysis {
+
+/// The part of one base that a loop nest touches, as a single range of its outermost subscript.
+///
+///   for (i = 1; i < n - 1; i++) b[i] = a[i - 1] + a[i + 1];
+///
+/// gives a[0:n], read, and b[1:n-2], written in full, both assuming that n > 2.
+struct Footprint {
+  Base base;
+  bool isWhole = false; ///< A variable that is not an array.
+  Formula first;
+  Formula length = 1;
+  Formula condition = 1; ///< What the range rests on, besides what was assumed.
+  /// An access that happens only on some data, and whose range may reach outside the object.
+  const Access *overreach = nullptr;
+  bool isWritten = false;
+
+  Formula last() const { return first + length - 1; }
+};
+
+/// That every loop of the nest runs at least once, as far as that can be said on entry.
+Formula everyLoopRuns(Context &context, const Nest &nest);
+
+/// Fails, with the access to blame, when a subscript has no bound that can be computed on entry.
+OrObstacle<Footprint> footprintOf(Context &context, const Nest &nest, const Accesses &accesses,
+                                  const Formula &assumed);
+
+/// Whether the nest writes all of `footprint` and reads none of what was there before.
+bool isOverwritten(Context &context, const Nest &nest, const Footprint &footprint,
+                   const Accesses &accesses, const Formula &assumed);
+
+} // namespace pwadvise::analysis
