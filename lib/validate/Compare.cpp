@@ -62,7 +62,8 @@ void hideVariation(ArrayRef<Token> tokens, ArrayRef<Token> repeat, const Toleran
   const std::size_t most = std::min(tokens.size() - 1, repeat.size());
   std::size_t head = 0, tail = 0;
   while (head < most && agree(tokens[head], repeat[head], tolerance)) head++;
-  while (head + tail < most && agree(tokens.rbegin()[tail], repeat.rbegin()[tail], tolerance))
+  while (head + tail < most &&
+         agree(tokens.drop_back(tail).back(), repeat.drop_back(tail).back(), tolerance))
     tail++;
   for (std::size_t i = head; i < tokens.size() - tail; i++) mask.hidden[i] = true;
   mask.elastic = true;
