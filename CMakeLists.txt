@@ -16,6 +16,7 @@ include(cmake/Layer.cmake)
 add_subdirectory(lib/model)
 add_subdirectory(lib/frontend)
 add_subdirectory(lib/analysis)
+add_subdirectory(patterns)
 add_subdirectory(lib/validate)
 add_subdirectory(tool/runner)
 

@@ -4,6 +4,7 @@
 #include "analysis/Extremes.h"
 #include "analysis/Facts.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace pwadvise::analysis {

@@ -143,8 +143,10 @@ OrObstacle<Footprint> footprintOf(Context &context, const Nest &nest, const Acce
       certain = finder.join(certain, *range);
       continue;
     }
+    bool mayLeave = extent && !(range && finder.contains({1, 0, *extent - 1}, *range));
+    footprint.isClamped |= mayLeave;
     if (!range) range = Range{1, 0, *extent - 1};
-    else if (extent)
+    else if (mayLeave)
       range = finder.resolved({range->isUsed, maximum(range->first, 0), minimum(range->last, *extent - 1), range->condition});
     possible = finder.join(possible, *range);
     uncertain = *llvm::find_if(accesses, [&](const Access *own) { return own->place == access.place; });
@@ -164,6 +166,16 @@ OrObstacle<Footprint> footprintOf(Context &context, const Nest &nest, const Acce
   for (const Formula &part : conjunctsOf(range.condition))
     if (!context.solver.implies(finder.given(part), part)) footprint.condition = footprint.condition && part;
   return footprint;
+}
+
+bool isDense(Context &context, const Footprint &footprint, const Accesses &accesses, const Formula &assumed) {
+  std::list<Access> copies;
+  Accesses asWrites;
+  for (const Access *access : accesses) {
+    copies.emplace_back(*access).isWrite = true;
+    asWrites.push_back(&copies.back());
+  }
+  return footprint.isWhole || fills(context, asWrites, footprint.first, footprint.last(), assumed && footprint.condition);
 }
 
 bool isOverwritten(Context &context, const Nest &nest, const Footprint &footprint,

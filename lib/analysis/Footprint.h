@@ -17,6 +17,7 @@ struct Footprint {
   Formula condition = 1; ///< What the range rests on, besides what was assumed.
   /// An access that happens only on some data, and whose range may reach outside the object.
   const Access *overreach = nullptr;
+  bool isClamped = false; ///< Only the declared extent keeps such an access inside the object.
   bool isWritten = false;
 
   Formula last() const { return first + length - 1; }
@@ -28,6 +29,9 @@ Formula everyLoopRuns(Context &context, const Nest &nest);
 /// Fails, with the access to blame, when a subscript has no bound that can be computed on entry.
 OrObstacle<Footprint> footprintOf(Context &context, const Nest &nest, const Accesses &accesses,
                                   const Formula &assumed);
+
+/// Whether `accesses` leave no element of `footprint` untouched.
+bool isDense(Context &context, const Footprint &footprint, const Accesses &accesses, const Formula &assumed);
 
 /// Whether the nest writes all of `footprint` and reads none of what was there before.
 bool isOverwritten(Context &context, const Nest &nest, const Footprint &footprint,

@@ -91,6 +91,9 @@ struct Nest {
   std::vector<Requirement> requirements;
   std::vector<Obstacle> obstacles;
   std::vector<const Expr *> calls;
+  std::vector<const Variable *> declared; ///< In the nest or its callees.
+  /// Where an address is stored, compared or made a number, so that it matters where the data is.
+  std::vector<const Expr *> addressUses;
   /// Entry values that are safe to compute only where the nest itself computes them.
   std::vector<std::pair<const Symbol *, Formula>> readIf;
 

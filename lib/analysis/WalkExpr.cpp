@@ -24,6 +24,11 @@ bool isRing(Operator op) {
          op == Operator::Negate || op == Operator::ShiftLeft;
 }
 
+bool isNull(const Expr &expr) {
+  const Expr &bare = withoutConversions(expr);
+  return expr.type->isPointer() && bare.is(Kind::Literal) && bare.value.value_or(0) == 0;
+}
+
 /// Whether evaluating `expr` can fail, were the program not to do so.
 bool isRisky(const Expr &expr) {
   return mayTrap(expr) || anyExpr(expr, [](const Expr &part) {
@@ -101,10 +106,34 @@ Formula Walker::subscript(const Value &value, const Type &type, const Expr &sour
 
 Formula Walker::test(const Expr &expr) {
   Value value = evaluate(expr);
-  if (value.number && holds(value.exactIf)) return !equal(*value.number, 0);
-  // Whether a pointer is null, or a number zero, can be asked on entry in the same words.
-  const Symbol *symbol = value.depth == 0 && !expr.type->isFloating() ? nameOnEntry(expr) : nullptr;
-  return !equal(symbol ? *symbol : context.symbols.fresh(Symbol::Kind::Varying, nullptr, value.depth), 0);
+  if (value.target) return isNonNull(value, expr);
+  if (!value.number) return !equal(context.symbols.fresh(Symbol::Kind::Varying, nullptr, value.depth), 0);
+  return !equal(*(holds(value.exactIf) ? value : unknown(*expr.type, value.depth, &expr)).number, 0);
+}
+
+Formula Walker::isNonNull(const Value &pointer, const Expr &source) {
+  const Place &place = *pointer.target;
+  if (place.base.object) return 1;
+  if (place.path == std::vector{Step()}) return !equal(*place.base.pointer, 0);
+  nest.addressUses.push_back(&source);
+  return flag();
+}
+
+Value Walker::evaluateBinary(const Expr &expr) {
+  if (expr.op == Operator::And || expr.op == Operator::Or) {
+    bool isAnd = expr.op == Operator::And;
+    Formula left = test(expr[0]), right;
+    branch(isAnd ? left : !left, [&] { right = test(expr[1]); }, [] {});
+    return numberOf(isAnd ? left && right : left || right);
+  }
+  if (expr.op == Operator::Equal || expr.op == Operator::NotEqual)
+    for (size_t side : {0, 1})
+      if (isNull(expr[side]))
+        return numberOf(expr.op == Operator::Equal ? !test(expr[1 - side]) : test(expr[1 - side]));
+  Value left = evaluate(expr[0]), right = evaluate(expr[1]);
+  if (expr.op == Operator::Comma) return right;
+  if (left.target && right.target && left.target->base != right.target->base) nest.addressUses.push_back(&expr);
+  return operate(expr.op, left, right, *expr.type, expr);
 }
 
 Value Walker::convert(const Value &value, const Type &from, const Type &to, const Expr *source) {
@@ -200,20 +229,14 @@ Value Walker::evaluate(const Expr &expr) {
     place.isComputed = false;
     return {.target = place, .depth = depthOf(place)};
   }
-  case Kind::Convert: return convert(evaluate(expr[0]), *expr[0].type, *expr.type, &expr);
+  case Kind::Convert:
+    if (expr[0].type->isPointer() && expr.type->is(Type::Kind::Bool)) return numberOf(test(expr[0]));
+    if (expr[0].type->isPointer() && expr.type->isIntegral()) nest.addressUses.push_back(&expr);
+    return convert(evaluate(expr[0]), *expr[0].type, *expr.type, &expr);
   case Kind::Unary:
     if (expr.op == Operator::Not) return numberOf(!test(expr[0]));
     return operate(expr.op, evaluate(expr[0]), numberOf(0), *expr.type, expr);
-  case Kind::Binary: {
-    if (expr.op == Operator::And || expr.op == Operator::Or) {
-      bool isAnd = expr.op == Operator::And;
-      Formula left = test(expr[0]), right;
-      branch(isAnd ? left : !left, [&] { right = test(expr[1]); }, [] {});
-      return numberOf(isAnd ? left && right : left || right);
-    }
-    Value left = evaluate(expr[0]), right = evaluate(expr[1]);
-    return expr.op == Operator::Comma ? right : operate(expr.op, left, right, *expr.type, expr);
-  }
+  case Kind::Binary: return evaluateBinary(expr);
   case Kind::Conditional: {
     Formula condition = test(expr[0]);
     Value first, second;
@@ -223,7 +246,8 @@ Value Walker::evaluate(const Expr &expr) {
   case Kind::Assign: return assign(expr);
   case Kind::Call: return call(expr);
   case Kind::List:
-    for (const Expr *item : expr.operands) evaluate(*item);
+    for (const Expr *item : expr.operands)
+      if (evaluate(*item).target) nest.addressUses.push_back(item);
     break;
   case Kind::Opaque:
     refuse("not-modelled", "it holds " + (expr.text.empty() ? "an expression that is not modelled" : expr.text), expr.span);

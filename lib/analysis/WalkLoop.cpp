@@ -75,7 +75,7 @@ std::optional<Integer> Walker::stepOf(const Expr &step, const Variable &counter)
   // isl needs a number, so the loop is described for the value that the step has today.
   std::optional<Integer> size =
       solver.fixedValue(today(*value.number), today(knownAbout(context, nest, *value.number)));
-  if (!size || *size == 0 || !require(equal(*value.number, *size), *amount, "this is the step"))
+  if (!size || *size == 0 || !require(equal(*value.number, Formula(*size)), *amount, "this is the step"))
     return std::nullopt;
   return op == Operator::Add ? *size : -*size;
 }

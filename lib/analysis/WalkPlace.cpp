@@ -115,6 +115,7 @@ Value Walker::load(const Place &place, const Expr &source, const Expr *loading) 
 void Walker::store(const Place &place, const Expr &source, const Value &value) {
   record(place, source, /*isWrite=*/true);
   if (place.base.isScalarVariable()) state.scalars[place.base.object] = value;
+  else if (value.target) nest.addressUses.push_back(&source);
 }
 
 } // namespace pwadvise::analysis

@@ -52,6 +52,7 @@ void Walker::walk(const Stmt &stmt) {
     return;
   case Kind::Expression: evaluate(*stmt.expr); return;
   case Kind::Declaration:
+    nest.declared.push_back(stmt.variable);
     if (!stmt.variable->isLocal()) return;
     for (const Type *type = stmt.variable->type; type; type = type->element)
       if (type->extent && !type->extent->value) evaluate(*type->extent);

@@ -87,6 +87,8 @@ private:
   // Values, in WalkExpr.cpp.
   Value evaluate(const Expr &expr);
   Formula test(const Expr &expr);
+  Formula isNonNull(const Value &pointer, const Expr &source);
+  Value evaluateBinary(const Expr &expr);
   Value assign(const Expr &expr);
   Value operate(Operator op, const Value &a, const Value &b, const Type &type, const Expr &source);
   std::optional<Formula> divide(Operator op, const Formula &a, const Formula &b);

@@ -1,0 +1,3 @@
+add_layer(patterns
+  SOURCES Forall.cpp Parallelism.cpp Private.cpp Recurrence.cpp Reduction.cpp Update.cpp Verdict.cpp
+  USES pwadvise-analysis)

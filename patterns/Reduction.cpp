@@ -1,0 +1,85 @@
+#include "analysis/Footprint.h"
+#include "patterns/Recognisers.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace pwadvise::patterns {
+namespace {
+
+using namespace analysis;
+
+std::optional<Obstacle> reordering(const Question &question, const Update &update) {
+  bool rounds = !update.type().isIntegral() && update.op != Operator::Min && update.op != Operator::Max;
+  if (!rounds || !question.options.keepsFloatingPointOrder) return std::nullopt;
+  return Obstacle{"strict-fp", "it would round " + quote(question.base().name()) + " differently, which --strict-fp forbids",
+                  {{update.statement->span, "the order of these operations would change"}}, /*isProved=*/true};
+}
+
+/// A thread that has not seen the deciding element goes on evaluating `operand` where the original
+/// had stopped, which is safe only if that cannot fail or change anything.
+bool isSafeToEvaluate(const Question &question, const Expr &operand) {
+  if (!isPure(operand) || mayTrap(operand)) return false;
+  auto isInOperand = [&](const Access *access) {
+    return anyExpr(operand, [&](const Expr &part) { return &part == access->place; });
+  };
+  for (const auto &[base, accesses] : sharedAccessesIn(question.nest, question.nest.root())) {
+    if (base.isScalarVariable() || llvm::none_of(accesses, isInOperand)) continue;
+    for (const Access *access : accesses)
+      if (isInOperand(access) && llvm::any_of(access->path, [](const Step &step) { return step.index.mentions(isVarying); }))
+        return false;
+    OrObstacle<Footprint> footprint = footprintOf(question.context, question.nest, accesses, 1);
+    if (!footprint || footprint->overreach || footprint->isClamped) return false;
+  }
+  return true;
+}
+
+} // namespace
+
+Answer asScalarReduction(const Question &question) {
+  if (!question.base().isScalarVariable() || !question.isLexical()) return std::nullopt;
+  const Variable &variable = *question.base().object;
+  const Update *first = question.updateOf(*question.accesses.front());
+  for (const Access *access : question.accesses) {
+    const Update *update = question.updateOf(*access);
+    if (!update || update->op != first->op || access->place->variable != &variable) return std::nullopt;
+  }
+  if (std::optional<Obstacle> obstacle = reordering(question, *first)) return *obstacle;
+  for (const Access *access : question.accesses)
+    for (const Expr *operand : question.updateOf(*access)->shortCircuited)
+      if (!isSafeToEvaluate(question, *operand))
+        return Obstacle{"short-circuit", "it stops evaluating an operand once " + quote(variable.name) + " is decided",
+                        {{operand->span, "this may not be safe to evaluate in later iterations"}}};
+
+  Parallelism result{.scoped = {{&variable, Scoped::Sharing::Reduction, first->op}}};
+  // Combining the threads' results turns any other number into 1, even if no update ran.
+  bool isLogical = first->op == Operator::And || first->op == Operator::Or;
+  if (isLogical && !variable.type->is(Type::Kind::Bool) && !question.loop.parent) {
+    Formula isTruthValue = between(0, question.context.symbols.entry(variable), 1);
+    if (!question.context.solver.implies(knownAbout(question.context, question.nest, isTruthValue), isTruthValue))
+      result.requirements.push_back({isTruthValue, {first->statement->span, quote(variable.name) + " must start as 0 or 1"}});
+  }
+  return result;
+}
+
+Answer asArrayReduction(const Question &question, const Dependences &dependences) {
+  if (question.base().isUnknown()) return std::nullopt;
+  ArrayReduction reduction{.accesses = question.accesses, .op = Operator::None};
+  for (const Dependence &dependence : dependences)
+    for (const Access *access : {dependence.earlier, dependence.later}) {
+      const Update *update = question.updateOf(*access);
+      if (!update || update->op == Operator::And || update->op == Operator::Or) return std::nullopt;
+      if (reduction.op != Operator::None && update->op != reduction.op) return std::nullopt;
+      reduction.op = update->op;
+      reduction.isSparse |= dependence.isUnforeseeable();
+      if (llvm::none_of(reduction.updates, [&](const Update &known) { return known.statement == update->statement; }))
+        reduction.updates.push_back(*update);
+    }
+  if (std::optional<Obstacle> obstacle = reordering(question, reduction.updates.front())) return *obstacle;
+  reduction.hasOtherAccesses = !question.isLexical() || llvm::any_of(question.accesses, [&](const Access *access) {
+    const Update *update = question.updateOf(*access);
+    return !update || update->op != reduction.op;
+  });
+  return Parallelism{.arrayReductions = {reduction}};
+}
+
+} // namespace pwadvise::patterns

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "model/Program.h"
+
+#include <map>
+
+namespace pwadvise::patterns {
+
+/// A statement that folds a value into a place with an associative operator, and does nothing else
+/// with what the place held:
+///
+///   s += x;    s = x + s - y;    m = fmax(m, x);    m = x > m ? x : m;    if (x > m) m = x;
+struct Update {
+  const Stmt *statement = nullptr;
+  Operator op = Operator::None; ///< `Add` for subtraction too, and `Multiply` for division.
+  std::vector<const Expr *> places; ///< Each mention of the place; the one assigned is first.
+  bool isAtomicForm = false;        ///< `#pragma omp atomic` accepts it as it is written.
+  /// Operands that the running value decides whether to evaluate, as in `ok = ok && x`.
+  std::vector<const Expr *> shortCircuited;
+
+  const Type &type() const { return *places.front()->type; }
+};
+
+/// The updates inside `loop`, under each of their mentions of their place.
+std::map<const Expr *, Update> updatesIn(const Stmt &loop);
+
+} // namespace pwadvise::patterns
