@@ -17,6 +17,7 @@ add_subdirectory(lib/model)
 add_subdirectory(lib/frontend)
 add_subdirectory(lib/analysis)
 add_subdirectory(patterns)
+add_subdirectory(lib/plan)
 add_subdirectory(lib/validate)
 add_subdirectory(tool/runner)
 

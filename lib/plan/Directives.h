@@ -1,0 +1,32 @@
+#pragma once
+
+#include "model/Diagnostic.h"
+#include "model/Program.h"
+#include "model/Target.h"
+
+#include <map>
+
+namespace pwadvise::plan {
+
+/// The comment before the sequential copy of a guarded loop.
+inline constexpr std::string_view FallbackMarker = "/* pwadvise: sequential fallback */";
+
+/// The OpenMP and OpenACC directives that a program already has, and what they govern.
+class Directives {
+public:
+  explicit Directives(const Program &program);
+
+  /// Why `loop` must not be given a directive, if it must not.
+  std::optional<Obstacle> conflictWith(const Stmt &loop, Target target) const;
+  bool isRoutine(const Function &function) const;
+
+private:
+  void attach(const Function &function);
+  void markCallees(const Stmt &code, Span directive);
+
+  std::map<const Stmt *, Span> governed;
+  std::map<const Function *, Span> called; ///< From a governed statement.
+  std::optional<Span> residentData;        ///< Data that stays on the device beyond any block.
+};
+
+} // namespace pwadvise::plan

@@ -1,0 +1,76 @@
+#include "analysis/Facts.h"
+#include "plan/Steps.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace pwadvise::plan {
+namespace {
+
+using namespace analysis;
+using Sharing = patterns::Scoped::Sharing;
+
+/// Whether the loop has any lasting effect where the guard fails.
+bool needsFallback(const Draft &draft) {
+  const Guard &guard = draft.kernel.guard;
+  if (!guard.disjoint.empty()) return true;
+  const Nest &nest = draft.nest();
+  return llvm::any_of(nest.accesses, [&](const Access &access) {
+    const Variable *variable = access.base.object;
+    const patterns::Scoped *scoped = variable ? draft.verdict.parallelism.find(*variable) : nullptr;
+    bool isTemporary = access.base.depth > 0 || (variable && nest.root().stmt->contains(variable->declaration)) ||
+                       (scoped && (scoped->sharing == Sharing::Private || scoped->sharing == Sharing::FirstPrivate));
+    return access.isWrite && !isTemporary && !draft.context.solver.isImpossible(access.domain && !guard.condition);
+  });
+}
+
+/// Puts every run-time test where it is safe to evaluate, and in one place if possible.
+std::optional<Obstacle> settleGuard(Draft &draft) {
+  Kernel &kernel = draft.kernel;
+  std::vector<Formula> computed = kernel.offloadIf.formulas();
+  llvm::append_range(computed, kernel.guard.formulas());
+  for (const Transfer &transfer : kernel.transfers)
+    llvm::append_range(computed, std::array{transfer.section.first, transfer.section.length});
+  for (const SectionReduction &reduction : kernel.sectionReductions)
+    llvm::append_range(computed, std::array{reduction.section.first, reduction.section.length});
+  kernel.guard.condition = preconditionOf(draft.context, draft.nest(), computed) && kernel.guard.condition;
+  if (draft.context.solver.isImpossible(today(kernel.guard.condition && kernel.offloadIf.condition)))
+    return Obstacle{"too-complex", "the conditions that the directive needs cannot all hold"};
+  if (kernel.guard.isTrue()) return std::nullopt;
+
+  kernel.hasFallback = needsFallback(draft);
+  if (!kernel.hasFallback) return std::nullopt;
+  kernel.guard.add(std::exchange(kernel.offloadIf, {}));
+  for (const Variable *variable : draft.nest().declared)
+    if (!variable->isLocal() && !variable->type->isConst && kernel.loop().contains(variable->declaration))
+      return Obstacle{"source-form", "its sequential fallback would have a second " + quote(variable->name),
+                      {{variable->span, "it is declared static here"}}};
+  return std::nullopt;
+}
+
+} // namespace
+
+bool Draft::isKnown(const Formula &condition) const {
+  Formula given = kernel.asserted && kernel.guard.condition;
+  return context.solver.implies(given && factsAt(context, *verdict.loop, condition && given), condition);
+}
+
+void Draft::require(const Formula &condition) {
+  for (const Formula &part : conjunctsOf(condition)) {
+    if (isKnown(part)) continue;
+    Formula &list = isCompileTime(part) && today(part).isTrue() ? kernel.asserted : kernel.guard.condition;
+    list = list && part;
+  }
+}
+
+OrObstacle<Kernel> kernelFor(Context &context, const patterns::Verdict &verdict, Target target,
+                             const patterns::Options &options) {
+  Draft draft{context, verdict, options, {.target = target, .asserted = verdict.asserted, .guard = verdict.guard}};
+  std::optional<Obstacle> obstacle = checkHeader(verdict.nest.root(), target);
+  if (!obstacle) obstacle = checkText(draft);
+  for (auto step : {checkBody, chooseLevels, chooseReductions, chooseTransfers, settleGuard})
+    if (!obstacle) obstacle = step(draft);
+  if (obstacle) return *obstacle;
+  return std::move(draft.kernel);
+}
+
+} // namespace pwadvise::plan

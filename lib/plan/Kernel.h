@@ -1,0 +1,67 @@
+#pragma once
+
+#include "model/Target.h"
+#include "patterns/Verdict.h"
+
+namespace pwadvise::plan {
+
+/// A loop that gets a directive.
+struct Level {
+  const Stmt *loop;
+  unsigned collapsed = 1; ///< How many loops the directive covers.
+  std::vector<patterns::Scoped> scoped;
+};
+
+/// Data that the device needs a copy of.
+struct Transfer {
+  enum class Direction { In, Out, InOut };
+
+  analysis::Footprint section;
+  Direction direction;
+};
+
+/// An array reduction that is done in private copies.
+struct SectionReduction {
+  analysis::Footprint section;
+  Operator op;
+};
+
+/// Everything that was decided about one loop nest. A back end only spells it.
+struct Kernel {
+  Target target;
+  std::vector<Level> levels; ///< One; or two, for teams and for the threads of a team.
+  std::vector<const Stmt *> parallelLoops;
+  std::vector<Transfer> transfers;
+  std::vector<const Variable *> pointersByValue; ///< Used on the device, but never followed.
+  std::vector<SectionReduction> sectionReductions;
+  std::vector<const Stmt *> atomicUpdates;
+  /// Reductions that may start from an infinity, which Clang's own `min` and `max` would lose.
+  std::vector<const Variable *> unboundedExtrema;
+  std::vector<const Function *> routines; ///< The program's own functions that it calls.
+
+  analysis::Formula asserted = 1;
+  analysis::Guard guard;     ///< Where it fails the loop must not run in parallel.
+  bool hasFallback = false;  ///< The original loop runs there, since it would do something.
+  analysis::Guard offloadIf; ///< Where it fails the loop may run in parallel on the host.
+
+  const Stmt &loop() const { return *levels.front().loop; }
+};
+
+/// A kernel in the making, for the steps that each decide a part of it.
+struct Draft {
+  analysis::Context &context;
+  const patterns::Verdict &verdict;
+  const patterns::Options &options;
+  Kernel kernel;
+
+  const analysis::Nest &nest() const { return verdict.nest; }
+  /// Whether `condition` is certain once the guard has passed.
+  bool isKnown(const analysis::Formula &condition) const;
+  /// Adds what is not certain of `condition` to the guard, or to the assertion.
+  void require(const analysis::Formula &condition);
+};
+
+OrObstacle<Kernel> kernelFor(analysis::Context &context, const patterns::Verdict &verdict, Target target,
+                             const patterns::Options &options);
+
+} // namespace pwadvise::plan

@@ -1,0 +1,158 @@
+#include "analysis/Facts.h"
+#include "plan/Steps.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace pwadvise::plan {
+namespace {
+
+using namespace analysis;
+using patterns::Parallelism;
+using patterns::Scoped;
+using Sharing = Scoped::Sharing;
+
+/// Fewer iterations than this cannot keep a host's cores evenly busy.
+constexpr int64_t FewIterations = 64;
+
+/// A loop that is all of its parent's body, and is parallel on the same terms as the root.
+struct Nested {
+  const Loop *loop;
+  Parallelism parallelism;
+};
+
+bool sharesAlike(const Parallelism &root, const Parallelism &inner, const Loop &loop) {
+  auto isSameInRoot = [&](const Scoped &own) {
+    const Scoped *outer = root.find(*own.variable);
+    return outer && (outer->sharing == own.sharing || (outer->sharing == Sharing::Private && own.sharing == Sharing::LastPrivate));
+  };
+  // A last value must come whole from the last iteration of the innermost loop.
+  auto isLastInInner = [&](const Scoped &outer) {
+    for (const Loop *around = &loop; around; around = around->parent)
+      if (around->counter->variable == outer.variable) return true;
+    return outer.sharing != Sharing::LastPrivate || inner.find(*outer.variable);
+  };
+  auto isReducedInRoot = [&](const patterns::ArrayReduction &own) {
+    return llvm::all_of(own.updates, [&](const patterns::Update &update) {
+      return llvm::any_of(root.arrayReductions, [&](const patterns::ArrayReduction &outer) {
+        return llvm::any_of(outer.updates, [&](auto &known) { return known.statement == update.statement; });
+      });
+    });
+  };
+  return llvm::all_of(inner.scoped, isSameInRoot) && llvm::all_of(root.scoped, isLastInInner) &&
+         llvm::all_of(inner.arrayReductions, isReducedInRoot);
+}
+
+std::vector<Nested> bandOf(const Draft &draft) {
+  const Nest &nest = draft.nest();
+  std::vector<Nested> band = {{&nest.root(), draft.verdict.parallelism}};
+  while (const Loop *inner = nest.find(withoutBraces(*band.back().loop->stmt->body))) {
+    OrObstacle<Parallelism> own = parallelismOf(draft.context, nest, *inner, draft.options);
+    if (!own || checkHeader(*inner, draft.kernel.target) || !sharesAlike(band.front().parallelism, *own, *inner) ||
+        !llvm::all_of(own->requirements, [&](const Requirement &each) { return draft.isKnown(each.condition); }))
+      break;
+    band.push_back({inner, *own});
+  }
+  return band;
+}
+
+/// Whether the header can be evaluated once, before the nest, even if the loop is never reached.
+bool isRectangular(const Loop &loop) {
+  if (loop.counter->first.mentions(isInner) || loop.counter->bound.mentions(isInner)) return false;
+  auto isUnsafe = [&](const Expr &part) {
+    for (const Loop *outer = loop.parent; outer; outer = outer->parent)
+      if (part.variable == outer->counter->variable) return true;
+    return false;
+  };
+  return !anyExpr(*loop.stmt->expr, isUnsafe) && !anyExpr(*withoutBraces(*loop.stmt->init).expr, [&](const Expr &part) {
+    return part.variable != loop.counter->variable && isUnsafe(part);
+  });
+}
+
+/// GCC counts a collapsed OpenACC nest in the type of its widest counter, and does not notice
+/// when that overflows.
+bool fitsCounters(const Draft &draft, llvm::ArrayRef<Nested> loops) {
+  Formula count = 1;
+  for (const Nested &nested : loops) {
+    const Counter &counter = *nested.loop->counter;
+    if (counter.variable->type->bytes < 4) return false;
+    if (counter.variable->type->bytes == 8) return true;
+    count = count * ((counter.bound - counter.first) * (nested.loop->isAscending() ? 1 : -1) + 1);
+  }
+  const Loop &innermost = *loops.back().loop;
+  // The program itself numbers the iterations in an `int`, or has a declared element for each.
+  for (const Access &access : draft.nest().accesses) {
+    bool isOnePerIteration = access.domain == innermost.domain() && llvm::all_of(loops, [&](const Nested &nested) {
+      return llvm::any_of(access.path, [&](const Step &step) { return step.index.mentions(*nested.loop->index); });
+    });
+    if (!isOnePerIteration || !access.place->is(Expr::Kind::Element) || access.place->operands.size() < 2) continue;
+    uint64_t bytes = access.base.object ? access.base.object->type->bytes : 0;
+    if (bytes > 0 && bytes / access.place->type->bytes <= INT32_MAX) return true;
+    if (access.path.size() == 1 && !isAffineIn(access.path[0].index, isInner) && (*access.place)[1].type->bytes == 4)
+      return true;
+  }
+  Formula facts = today(factsAt(draft.context, *draft.verdict.loop, count));
+  for (const Nested &nested : loops) facts = facts && today(nested.loop->runs());
+  return draft.context.solver.implies(facts, lessEqual(today(count), INT32_MAX));
+}
+
+bool isShort(const Draft &draft, const Loop &loop) {
+  Formula isLong = loop.runs(FewIterations);
+  return draft.context.solver.isImpossible(today(isLong && knownAbout(draft.context, draft.nest(), isLong)));
+}
+
+/// How many loops of the band one directive should cover.
+size_t collapsibleIn(const Draft &draft, llvm::ArrayRef<Nested> band) {
+  size_t count = 1;
+  while (count < band.size() && isRectangular(*band[count].loop)) ++count;
+  if (isOpenAcc(draft.kernel.target))
+    while (count > 1 && !fitsCounters(draft, band.take_front(count))) --count;
+  // A host thread does best with the innermost loop to itself, where it can use vectors.
+  bool hasInnermost = directlyNestedLoops(*band[count - 1].loop->stmt).empty();
+  if (draft.kernel.target == Target::Omp && count > 1 && hasInnermost && !isShort(draft, *band.front().loop)) --count;
+  return count;
+}
+
+/// Adds a level for the threads of each team, if the band has a loop to spare.
+void addThreadLevel(Draft &draft, llvm::ArrayRef<Nested> spare) {
+  const Parallelism &root = draft.verdict.parallelism;
+  if (spare.empty() || !offloads(draft.kernel.target) || root.has(Sharing::LastPrivate) ||
+      root.has(Sharing::FirstPrivate) || !root.arrayReductions.empty() || spare.back().loop->counter->hasWiderBound)
+    return;
+  Level threads{spare.back().loop->stmt};
+  for (const Scoped &own : spare.back().parallelism.scoped) threads.scoped.push_back(*root.find(*own.variable));
+  draft.kernel.parallelLoops.push_back(threads.loop);
+  draft.kernel.levels.push_back(std::move(threads));
+}
+
+} // namespace
+
+std::optional<Obstacle> chooseLevels(Draft &draft) {
+  Kernel &kernel = draft.kernel;
+  const Parallelism &root = draft.verdict.parallelism;
+  std::vector<Nested> band = bandOf(draft);
+  size_t collapsed = collapsibleIn(draft, band);
+  kernel.levels = {{draft.verdict.loop, static_cast<unsigned>(collapsed), root.scoped}};
+
+  bool hasLastValues = root.has(Sharing::LastPrivate);
+  if (hasLastValues && isOpenAcc(kernel.target))
+    return Obstacle{"last-value", "OpenACC has no way to keep the value that its last iteration leaves in a variable"};
+  if (root.has(Sharing::FirstPrivate) && isOpenAcc(kernel.target))
+    return Obstacle{"device-support", "OpenACC cannot give each thread an initialised copy of an array"};
+
+  Formula reached = 1;
+  for (const Nested &nested : llvm::ArrayRef(band).take_front(collapsed)) {
+    const Loop &loop = *nested.loop;
+    kernel.parallelLoops.push_back(loop.stmt);
+    // A collapsed header is evaluated even where the loops around it have no iterations.
+    if (!preconditionOf(draft.context, draft.nest(), {loop.runs()}).isTrue()) draft.require(reached);
+    reached = reached && loop.runs();
+    // Compilers cut a wide bound down to the counter's type, leave no last value after an empty
+    // loop, and, for OpenACC, multiply two negative counts into a positive one.
+    bool isMultiplied = collapsed > 1 && isOpenAcc(kernel.target) && !today(loop.runs()).isTrue();
+    if (loop.counter->hasWiderBound || hasLastValues || isMultiplied) draft.require(loop.runs());
+  }
+  addThreadLevel(draft, llvm::ArrayRef(band).drop_front(collapsed));
+  return std::nullopt;
+}
+
+} // namespace pwadvise::plan

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "plan/Kernel.h"
+
+namespace pwadvise::plan {
+
+struct Options {
+  Target target = Target::OmpTarget;
+  bool weighsCost = true;
+  patterns::Options patterns;
+};
+
+/// What is to be done to the program.
+struct Plan {
+  std::vector<Kernel> kernels;
+  /// The parallel loops that are neither rewritten nor inside a kernel, and why.
+  std::map<const Stmt *, Obstacle> declined;
+
+  const Kernel *kernelAround(const Stmt &loop) const;
+};
+
+/// Makes a kernel of each outermost loop that can be one. `verdicts` has outer loops first.
+Plan planFor(analysis::Context &context, const std::vector<patterns::Verdict> &verdicts, const Options &options);
+
+} // namespace pwadvise::plan

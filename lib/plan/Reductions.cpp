@@ -1,0 +1,72 @@
+#include "plan/Steps.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace pwadvise::plan {
+namespace {
+
+using namespace analysis;
+using patterns::ArrayReduction;
+
+/// A host thread keeps its copy of a reduced section on its stack.
+constexpr int64_t LargestCopyBytes = 512 << 10;
+
+bool isEverInfinite(const Usage &usage, const Variable &variable) {
+  auto hasInfinity = [](const Expr *expr) {
+    return expr && anyExpr(*expr, [](const Expr &part) {
+      return part.infinity != 0 || (part.variable && part.variable->initialiser && part.variable->initialiser->infinity != 0);
+    });
+  };
+  return hasInfinity(variable.initialiser) ||
+         llvm::any_of(usage.changesOf(variable), [&](const Use &use) { return hasInfinity(use.expr); });
+}
+
+bool canBeAtomic(const patterns::Update &update, Target target) {
+  const Type &type = update.type();
+  return update.isAtomicForm && update.statement->span.exact && !type.is(Type::Kind::Complex) &&
+         (type.bytes == 4 || type.bytes == 8 || (!offloads(target) && type.bytes < 4));
+}
+
+/// Uses a clause where that beats atomic updates: on the host, or for one element.
+bool reduceInCopies(Draft &draft, const ArrayReduction &reduction) {
+  const Access &sample = *reduction.accesses.front();
+  const Variable *variable = sample.base.variable();
+  Target target = draft.kernel.target;
+  bool isExtremum = reduction.op == Operator::Min || reduction.op == Operator::Max;
+  if (isOpenAcc(target) || reduction.hasOtherAccesses || !variable || variable->type->isReference ||
+      sample.path.size() != 1 || sample.path[0].field || (isExtremum && sample.place->type->isFloating()))
+    return false;
+
+  Formula assumed = everyLoopRuns(draft.context, draft.nest());
+  OrObstacle<Footprint> section = footprintOf(draft.context, draft.nest(), reduction.accesses, assumed);
+  if (!section || section->overreach || (offloads(target) && !section->length.isTrue())) return false;
+  Formula fits = between(1, section->length, LargestCopyBytes / static_cast<int64_t>(sample.place->type->bytes));
+  if (draft.context.solver.isImpossible(today(fits && knownAbout(draft.context, draft.nest(), fits)))) return false;
+  draft.require(assumed && section->condition && fits);
+  draft.kernel.sectionReductions.push_back({*section, reduction.op});
+  return true;
+}
+
+} // namespace
+
+std::optional<Obstacle> chooseReductions(Draft &draft) {
+  Kernel &kernel = draft.kernel;
+  for (const patterns::Scoped &scoped : draft.verdict.parallelism.scoped) {
+    const Variable &variable = *scoped.variable;
+    if ((scoped.op == Operator::Min || scoped.op == Operator::Max) && variable.type->isFloating() &&
+        !isOpenAcc(kernel.target) && isEverInfinite(draft.context.usage, variable))
+      kernel.unboundedExtrema.push_back(&variable);
+  }
+  for (const ArrayReduction &reduction : draft.verdict.parallelism.arrayReductions) {
+    if (reduceInCopies(draft, reduction)) continue;
+    for (const patterns::Update &update : reduction.updates) {
+      if (!canBeAtomic(update, kernel.target))
+        return Obstacle{"reduction-form", "several iterations update one element, in a way that cannot be made atomic",
+                        {{update.statement->span, "only 'x += y' and the like, on numbers of 4 or 8 bytes, can be"}}};
+      kernel.atomicUpdates.push_back(update.statement);
+    }
+  }
+  return std::nullopt;
+}
+
+} // namespace pwadvise::plan

@@ -1,0 +1,63 @@
+#include "plan/Steps.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace pwadvise::plan {
+namespace {
+
+using namespace analysis;
+
+/// Whether `init` gives the counter its first value, and does nothing else.
+bool startsCounter(const Stmt *init, const Variable &counter) {
+  if (!init) return false;
+  const Stmt &only = withoutBraces(*init);
+  if (only.is(Stmt::Kind::Declaration)) return only.variable == &counter && only.expr && isPure(*only.expr);
+  if (!only.is(Stmt::Kind::Expression) || !only.expr->is(Expr::Kind::Assign, Operator::None)) return false;
+  const Expr &first = (*only.expr)[1];
+  return (*only.expr)[0].variable == &counter && isPure(first) &&
+         !anyExpr(first, [&](const Expr &part) { return part.variable == &counter; });
+}
+
+bool isInDeadCode(const PreprocessorLine &line) {
+  return llvm::any_of(line.span.file->inactiveCode, [&](const InactiveCode &code) {
+    return code.isComment && code.span.overlaps(line.span);
+  });
+}
+
+} // namespace
+
+std::optional<Obstacle> checkHeader(const Loop &loop, Target target) {
+  const Stmt &stmt = *loop.stmt;
+  if (!stmt.keyword.exact || !stmt.span.exact)
+    return Obstacle{"source-form", "it is written by a macro"};
+  if (stmt.hasAttributes) return Obstacle{"source-form", "it has a pragma or an attribute of its own"};
+  const Counter &counter = *loop.counter;
+  const Type &type = *counter.variable->type;
+  bool isUnequal = counter.test == Operator::NotEqual;
+  if (!stmt.hasPlainHeader || !startsCounter(stmt.init, *counter.variable) || type.isEnum || type.bytes > 8 ||
+      counter.test == Operator::And || (isUnequal && (isOpenAcc(target) || !(*stmt.step)[1].is(Expr::Kind::Literal))))
+    return Obstacle{"loop-form", "a directive needs a header of the form 'for (i = first; i < bound; i += step)'"};
+  return std::nullopt;
+}
+
+std::optional<Obstacle> checkText(const Draft &draft) {
+  using Kind = PreprocessorLine::Kind;
+  const Stmt &loop = *draft.verdict.loop;
+  if (loop.function->isInstantiation) return Obstacle{"source-form", "it is in a template"};
+  if (loop.function->isConstexpr) return Obstacle{"source-form", "it is in a constexpr function"};
+
+  std::vector<Span> texts = {loop.span};
+  for (const Expr *call : draft.nest().calls)
+    if (call->callee->body && call->callee->span.file) texts.push_back(call->callee->span);
+  for (const Span &text : texts)
+    for (const PreprocessorLine &line : text.file->preprocessorLines) {
+      if (!text.overlaps(line.span) || isInDeadCode(line)) continue;
+      if (line.kind == Kind::Conditional)
+        return Obstacle{"conditional-code", "other flags would make it run code that was not analysed", {{line.span, "here"}}};
+      if (&text == &texts.front() && line.kind != Kind::Pragma)
+        return Obstacle{"source-form", "its meaning depends on where in the file its text stands", {{line.span, "here"}}};
+    }
+  return std::nullopt;
+}
+
+} // namespace pwadvise::plan
