@@ -18,6 +18,8 @@ add_subdirectory(lib/frontend)
 add_subdirectory(lib/analysis)
 add_subdirectory(patterns)
 add_subdirectory(lib/plan)
+add_subdirectory(lib/emit)
+add_subdirectory(lib/report)
 add_subdirectory(lib/validate)
 add_subdirectory(tool/runner)
 

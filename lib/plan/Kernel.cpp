@@ -67,7 +67,7 @@ OrObstacle<Kernel> kernelFor(Context &context, const patterns::Verdict &verdict,
   Draft draft{context, verdict, options, {.target = target, .asserted = verdict.asserted, .guard = verdict.guard}};
   std::optional<Obstacle> obstacle = checkHeader(verdict.nest.root(), target);
   if (!obstacle) obstacle = checkText(draft);
-  for (auto step : {checkBody, chooseLevels, chooseReductions, chooseTransfers, settleGuard})
+  for (auto step : {checkBody, chooseLevels, chooseLastValues, chooseReductions, chooseTransfers, settleGuard})
     if (!obstacle) obstacle = step(draft);
   if (obstacle) return *obstacle;
   return std::move(draft.kernel);

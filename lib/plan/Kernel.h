@@ -26,11 +26,22 @@ struct SectionReduction {
   Operator op;
 };
 
+/// How a loop's last values are kept without `lastprivate`, which OpenACC lacks.
+struct LastValues {
+  /// Counters, and what they are set to after the loop.
+  std::vector<std::pair<const Variable *, analysis::Formula>> computed;
+  /// What the last iteration copies out, at the end of the body of `innermost`.
+  std::vector<const Variable *> carried;
+  const Stmt *innermost = nullptr;
+  analysis::Formula isLast = 1;
+};
+
 /// Everything that was decided about one loop nest. A back end only spells it.
 struct Kernel {
   Target target;
   std::vector<Level> levels; ///< One; or two, for teams and for the threads of a team.
   std::vector<const Stmt *> parallelLoops;
+  LastValues lastValues;
   std::vector<Transfer> transfers;
   std::vector<const Variable *> pointersByValue; ///< Used on the device, but never followed.
   std::vector<SectionReduction> sectionReductions;

@@ -1,6 +1,7 @@
 #include "analysis/Facts.h"
 #include "plan/Steps.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace pwadvise::plan {
@@ -134,8 +135,6 @@ std::optional<Obstacle> chooseLevels(Draft &draft) {
   kernel.levels = {{draft.verdict.loop, static_cast<unsigned>(collapsed), root.scoped}};
 
   bool hasLastValues = root.has(Sharing::LastPrivate);
-  if (hasLastValues && isOpenAcc(kernel.target))
-    return Obstacle{"last-value", "OpenACC has no way to keep the value that its last iteration leaves in a variable"};
   if (root.has(Sharing::FirstPrivate) && isOpenAcc(kernel.target))
     return Obstacle{"device-support", "OpenACC cannot give each thread an initialised copy of an array"};
 

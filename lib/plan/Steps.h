@@ -16,6 +16,9 @@ std::optional<Obstacle> checkBody(Draft &draft);
 /// Decides which loops of the nest are spread over the threads.
 std::optional<Obstacle> chooseLevels(Draft &draft);
 
+/// Replaces `lastprivate` for a target that has none.
+std::optional<Obstacle> chooseLastValues(Draft &draft);
+
 /// Decides between atomic updates and private copies.
 std::optional<Obstacle> chooseReductions(Draft &draft);
 

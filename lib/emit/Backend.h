@@ -1,0 +1,35 @@
+#pragma once
+
+#include "emit/Layout.h"
+#include "plan/Kernel.h"
+
+namespace pwadvise::emit {
+
+/// The directives of one kernel in one programming model.
+struct Directives {
+  std::vector<Directive> levels;
+  std::vector<Directive> declarations; ///< Go before the loop, in a block that ends with it.
+  Directive atomic;
+  Directive routine; ///< Goes before each function that the kernel calls, unless it is empty.
+};
+
+/// The variables that carry last values out of a kernel, in the order of `LastValues::carried`.
+using Carriers = std::vector<std::string>;
+
+Directives openMpFor(const plan::Kernel &kernel);
+Directives openAccFor(const plan::Kernel &kernel, const Carriers &carriers);
+
+// What both models spell alike.
+
+/// `a[first:length]`, or the name alone.
+std::string sectionText(const analysis::Footprint &section);
+/// Appends `opening`, the items and a closing parenthesis, unless there are no items.
+void addClause(Directive &directive, const std::string &opening, const std::vector<std::string> &items);
+std::vector<std::string> sectionsOf(const plan::Kernel &kernel, plan::Transfer::Direction direction);
+/// The variables that `level` shares in one way, but for counters that its directive makes private.
+std::vector<std::string> namesOf(const plan::Level &level, patterns::Scoped::Sharing sharing);
+/// Appends a `reduction` clause for each operator. `items` pairs an operator with a variable.
+void addReductions(Directive &directive, const std::vector<std::pair<std::string, std::string>> &items);
+void addCollapse(Directive &directive, const plan::Level &level);
+
+} // namespace pwadvise::emit

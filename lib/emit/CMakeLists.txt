@@ -1,0 +1,3 @@
+add_layer(emit
+  SOURCES Backend.cpp Edit.cpp Emit.cpp Layout.cpp OpenAcc.cpp OpenMp.cpp
+  USES pwadvise-plan)

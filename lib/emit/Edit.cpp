@@ -1,0 +1,113 @@
+#include "emit/Edit.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <map>
+
+namespace pwadvise::emit {
+namespace {
+
+constexpr size_t ContextLines = 3;
+
+using Lines = std::vector<std::string>;
+
+/// The lines of `text`, with their endings.
+Lines linesOf(std::string_view text) {
+  Lines lines;
+  while (!text.empty()) {
+    size_t length = std::min(text.find('\n'), text.size() - 1) + 1;
+    lines.emplace_back(text.substr(0, length));
+    text.remove_prefix(length);
+  }
+  return lines;
+}
+
+std::multimap<unsigned, Edit> inOrder(std::vector<Edit> edits) {
+  std::multimap<unsigned, Edit> ordered;
+  for (Edit &edit : edits) ordered.emplace(edit.span.begin, std::move(edit));
+  return ordered;
+}
+
+struct MarkedLine {
+  char mark;
+  std::string text;
+};
+
+void appendChange(std::vector<MarkedLine> &out, const Lines &before, const Lines &after) {
+  size_t head = std::ranges::mismatch(before, after).in1 - before.begin(), tail = 0;
+  while (head + tail < std::min(before.size(), after.size()) && before.rbegin()[tail] == after.rbegin()[tail]) ++tail;
+  for (size_t at = 0; at < before.size() - tail; ++at) out.push_back({at < head ? ' ' : '-', before[at]});
+  for (size_t at = head; at < after.size(); ++at) out.push_back({at < after.size() - tail ? '+' : ' ', after[at]});
+}
+
+/// Every line of the old and the new file.
+std::vector<MarkedLine> markedLines(const SourceFile &file, const std::vector<Edit> &edits) {
+  auto endOfLine = [&](unsigned offset) { return std::min(file.text.find('\n', offset), file.text.size() - 1) + 1; };
+  std::vector<std::pair<Span, std::vector<Edit>>> groups;
+  for (auto &[begin, edit] : inOrder(edits)) {
+    if (groups.empty() || groups.back().first.end <= begin) groups.push_back({{&file, file.startOfLine(begin)}, {}});
+    groups.back().first.end = endOfLine(edit.span.end);
+    groups.back().second.push_back(edit);
+  }
+  std::vector<MarkedLine> out;
+  unsigned done = 0;
+  auto keepUntil = [&](size_t end) {
+    for (std::string &line : linesOf(std::string_view(file.text).substr(done, end - done))) out.push_back({' ', line});
+  };
+  for (const auto &[lines, own] : groups) {
+    keepUntil(lines.begin);
+    appendChange(out, linesOf(lines.text()), linesOf(applied(lines, own)));
+    done = lines.end;
+  }
+  keepUntil(file.text.size());
+  return out;
+}
+
+} // namespace
+
+Span wholeOf(const SourceFile &file) { return {&file, 0, static_cast<unsigned>(file.text.size()), true}; }
+
+std::string applied(Span within, std::vector<Edit> edits) {
+  std::string text;
+  unsigned done = within.begin;
+  for (const auto &[begin, edit] : inOrder(std::move(edits))) {
+    text.append(within.file->text, done, begin - done) += edit.text;
+    done = edit.span.end;
+  }
+  return text.append(within.file->text, done, within.end - done);
+}
+
+std::string unifiedDiff(const SourceFile &file, const std::vector<Edit> &edits) {
+  if (edits.empty()) return "";
+  std::vector<MarkedLine> lines = markedLines(file, edits);
+  auto isShown = [&](size_t at) {
+    auto from = lines.begin() + static_cast<ptrdiff_t>(at - std::min(at, ContextLines));
+    auto to = lines.begin() + static_cast<ptrdiff_t>(std::min(at + ContextLines + 1, lines.size()));
+    return std::any_of(from, to, [](const MarkedLine &line) { return line.mark != ' '; });
+  };
+  std::string_view name = file.name;
+  while (name.starts_with("./") || name.starts_with('/')) name.remove_prefix(name.find('/') + 1);
+  std::string diff = "--- a/" + std::string(name) + "\n+++ b/" + std::string(name) + "\n";
+  size_t oldLine = 1, newLine = 1;
+  for (size_t at = 0; at < lines.size();) {
+    if (!isShown(at)) {
+      ++at, ++oldLine, ++newLine;
+      continue;
+    }
+    std::string hunk;
+    size_t oldCount = 0, newCount = 0;
+    for (; at < lines.size() && isShown(at); ++at) {
+      const auto &[mark, text] = lines[at];
+      hunk += mark + text + (text.ends_with('\n') ? "" : "\n\\ No newline at end of file\n");
+      oldCount += mark != '+';
+      newCount += mark != '-';
+    }
+    diff += "@@ -" + std::to_string(oldLine) + "," + std::to_string(oldCount) + " +" + std::to_string(newLine) + "," +
+            std::to_string(newCount) + " @@\n" + hunk;
+    oldLine += oldCount;
+    newLine += newCount;
+  }
+  return diff;
+}
+
+} // namespace pwadvise::emit

@@ -1,0 +1,110 @@
+#include "emit/Layout.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace pwadvise::emit {
+namespace {
+
+constexpr size_t Columns = 100;
+constexpr llvm::StringLiteral Blanks = " \t";
+
+llvm::StringRef indentOf(llvm::StringRef line) { return line.take_front(line.find_first_not_of(Blanks)); }
+
+/// The first step to the right that a line of `code` takes from the line before.
+std::string stepIn(llvm::StringRef code) {
+  std::optional<llvm::StringRef> previous;
+  for (llvm::StringRef line : llvm::split(code, '\n')) {
+    llvm::StringRef indent = indentOf(line), content = line.trim();
+    if (content.empty() || content.starts_with("#") || content.starts_with("*")) continue;
+    bool isStep = previous && indent.size() > previous->size() && indent.size() <= previous->size() + 4;
+    if (isStep && indent.starts_with(*previous)) return indent.drop_front(previous->size()).str();
+    previous = indent;
+  }
+  return "";
+}
+
+} // namespace
+
+Layout::Layout(Span statement, Span scope) : statement(statement) {
+  const SourceFile &file = *statement.file;
+  size_t lineEnd = file.text.find('\n');
+  newline = lineEnd != std::string::npos && lineEnd > 0 && file.text[lineEnd - 1] == '\r' ? "\r\n" : "\n";
+  indent = indentOf(file.lineAt(statement.begin)).str();
+  unsigned start = file.startOfLine(statement.begin);
+  beginsLine = start + indent.size() == statement.begin &&
+               !llvm::StringRef(file.text).take_front(start).rtrim("\r\n").ends_with("\\");
+  step = stepIn(scope.text());
+  if (step.empty()) step = indent.starts_with('\t') ? "\t" : "  ";
+}
+
+std::string Layout::nextLine(unsigned levels) const {
+  std::string text = newline + indent;
+  while (levels-- > 0) text += step;
+  return text;
+}
+
+std::string Layout::fill(const std::vector<std::string> &pieces, unsigned levels, const std::string &lineEnd) const {
+  std::string margin = nextLine(levels).substr(newline.size());
+  size_t start = margin.size() + 3 * llvm::count(margin, '\t'), column = start;
+  std::string text;
+  for (const std::string &piece : pieces) {
+    if (!text.empty() && column + piece.size() + 3 > Columns) {
+      text += lineEnd + nextLine(levels) + "    ";
+      column = start + 4;
+    } else if (!text.empty()) {
+      text += ' ';
+      ++column;
+    }
+    text += piece;
+    column += piece.size();
+  }
+  return text;
+}
+
+std::string Layout::pragma(const Directive &directive, unsigned levels) const {
+  Directive pieces;
+  for (const std::string &clause : directive) {
+    // A clause stays on one line if any line can hold it.
+    if (clause.size() + indent.size() + step.size() * levels + 7 <= Columns) {
+      pieces.push_back(clause);
+      continue;
+    }
+    for (llvm::StringRef rest = clause; !rest.empty();) {
+      size_t comma = rest.find(", ");
+      pieces.push_back(rest.take_front(comma == llvm::StringRef::npos ? comma : comma + 1).str());
+      rest = rest.drop_front(pieces.back().size()).ltrim();
+    }
+  }
+  pieces.front().insert(0, "#pragma ");
+  return fill(pieces, levels, " \\");
+}
+
+std::string Layout::test(const std::vector<std::string> &tests, unsigned levels) const {
+  std::vector<std::string> pieces = tests;
+  for (std::string &piece : pieces) piece += &piece == &pieces.back() ? ")" : " &&";
+  pieces.front().insert(0, "if (");
+  return fill(pieces, levels, "");
+}
+
+std::string Layout::shifted(const std::string &text, unsigned levels) const {
+  std::string out, shift = nextLine(levels).substr(newline.size() + indent.size());
+  bool hasRawString = text.find("R\"") != std::string::npos;
+  llvm::StringRef previous;
+  for (llvm::StringRef line : llvm::split(text, '\n')) {
+    // White space after a backslash-newline may be inside a token.
+    bool isJoined = previous.rtrim('\r').ends_with("\\") && !previous.rtrim('\r').ends_with(" \\");
+    if (line.data() != text.data()) out += hasRawString || isJoined || line.trim().empty() ? "\n" : "\n" + shift;
+    out += previous = line;
+  }
+  return out;
+}
+
+Edit Layout::insert(const Directive &directive, unsigned levels) const {
+  Span at = {statement.file, statement.begin, statement.begin, true};
+  if (beginsLine) return {at, pragma(directive, levels) + nextLine()};
+  while (Blanks.contains(statement.file->text[at.begin - 1])) --at.begin;
+  return {at, nextLine(1) + pragma(directive, levels + 1) + nextLine(1)};
+}
+
+} // namespace pwadvise::emit

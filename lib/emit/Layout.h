@@ -1,0 +1,38 @@
+#pragma once
+
+#include "emit/Edit.h"
+
+namespace pwadvise::emit {
+
+/// A directive: the words after `#pragma`, in the pieces between which a line may break.
+using Directive = std::vector<std::string>;
+
+/// Writes new lines in the manner of the text around a statement.
+class Layout {
+public:
+  /// `scope` is the function that holds `statement`.
+  Layout(Span statement, Span scope);
+
+  std::string newline; ///< The file's line ending.
+  std::string indent;  ///< Of the line on which the statement begins.
+  std::string step;    ///< One more level of indentation.
+  bool beginsLine;     ///< Only white space comes before the statement on its line.
+
+  /// A line ending, and the indentation of the statement plus `levels`.
+  std::string nextLine(unsigned levels = 0) const;
+  /// `#pragma` and the directive, wrapped for a line that is indented by `levels` more.
+  std::string pragma(const Directive &directive, unsigned levels = 0) const;
+  /// `if (a && b)`, likewise.
+  std::string test(const std::vector<std::string> &tests, unsigned levels = 0) const;
+  /// `text`, with all lines but the first moved right, unless that could change its meaning.
+  std::string shifted(const std::string &text, unsigned levels) const;
+  /// Puts the directive on a line of its own before the statement.
+  Edit insert(const Directive &directive, unsigned levels = 0) const;
+
+private:
+  std::string fill(const std::vector<std::string> &pieces, unsigned levels, const std::string &lineEnd) const;
+
+  Span statement;
+};
+
+} // namespace pwadvise::emit

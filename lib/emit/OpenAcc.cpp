@@ -1,0 +1,49 @@
+#include "emit/Backend.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace pwadvise::emit {
+namespace {
+
+using Direction = plan::Transfer::Direction;
+using Sharing = patterns::Scoped::Sharing;
+
+void addSharing(Directive &directive, const plan::Level &level) {
+  addCollapse(directive, level);
+  addClause(directive, "private(", namesOf(level, Sharing::Private));
+  std::vector<std::pair<std::string, std::string>> reductions;
+  for (const patterns::Scoped &scoped : level.scoped)
+    if (scoped.sharing == Sharing::Reduction) reductions.emplace_back(spellingOf(scoped.op), scoped.variable->name);
+  addReductions(directive, reductions);
+}
+
+void addTransfers(Directive &directive, const plan::Kernel &kernel, const Carriers &carriers) {
+  std::vector<std::string> out = sectionsOf(kernel, Direction::Out), pointers;
+  llvm::append_range(out, carriers);
+  for (const Variable *pointer : kernel.pointersByValue) pointers.push_back(pointer->name);
+  addClause(directive, kernel.target == Target::Acc ? "firstprivate(" : "deviceptr(", pointers);
+  addClause(directive, "copyin(", sectionsOf(kernel, Direction::In));
+  addClause(directive, "copyout(", out);
+  addClause(directive, "copy(", sectionsOf(kernel, Direction::InOut));
+  if (!kernel.offloadIf.isTrue()) addClause(directive, "if(", {llvm::join(testsOf(kernel.offloadIf), " && ")});
+}
+
+} // namespace
+
+Directives openAccFor(const plan::Kernel &kernel, const Carriers &carriers) {
+  Directives out{.atomic = {"acc atomic update"}, .routine = {"acc routine seq"}};
+  bool isKernels = kernel.target == Target::AccKernels;
+  for (const plan::Level &level : kernel.levels) {
+    bool isOuter = out.levels.empty();
+    Directive &directive = out.levels.emplace_back();
+    directive = {!isOuter ? "acc loop" : isKernels ? "acc kernels loop" : "acc parallel loop"};
+    if (isKernels) directive.emplace_back("independent");
+    else if (kernel.levels.size() > 1) directive.emplace_back(isOuter ? "gang" : "vector");
+    addSharing(directive, level);
+    if (isOuter) addTransfers(directive, kernel, carriers);
+  }
+  return out;
+}
+
+} // namespace pwadvise::emit

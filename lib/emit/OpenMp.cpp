@@ -1,0 +1,71 @@
+#include "emit/Backend.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace pwadvise::emit {
+namespace {
+
+using Direction = plan::Transfer::Direction;
+using Sharing = patterns::Scoped::Sharing;
+
+std::string operatorOf(const plan::Kernel &kernel, const patterns::Scoped &scoped) {
+  std::string op = spellingOf(scoped.op);
+  return llvm::is_contained(kernel.unboundedExtrema, scoped.variable) ? op + "_" + scoped.variable->name : op;
+}
+
+/// A `min` or `max` whose threads start from an infinity, not from the largest finite number.
+Directive declareExtremum(const plan::Kernel &kernel, const patterns::Scoped &scoped) {
+  bool isMax = scoped.op == Operator::Max;
+  return {"omp declare reduction(" + operatorOf(kernel, scoped) + " : " + scoped.variable->type->spelling + " :",
+          std::string("omp_out = omp_in ") + (isMax ? ">" : "<") + " omp_out ? omp_in : omp_out)",
+          std::string("initializer(omp_priv = ") + (isMax ? "-" : "") + "1.0 / 0.0)"};
+}
+
+void addSharing(Directive &directive, const plan::Kernel &kernel, const plan::Level &level) {
+  addCollapse(directive, level);
+  addClause(directive, "private(", namesOf(level, Sharing::Private));
+  std::vector<std::string> copied = namesOf(level, Sharing::FirstPrivate);
+  if (&level == &kernel.levels.front())
+    for (const Variable *pointer : kernel.pointersByValue) copied.push_back(pointer->name);
+  addClause(directive, "firstprivate(", copied);
+  addClause(directive, "lastprivate(", namesOf(level, Sharing::LastPrivate));
+
+  // `distribute` leaves its reductions to `teams`, which is on the same line.
+  std::vector<std::pair<std::string, std::string>> reductions;
+  for (const patterns::Scoped &scoped : level.scoped)
+    if (scoped.sharing == Sharing::Reduction) reductions.emplace_back(operatorOf(kernel, scoped), scoped.variable->name);
+  for (const auto &[section, op] : kernel.sectionReductions) reductions.emplace_back(spellingOf(op), sectionText(section));
+  addReductions(directive, reductions);
+}
+
+void addTransfers(Directive &directive, const plan::Kernel &kernel) {
+  const plan::Level &level = kernel.levels.front();
+  std::vector<std::string> both = sectionsOf(kernel, Direction::InOut);
+  llvm::append_range(both, namesOf(level, Sharing::Reduction));
+  llvm::append_range(both, namesOf(level, Sharing::LastPrivate));
+  addClause(directive, "map(to: ", sectionsOf(kernel, Direction::In));
+  addClause(directive, "map(from: ", sectionsOf(kernel, Direction::Out));
+  addClause(directive, "map(tofrom: ", both);
+  if (!kernel.offloadIf.isTrue()) addClause(directive, "if(target: ", {llvm::join(testsOf(kernel.offloadIf), " && ")});
+}
+
+} // namespace
+
+Directives openMpFor(const plan::Kernel &kernel) {
+  Directives out{.atomic = {"omp atomic update"}};
+  for (const plan::Level &level : kernel.levels) {
+    bool isTarget = offloads(kernel.target) && out.levels.empty();
+    Directive &directive = out.levels.emplace_back();
+    directive = {!isTarget                  ? "omp parallel for"
+                 : kernel.levels.size() > 1 ? "omp target teams distribute"
+                                            : "omp target teams distribute parallel for"};
+    addSharing(directive, kernel, level);
+    if (isTarget) addTransfers(directive, kernel);
+  }
+  for (const patterns::Scoped &scoped : kernel.levels.front().scoped)
+    if (llvm::is_contained(kernel.unboundedExtrema, scoped.variable)) out.declarations.push_back(declareExtremum(kernel, scoped));
+  return out;
+}
+
+} // namespace pwadvise::emit

@@ -1,0 +1,59 @@
+#include "report/Json.h"
+
+namespace pwadvise::report {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+const char *nameOf(Severity severity) {
+  return severity == Severity::Remark ? "remark" : severity == Severity::Warning ? "warning" : "error";
+}
+
+Json positionOf(const SourceFile &file, unsigned offset) {
+  Position position = file.positionOf(offset);
+  return {{"line", position.line}, {"column", position.column}};
+}
+
+Json placeOf(Span span) {
+  if (!span.file) return {{"file", nullptr}, {"range", nullptr}};
+  return {{"file", span.file->name},
+          {"range", {{"start", positionOf(*span.file, span.begin)}, {"end", positionOf(*span.file, span.end)}}}};
+}
+
+Json jsonOf(const LoopSummary &loop) {
+  Json json = {{"file", loop.keyword.file->name}};
+  json.update(positionOf(*loop.keyword.file, loop.keyword.begin));
+  json.update({{"function", loop.function},
+               {"depth", loop.depth},
+               {"verdict", loop.verdict},
+               {"patterns", loop.patterns},
+               {"guard", loop.guard ? Json(*loop.guard) : Json()},
+               {"transforms", Json::array()},
+               {"rewritten", loop.isRewritten}});
+  return json;
+}
+
+Json jsonOf(const Diagnostic &diagnostic) {
+  Json json = {{"id", diagnostic.id}, {"severity", nameOf(diagnostic.severity)}, {"message", diagnostic.message}};
+  json.update(placeOf(diagnostic.span));
+  Json &notes = json["notes"] = Json::array();
+  for (const Note &note : diagnostic.notes) {
+    notes.push_back({{"message", note.message}});
+    notes.back().update(placeOf(note.span.file ? note.span : diagnostic.span));
+  }
+  json["fixes"] = Json::array();
+  return json;
+}
+
+} // namespace
+
+Json toJson(const Report &report) {
+  Json json = {{"version", 1}, {"loops", Json::array()}, {"diagnostics", Json::array()}};
+  for (const LoopSummary &loop : report.loops) json["loops"].push_back(jsonOf(loop));
+  for (const Diagnostic &diagnostic : report.diagnostics) json["diagnostics"].push_back(jsonOf(diagnostic));
+  return json;
+}
+
+std::string textOf(const Json &json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; }
+
+} // namespace pwadvise::report

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "report/Report.h"
+
+#include <nlohmann/json.hpp>
+
+namespace pwadvise::report {
+
+/// The report as docs/usage.md lays it out.
+nlohmann::ordered_json toJson(const Report &report);
+
+/// Indented text. Bytes that are not UTF-8, which source files may hold, become U+FFFD.
+std::string textOf(const nlohmann::ordered_json &json);
+
+} // namespace pwadvise::report

@@ -1,0 +1,99 @@
+#include "report/Text.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace pwadvise::report {
+namespace {
+
+constexpr size_t LongestExcerpt = 400;
+
+struct Style {
+  const char *name;
+  const char *colour;
+};
+
+constexpr Style NoteStyle = {"note", "\033[1;36m"};
+constexpr const char *Bold = "\033[1m", *Green = "\033[1;32m";
+
+Style styleOf(Severity severity) {
+  switch (severity) {
+  case Severity::Remark: return {"remark", "\033[1;34m"};
+  case Severity::Warning: return {"warning", "\033[1;35m"};
+  case Severity::Error: break;
+  }
+  return {"error", "\033[1;31m"};
+}
+
+/// Source text may hold anything, and a terminal obeys control characters.
+std::string printable(std::string_view text) {
+  std::string out(text);
+  for (char &byte : out)
+    if (byte != '\t' && (static_cast<unsigned char>(byte) < ' ' || byte == '\x7f')) byte = ' ';
+  return out;
+}
+
+struct Writer {
+  bool isColoured;
+  std::string out;
+
+  void paint(const char *colour, const std::string &text) { out += isColoured ? colour + text + "\033[0m" : text; }
+
+  void message(Span span, Style style, const std::string &text) {
+    if (span.file) {
+      Position at = span.file->positionOf(span.begin);
+      paint(Bold, llvm::formatv("{0}:{1}:{2}: ", span.file->name, at.line, at.column));
+    }
+    paint(style.colour, std::string(style.name) + ": ");
+    if (style.name == NoteStyle.name) out += printable(text);
+    else paint(Bold, printable(text));
+    out += '\n';
+  }
+
+  void excerpt(Span span) {
+    if (!span.file) return;
+    std::string_view line = span.file->lineAt(span.begin);
+    if (line.size() > LongestExcerpt) return;
+    size_t start = span.begin - span.file->startOfLine(span.begin);
+    std::string margin, marks;
+    for (size_t at = 0; at < std::min(line.size(), start + span.end - span.begin); ++at) {
+      if ((line[at] & 0xC0) == 0x80) continue; // The rest of a UTF-8 character.
+      if (at < start) margin += line[at] == '\t' ? '\t' : ' ';
+      else marks += '~';
+    }
+    out += llvm::formatv("{0,5} | {1}\n      | {2}", span.file->positionOf(span.begin).line, printable(line), margin);
+    paint(Green, marks.replace(0, 1, "^"));
+    out += '\n';
+  }
+};
+
+std::string tallyOf(const std::vector<LoopSummary> &loops) {
+  std::vector<std::string> counts;
+  for (const char *verdict : {"parallel", "sequential", "unknown"})
+    if (auto count = llvm::count_if(loops, [&](const LoopSummary &loop) { return loop.verdict == verdict; }))
+      counts.push_back(llvm::formatv("{0} {1}", count, verdict));
+  auto rewritten = llvm::count_if(loops, [](const LoopSummary &loop) { return loop.isRewritten; });
+  return llvm::formatv("{0} loop{1}: {2}{3}\n", loops.size(), loops.size() == 1 ? "" : "s", llvm::join(counts, ", "),
+                       rewritten ? "; " + std::to_string(rewritten) + " rewritten" : "");
+}
+
+} // namespace
+
+std::string toText(const Report &report, bool isColoured) {
+  Writer writer{isColoured};
+  bool hasErrors = false;
+  for (const Diagnostic &diagnostic : report.diagnostics) {
+    hasErrors |= diagnostic.severity == Severity::Error;
+    writer.message(diagnostic.span, styleOf(diagnostic.severity), diagnostic.message + " [" + diagnostic.id + "]");
+    writer.excerpt(diagnostic.span);
+    for (const Note &note : diagnostic.notes) {
+      writer.message(note.span.file ? note.span : diagnostic.span, NoteStyle, note.message);
+      writer.excerpt(note.span);
+    }
+  }
+  if (hasErrors) return writer.out;
+  return writer.out + (report.loops.empty() ? "no loops\n" : tallyOf(report.loops));
+}
+
+} // namespace pwadvise::report
