@@ -21,7 +21,7 @@ add_subdirectory(lib/plan)
 add_subdirectory(lib/emit)
 add_subdirectory(lib/report)
 add_subdirectory(lib/validate)
-add_subdirectory(tool/runner)
+add_subdirectory(tool)
 
 if(PWADVISE_TESTS)
   add_subdirectory(test)
