@@ -19,11 +19,11 @@ template <class Enum> cl::OptionEnumValue choice(const char *name, Enum value, c
 }
 
 struct Flags {
-  cl::OptionCategory analysis{"Analysis"}, rewriting{"Rewriting"}, validation{"Validation"};
+  cl::OptionCategory analysis{"Analysis"}, rewriting{"Rewriting"}, validation{"Validation"}, about{"About"};
   cl::list<std::string> files{cl::Positional, cl::desc("FILE... [-- compiler flags]")};
-  cl::opt<bool> help{"help", cl::desc("Show this text")};
+  cl::opt<bool> help{"help", cl::desc("Show this text"), cl::cat(about)};
   cl::alias shortHelp{"h", cl::aliasopt(help)};
-  cl::opt<bool> version{"version", cl::desc("Show the version")};
+  cl::opt<bool> version{"version", cl::desc("Show the version"), cl::cat(about)};
 
   cl::list<std::string> functions{"function", cl::value_desc("NAME"), cl::desc("Only the loops of this function"), cl::cat(analysis)};
   cl::list<std::string> loops{"loop", cl::value_desc("FILE:LINE"), cl::desc("Only the loop on this line"), cl::cat(analysis)};
@@ -76,7 +76,7 @@ llvm::Error checkCombination(const Flags &flags) {
     if (flag->getNumOccurrences() > 0 && flags.emit.getNumOccurrences() == 0)
       return failure(nameOf(*flag) + " needs --emit=omp-target, acc, acc-kernels or omp");
   for (const cl::Option *flag : Some{&flags.candidate, &flags.device, &flags.runArguments, &flags.relative,
-                                     &flags.absolute, &flags.ignored, &flags.timeout})
+                                     &flags.absolute, std::addressof(flags.ignored), &flags.timeout})
     if (flag->getNumOccurrences() > 0 && !flags.validate && flags.bundle.empty())
       return failure(nameOf(*flag) + " needs --validate or --bundle");
   int destinations = !flags.output.empty() + flags.inPlace + flags.diff;
@@ -109,7 +109,9 @@ llvm::Error addInputs(Options &options, const Flags &flags, const std::vector<st
 
 llvm::Expected<Options> parseOptions(int argc, const char *const *argv) {
   const char *const *end = argv + argc, *const *dashes = std::find(argv, end, std::string_view("--"));
-  cl::ResetCommandLineParser(); // Forgets the hundreds of options that LLVM's libraries declare.
+  // Makes LLVM's libraries declare all of their own options, so that all are forgotten.
+  cl::getRegisteredOptions();
+  cl::ResetCommandLineParser();
   Flags flags;
   if (!cl::ParseCommandLineOptions(static_cast<int>(dashes - argv), argv, Overview, &llvm::errs()))
     return failure("bad usage; see --help");

@@ -169,7 +169,7 @@ IslSet IslSpace::eliminate(IslSet set, SymbolTest test) const {
 
 std::optional<Formula> IslSpace::formulaOf(const IslSet &set, const IslSet &context) const {
   IslBuild build = isl_ast_build_from_context(context);
-  return formulaOf(isl_ast_build_expr_from_set(build.get(), isl_set_from_params(set)));
+  return formulaOf(isl_ast_build_expr_from_set(build.get(), set));
 }
 
 std::optional<Formula> IslSpace::formulaOf(const IslFunction &function,

@@ -1,5 +1,7 @@
 #include "analysis/PointsTo.h"
 
+#include "analysis/PointerFlow.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 #include <algorithm>
@@ -145,16 +147,36 @@ bool areApart(const Trace &a, const Trace &b) {
   });
 }
 
+bool areApartAt(const Usage &usage, const Variable &a, const Variable &b, const Stmt &at, size_t depth);
+
 /// Whether two parameters are apart in each call, as in `step(u, v); step(v, u);`.
-bool areApartInEachCall(const Usage &usage, const Variable &a, const Variable &b) {
+bool areApartInEachCall(const Usage &usage, const Variable &a, const Variable &b, size_t depth) {
   const Function *function = a.function;
-  if (!function || !usage.seesAllCallsOf(*function)) return false;
+  if (!function || !usage.seesAllCallsOf(*function) || depth == DeepestCall) return false;
   return llvm::all_of(usage.callsOf(*function), [&](const Use &call) {
     std::vector<Trace> traces;
+    std::vector<const Variable *> passed;
     for (auto [parameter, argument] : llvm::zip(function->parameters, call.expr->operands))
-      if ((parameter == &a || parameter == &b) && usage.isNeverChanged(*parameter))
+      if (parameter == &a || parameter == &b) {
         traces.emplace_back(usage).follow(*argument, {});
-    return traces.size() == 2 && areApart(traces[0], traces[1]);
+        passed.push_back(loadedVariable(withoutConversions(*argument)));
+      }
+    if (traces.size() != 2) return false;
+    return areApart(traces[0], traces[1]) || (passed[0] && passed[1] && call.statement && !call.statement->isLoop() && !call.statement->init &&
+                                              areApartAt(usage, *passed[0], *passed[1], *call.statement, depth + 1));
+  });
+}
+
+bool areApartAt(const Usage &usage, const Variable &a, const Variable &b, const Stmt &at, size_t depth) {
+  return stayApart(usage, a, b, at, [&](const Expr *value, const Variable &from, const Variable &other) {
+    Trace first(usage), second(usage);
+    if (value) first.follow(*value, {});
+    else first.follow({&from, true});
+    second.follow({&other, true});
+    if (areApart(first, second)) return false;
+    // Only what may decide the question is worth a look at the callers.
+    bool isRelevant = (&from == &a || &from == &b) && (&other == &a || &other == &b);
+    return value || !isRelevant || !areApartInEachCall(usage, from, other, depth);
   });
 }
 
@@ -175,7 +197,7 @@ Separation separationOf(const Usage &usage, Referent a, Referent b, const Stmt &
   second.follow(b);
   if (areApart(first, second)) return Separation::Apart;
   if (a.isPointee && b.isPointee && a.variable && b.variable &&
-      areApartInEachCall(usage, *a.variable, *b.variable))
+      areApartAt(usage, *a.variable, *b.variable, at, 0))
     return Separation::Apart;
   bool isRestricted = isRestrictedFrom(usage, a, second, at) || isRestrictedFrom(usage, b, first, at);
   return isRestricted ? Separation::Restricted : Separation::Unknown;

@@ -107,7 +107,7 @@ private:
 };
 
 Solver::Solver() : isl(isl_ctx_alloc()) {
-  isl_options_set_on_error(isl, ISL_ON_ERROR_CONTINUE);
+  isl_options_set_on_error(isl, getenv("ISLWARN") ? ISL_ON_ERROR_ABORT : ISL_ON_ERROR_CONTINUE);
   isl_ctx_set_max_operations(isl, Budget);
 }
 
@@ -149,12 +149,12 @@ std::optional<Formula> Solver::least(const Formula &value, const Formula &domain
   Symbol result{.kind = Symbol::Kind::Entry, .id = UINT_MAX};
   Formula graph = exists(isInner, domain && equal(result, value));
   Query query(*this, {result, graph, context});
-  IslSet values = isl_set_move_dims(query.setOf(graph), isl_dim_set, 0, isl_dim_param, 0, 1);
+  IslSet values = isl_set_move_dims(isl_set_from_params(query.setOf(graph)), isl_dim_set, 0, isl_dim_param, 0, 1);
   IslSet known = isl_set_project_out(query.contextFor(graph, context), isl_dim_param, 0, 1);
   IslFunction function = isl_set_dim_min(isl_set_intersect_params(values, known), 0);
   if (isl_pw_aff_involves_nan(function.get()) != isl_bool_false) return std::nullopt;
   function = isl_pw_aff_coalesce(function);
-  IslSet defined = isl_set_params(isl_pw_aff_domain(function));
+  IslSet defined = isl_pw_aff_domain(function);
   std::optional<Formula> formula = query.formulaOf(function, defined);
   return query.failed() ? std::nullopt : formula;
 }

@@ -158,9 +158,22 @@ bool Usage::isUnchanged(const Variable &variable, Moment since, const Stmt &at) 
   return !mayChange(variable, *at.function, since, until);
 }
 
+const Expr *Usage::definitionAt(const Variable &variable, const Stmt &at) const {
+  auto reaches = [&](const Stmt &stmt) { return endOf(stmt) < startOf(at) && isUnchanged(variable, endOf(stmt), at); };
+  for (const Use &use : changesOf(variable)) {
+    const Stmt *stmt = use.statement;
+    if (stmt && stmt->is(Stmt::Kind::Expression) && stmt->expr == use.expr && use.expr->is(Kind::Assign, Operator::None) &&
+        (*use.expr)[0].variable && stmt->parent->hasBraces && !stmt->parent->parent->is(Stmt::Kind::Switch) &&
+        stmt->parent->contains(&at) && reaches(*stmt))
+      return use.expr->operands[1];
+  }
+  bool isFirst = variable.isLocal() ? variable.declaration && reaches(*variable.declaration) : isNeverChanged(variable);
+  return isFirst ? variable.initialiser : nullptr;
+}
+
 bool Usage::isNameable(const Variable &variable, const Stmt &at) const {
   for (const Stmt *inner = &at; inner->parent; inner = inner->parent)
-    for (const Stmt *earlier : llvm::reverse(substatementsOf(*inner->parent)))
+    for (auto siblings = substatementsOf(*inner->parent); const Stmt *earlier : llvm::reverse(siblings))
       if (startOf(*earlier) < startOf(*inner))
         if (const Variable *found = declaredBy(*earlier, variable.name)) return found == &variable;
   for (const Variable *parameter : at.function->parameters)

@@ -44,6 +44,9 @@ public:
   /// every path to `at` goes through.
   bool isUnchanged(const Variable &variable, Moment since, const Stmt &at) const;
 
+  /// The expression whose value `variable` is sure to have on reaching `at`, if there is one.
+  const Expr *definitionAt(const Variable &variable, const Stmt &at) const;
+
   /// Whether its name, written just before `at`, would mean `variable`.
   bool isNameable(const Variable &variable, const Stmt &at) const;
 

@@ -69,7 +69,9 @@ void Walker::checkRows(const Place &place, const Expr &source) {
     const Step &step = place.path[at], &outer = place.path[at - 1];
     if (!step.extent || outer.field || step.index.mentions(isVarying)) continue;
     Formula inRow = between(0, step.index, *step.extent - 1);
-    if (holds(inRow) || state.reach.mentions(isVarying)) continue;
+    if (state.reach.mentions(isVarying) ||
+        solver.implies(today(state.reach && knownAbout(context, nest, state.reach && inRow)), today(inRow)))
+      continue;
     bool isSuspect = place.isComputed || outer.index.constant();
     if (isSuspect ? !require(inRow, source, "this subscript must stay within its row")
                   : conditionAgainst(context, nest, state.reach && !inRow).isFalse())

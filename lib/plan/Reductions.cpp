@@ -2,6 +2,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <set>
+
 namespace pwadvise::plan {
 namespace {
 
@@ -11,14 +13,21 @@ using patterns::ArrayReduction;
 /// A host thread keeps its copy of a reduced section on its stack.
 constexpr int64_t LargestCopyBytes = 512 << 10;
 
-bool isEverInfinite(const Usage &usage, const Variable &variable) {
-  auto hasInfinity = [](const Expr *expr) {
-    return expr && anyExpr(*expr, [](const Expr &part) {
-      return part.infinity != 0 || (part.variable && part.variable->initialiser && part.variable->initialiser->infinity != 0);
+/// Whether an infinity that the program spells out may be in `variable` on reaching `at`.
+bool mayBeInfinite(const Usage &usage, const Variable &variable, const Stmt &at, std::set<const Variable *> &seen) {
+  if (!variable.type->isFloating() || !seen.insert(&variable).second) return false;
+  auto hasInfinity = [&](const Expr *expr) {
+    return expr && anyExpr(*expr, [&](const Expr &part) {
+      return part.infinity != 0 || (part.variable && mayBeInfinite(usage, *part.variable, at, seen));
     });
   };
-  return hasInfinity(variable.initialiser) ||
-         llvm::any_of(usage.changesOf(variable), [&](const Use &use) { return hasInfinity(use.expr); });
+  if (const Expr *definition = seen.size() == 1 ? usage.definitionAt(variable, at) : nullptr)
+    return hasInfinity(definition);
+  auto isInfiniteUse = [&](const Use &use) { return hasInfinity(use.expr); };
+  if (variable.storage == Variable::Storage::Parameter && variable.function &&
+      (!usage.seesAllCallsOf(*variable.function) || llvm::any_of(usage.callsOf(*variable.function), isInfiniteUse)))
+    return seen.size() == 1 || usage.seesAllCallsOf(*variable.function);
+  return hasInfinity(variable.initialiser) || llvm::any_of(usage.changesOf(variable), isInfiniteUse);
 }
 
 bool canBeAtomic(const patterns::Update &update, Target target) {
@@ -53,8 +62,9 @@ std::optional<Obstacle> chooseReductions(Draft &draft) {
   Kernel &kernel = draft.kernel;
   for (const patterns::Scoped &scoped : draft.verdict.parallelism.scoped) {
     const Variable &variable = *scoped.variable;
+    std::set<const Variable *> seen;
     if ((scoped.op == Operator::Min || scoped.op == Operator::Max) && variable.type->isFloating() &&
-        !isOpenAcc(kernel.target) && isEverInfinite(draft.context.usage, variable))
+        !isOpenAcc(kernel.target) && mayBeInfinite(draft.context.usage, variable, kernel.loop(), seen))
       kernel.unboundedExtrema.push_back(&variable);
   }
   for (const ArrayReduction &reduction : draft.verdict.parallelism.arrayReductions) {
