@@ -23,3 +23,6 @@ for tool in ("FileCheck", "split-file"):
     config.substitutions.append((rf"\b{tool}\b", os.path.join(config.llvm_dir, "bin", tool)))
 config.substitutions.append(("%project", config.project_dir))
 config.substitutions.append(("%python", sys.executable))
+verdicts = os.path.join(config.test_source_root, "tools", "check-verdicts.py")
+config.substitutions.append(("%verdicts", f"{sys.executable} {verdicts}"))
+config.substitutions.append(("%inputs", os.path.join(config.test_source_root, "Inputs")))

@@ -107,7 +107,7 @@ private:
 };
 
 Solver::Solver() : isl(isl_ctx_alloc()) {
-  isl_options_set_on_error(isl, getenv("ISLWARN") ? ISL_ON_ERROR_ABORT : ISL_ON_ERROR_CONTINUE);
+  isl_options_set_on_error(isl, ISL_ON_ERROR_CONTINUE);
   isl_ctx_set_max_operations(isl, Budget);
 }
 

@@ -72,10 +72,13 @@ void Walker::checkRows(const Place &place, const Expr &source) {
     if (state.reach.mentions(isVarying) ||
         solver.implies(today(state.reach && knownAbout(context, nest, state.reach && inRow)), today(inRow)))
       continue;
-    bool isSuspect = place.isComputed || outer.index.constant();
-    if (isSuspect ? !require(inRow, source, "this subscript must stay within its row")
-                  : conditionAgainst(context, nest, state.reach && !inRow).isFalse())
+    Formula runs = solver.simplify(exists(isInner, state.reach), 1).value_or(1);
+    std::optional<Formula> stays = solver.simplify(!exists(isInner, state.reach && !inRow), runs);
+    if (!stays) continue;
+    if (solver.isImpossible(today(runs && *stays && knownAbout(context, nest, runs && *stays))))
       refuse("out-of-bounds", quote(spellingOf(source)) + " runs past the end of its row", source.span);
+    else if (place.isComputed || outer.index.constant())
+      nest.requirements.push_back({*stays, {source.span, "this subscript must stay within its row"}});
   }
 }
 

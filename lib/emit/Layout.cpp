@@ -3,6 +3,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
+#include <map>
+
 namespace pwadvise::emit {
 namespace {
 
@@ -11,17 +13,18 @@ constexpr llvm::StringLiteral Blanks = " \t";
 
 llvm::StringRef indentOf(llvm::StringRef line) { return line.take_front(line.find_first_not_of(Blanks)); }
 
-/// The first step to the right that a line of `code` takes from the line before.
+/// The commonest step to the right that a line of `code` takes from the line before.
 std::string stepIn(llvm::StringRef code) {
-  std::optional<llvm::StringRef> previous;
+  std::map<llvm::StringRef, unsigned> counts;
+  llvm::StringRef previous;
   for (llvm::StringRef line : llvm::split(code, '\n')) {
     llvm::StringRef indent = indentOf(line), content = line.trim();
     if (content.empty() || content.starts_with("#") || content.starts_with("*")) continue;
-    bool isStep = previous && indent.size() > previous->size() && indent.size() <= previous->size() + 4;
-    if (isStep && indent.starts_with(*previous)) return indent.drop_front(previous->size()).str();
+    llvm::StringRef step = indent.starts_with(previous) ? indent.drop_front(previous.size()) : "";
+    if (llvm::is_contained({"\t", "  ", "   ", "    "}, step)) ++counts[step];
     previous = indent;
   }
-  return "";
+  return counts.empty() ? "" : llvm::max_element(counts, llvm::less_second())->first.str();
 }
 
 } // namespace
@@ -94,8 +97,10 @@ std::string Layout::shifted(const std::string &text, unsigned levels) const {
   for (llvm::StringRef line : llvm::split(text, '\n')) {
     // White space after a backslash-newline may be inside a token.
     bool isJoined = previous.rtrim('\r').ends_with("\\") && !previous.rtrim('\r').ends_with(" \\");
-    if (line.data() != text.data()) out += hasRawString || isJoined || line.trim().empty() ? "\n" : "\n" + shift;
-    out += previous = line;
+    bool isFirst = line.data() == text.data(), stays = isFirst || hasRawString || isJoined || line.trim().empty();
+    size_t tabs = stays ? 0 : line.find_first_not_of('\t');
+    out += llvm::join_items("", isFirst ? "" : "\n", line.take_front(tabs), stays ? "" : shift, line.drop_front(tabs));
+    previous = line;
   }
   return out;
 }

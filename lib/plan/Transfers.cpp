@@ -108,7 +108,9 @@ private:
     if (draft.isKnown(part)) return true;
     const Atom *atom = part.atom();
     // A size that is a macro can be made zero. Any less, and the compiler rejects the section.
-    bool isMacro = today(part).isTrue() && atom && atom->kind == Atom::Kind::NonNegative;
+    bool isMacro = atom && atom->kind == Atom::Kind::NonNegative &&
+                   (today(part).isTrue() || ((atom->operands[0] + 1).symbol() &&
+                                             context.solver.implies(today(knownAbout(context, nest, part)), today(part))));
     Formula without = rest && (isMacro ? equal(atom->operands[0], -1) : !part);
     return llvm::all_of(llvm::zip(kernel.transfers, accessesOf), [&](const auto &each) {
       const auto &[transfer, accesses] = each;
