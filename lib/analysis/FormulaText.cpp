@@ -25,6 +25,13 @@ bool isUnsigned(const Symbol &symbol) {
   return symbol.type && symbol.type->isUnsigned() && symbol.type->bytes >= 4;
 }
 
+bool isPointer(const Symbol &symbol) { return symbol.type && symbol.type->isPointer(); }
+
+std::string nameOf(const Symbol &symbol) {
+  if (symbol.variable) return symbol.variable->name;
+  return symbol.expr ? operandSpellingOf(*symbol.expr) : "$" + std::to_string(symbol.id);
+}
+
 bool isNarrow(const Symbol &symbol) { return !symbol.type || symbol.type->bytes < 8; }
 
 bool isPlainSum(const Formula &formula) {
@@ -80,9 +87,8 @@ struct Printer {
   }
 
   Text print(const Symbol &symbol) const {
-    std::string name = symbol.variable ? symbol.variable->name
-                       : symbol.expr   ? operandSpellingOf(*symbol.expr)
-                                       : "$" + std::to_string(symbol.id);
+    std::string name = nameOf(symbol);
+    if (isPointer(symbol)) return {name + " != 0", Precedence::Comparison};
     return {castsUnsigned && isUnsigned(symbol) ? "(long)" + name : name};
   }
 
@@ -130,6 +136,12 @@ struct Printer {
 
   Text print(const Atom &atom) const {
     const std::vector<Formula> &x = atom.operands;
+    if (Formula whole(atom); whole.isCondition())
+      if (auto symbols = whole.symbols(); symbols.size() == 1 && isPointer(*symbols[0])) {
+        bool ifNull = whole.substitute(*symbols[0], 0).isTrue();
+        if (ifNull != whole.substitute(*symbols[0], 1).isTrue())
+          return {nameOf(*symbols[0]) + (ifNull ? " == 0" : " != 0"), Precedence::Comparison};
+      }
     switch (atom.kind) {
     case Kind::Symbol: return print(*atom.symbol);
     case Kind::Quotient: return binary(x[0], " / ", x[1], Precedence::Product);

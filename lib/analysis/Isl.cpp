@@ -28,6 +28,13 @@ auto isBoundBy(const Atom &quantifier) {
   };
 }
 
+/// isl has no `!=`, and says `x < 0 || x > 0`.
+Formula either(const Formula &a, const Formula &b) {
+  auto isBound = [](const Formula &side) { return side.atom() && side.atom()->kind == Kind::NonNegative; };
+  bool skipsOne = isBound(a) && isBound(b) && a.atom()->operands[0] + b.atom()->operands[0] == -2;
+  return skipsOne ? !equal(a.atom()->operands[0], -1) : a || b;
+}
+
 std::optional<Formula> combine(isl_ast_expr_op_type op, const std::vector<Formula> &x) {
   auto fold = [&](Formula (*pair)(const Formula &, const Formula &)) {
     return std::accumulate(x.begin() + 1, x.end(), x[0], pair);
@@ -36,7 +43,7 @@ std::optional<Formula> combine(isl_ast_expr_op_type op, const std::vector<Formul
   case isl_ast_expr_op_and:
   case isl_ast_expr_op_and_then: return allOf(x);
   case isl_ast_expr_op_or:
-  case isl_ast_expr_op_or_else: return anyOf(x);
+  case isl_ast_expr_op_or_else: return fold(either);
   case isl_ast_expr_op_max: return fold(maximum);
   case isl_ast_expr_op_min: return fold(minimum);
   case isl_ast_expr_op_minus: return -x[0];

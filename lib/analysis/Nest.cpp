@@ -62,15 +62,18 @@ Formula conditionAgainst(Context &context, const Nest &nest, const Formula &bad,
 
   Formula everything = *safe && usually;
   for (const Loop &loop : nest.loops) everything = everything && loop.range;
-  Formula typical = today(knownAbout(context, nest, everything) && usually);
-  typical = withLongLoops(solver, nest, typical);
-  Formula natural = typical;
+  Formula facts = today(knownAbout(context, nest, everything) && usually);
+  Formula longHere = withLongLoops(solver, nest, facts), longAnywhere = withLongLoops(solver, nest, today(usually));
+  Formula natural = 1;
   for (const Symbol *symbol : safe->symbols()) natural = natural && today(lessEqual(0, *symbol));
 
   // Prefer the ways that need no negative size or stride.
-  for (const Formula &likely : {natural, typical}) {
+  for (const Formula &signs : {natural, Formula(1)}) {
     std::vector<Formula> ways = disjunctsOf(*safe);
-    std::erase_if(ways, [&](const Formula &way) { return solver.isImpossible(likely && today(way)); });
+    std::erase_if(ways, [&](const Formula &way) {
+      auto rulesOut = [&](const Formula &given) { return solver.isImpossible(given && signs && today(way)); };
+      return rulesOut(longHere) && (rulesOut(longAnywhere) || rulesOut(facts));
+    });
     if (ways.empty()) continue;
     // Where `bad` could not even be attempted, any answer is safe.
     Formula kept = anyOf(ways);

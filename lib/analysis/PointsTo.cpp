@@ -173,7 +173,10 @@ bool areApartAt(const Usage &usage, const Variable &a, const Variable &b, const 
     if (value) first.follow(*value, {});
     else first.follow({&from, true});
     second.follow({&other, true});
-    if (areApart(first, second)) return false;
+    auto isMadeByValue = [&](const Origin &origin) {
+      return origin.allocation && origin.route.isFresh && llvm::is_contained(origin.route.calls, value);
+    };
+    if (areApart(first, second) || (!first.isLost && llvm::all_of(first.origins, isMadeByValue))) return false;
     // Only what may decide the question is worth a look at the callers.
     bool isRelevant = (&from == &a || &from == &b) && (&other == &a || &other == &b);
     return value || !isRelevant || !areApartInEachCall(usage, from, other, depth);

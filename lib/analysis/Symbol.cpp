@@ -33,6 +33,7 @@ Symbol &Symbols::fresh(Symbol::Kind kind, const Type *type, unsigned depth) {
     if (!type->isSigned || type->bytes < 4) symbol.least = leastOf(*type);
     if (type->bytes < 4) symbol.most = mostOf(*type);
   }
+  if (type && type->isPointer()) symbol.least = 0, symbol.most = 1;
   return symbol;
 }
 

@@ -7,7 +7,7 @@
 
 namespace pwadvise::analysis {
 
-/// An unknown in a formula.
+/// An unknown in a formula. That of a pointer is 0 if the pointer is null, and otherwise 1.
 struct Symbol {
   enum class Kind {
     Constant, ///< A macro, an enumerator or a `sizeof`, which other flags may change.

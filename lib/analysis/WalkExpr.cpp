@@ -114,7 +114,7 @@ Formula Walker::test(const Expr &expr) {
 Formula Walker::isNonNull(const Value &pointer, const Expr &source) {
   const Place &place = *pointer.target;
   if (place.base.object) return 1;
-  if (place.path == std::vector{Step()}) return !equal(*place.base.pointer, 0);
+  if (place.path == std::vector{Step()}) return less(0, *place.base.pointer);
   nest.addressUses.push_back(&source);
   return flag();
 }

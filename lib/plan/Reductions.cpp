@@ -46,6 +46,14 @@ bool reduceInCopies(Draft &draft, const ArrayReduction &reduction) {
       sample.path.size() != 1 || sample.path[0].field || (isExtremum && sample.place->type->isFloating()))
     return false;
 
+  // Clang 19 accepts a section of a variable at file scope, but lets the threads share it.
+  if (!variable->function) {
+    int64_t bytes = static_cast<int64_t>(variable->type->bytes);
+    if (offloads(target) || !sample.base.object || bytes == 0 || bytes > LargestCopyBytes) return false;
+    draft.kernel.sectionReductions.push_back({{.base = sample.base, .isWhole = true}, reduction.op});
+    return true;
+  }
+
   Formula assumed = everyLoopRuns(draft.context, draft.nest());
   OrObstacle<Footprint> section = footprintOf(draft.context, draft.nest(), reduction.accesses, assumed);
   if (!section || section->overreach || (offloads(target) && !section->length.isTrue())) return false;

@@ -9,7 +9,7 @@ enum { M = 60, N = 50 };
 static double A[M][N], x[M], y[N], bins[16];
 
 static void transposed_product(void) {
-  // HOST: parallel for collapse(2) reduction(+: y[0:N])
+  // HOST: parallel for collapse(2) reduction(+: y)
   // TARGET: collapse(2) map(to: A[0:M], x[0:M])
   // TARGET: #pragma omp atomic update
   // ACC: #pragma acc atomic update
