@@ -82,6 +82,7 @@ std::optional<Obstacle> settleConditions(Context &context, Verdict &verdict) {
     }
     if (before != (verdict.asserted && tested)) verdict.reasons.push_back(reason);
   }
+  if (auto merged = context.solver.simplify(tested, 1); merged && merged->size() < tested.size()) tested = *merged;
   Formula &condition = verdict.guard.condition;
   for (const Formula &part : conjunctsOf(std::exchange(condition, tested)))
     if (!context.solver.implies(condition && factsAt(context, *verdict.loop, part), part)) condition = condition && part;

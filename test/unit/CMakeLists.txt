@@ -8,4 +8,5 @@ endfunction()
 
 configure_file(../lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
+add_subdirectory(analysis)
 add_subdirectory(validate)
