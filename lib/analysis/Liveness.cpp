@@ -200,7 +200,7 @@ bool isNamedByInactiveCode(const Program &program, const Variable &variable, con
   for (const SourceFile &file : program.files)
     for (const InactiveCode &code : file.inactiveCode)
       if (!code.isComment && (!variable.isLocal() || later.contains(code.span)) &&
-          llvm::is_contained(code.identifiers, variable.name))
+          llvm::is_contained(code.identifiers, variable.identifier()))
         return true;
   return false;
 }

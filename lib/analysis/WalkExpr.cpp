@@ -152,7 +152,11 @@ Value Walker::convert(const Value &value, const Type &from, const Type &to, cons
 /// isl divides only by numbers, but an index that is wrapped once round an extent needs no division.
 std::optional<Formula> Walker::divide(Operator op, const Formula &a, const Formula &b) {
   if (b.constant()) return b.isFalse() ? std::nullopt : apply(op, a, b);
-  if (!a.mentions(isInner) || b.mentions(isInner)) return std::nullopt;
+  if (b.mentions(isInner)) return std::nullopt;
+  if (!a.mentions(isInner)) {
+    std::optional<Integer> divisor = solver.fixedValue(b, knownAbout(context, nest, b));
+    return divisor > Integer(0) ? apply(op, a, *divisor) : std::nullopt;
+  }
   for (int64_t turns : {0, 1}) {
     Formula rest = a - b * turns;
     if (op != Operator::Remainder || !holds(between(0, rest, b * 2 - 1))) continue;
@@ -160,7 +164,8 @@ std::optional<Formula> Walker::divide(Operator op, const Formula &a, const Formu
   }
   if (op == Operator::Remainder && holds(between(0, a, b * 3 - 1)))
     return select(less(a, b), a, select(less(a, b * 2), a - b, a - b * 2));
-  return apply(op, a, b);
+  std::optional<Integer> fixed = solver.fixedValue(b, knownAbout(context, nest, b));
+  return apply(op, a, fixed > Integer(0) ? *fixed : b);
 }
 
 Value Walker::operate(Operator op, const Value &a, const Value &b, const Type &type, const Expr &source) {
@@ -206,7 +211,12 @@ Value Walker::assign(const Expr &expr) {
 }
 
 Value Walker::evaluate(const Expr &expr) {
-  if (expr.type->isIntegral())
+  // A `const int n` keeps its name, like any other variable; the facts have its value.
+  auto isNamed = [&](const Expr &part) {
+    return part.variable && part.variable->initialiser && !declaredAt.contains(part.variable) &&
+           context.usage.isNameable(*part.variable, root);
+  };
+  if (expr.type->isIntegral() && expr.value && !anyExpr(expr, isNamed))
     if (std::optional<Formula> known = compileTimeValueOf(context.symbols, expr))
       if (!known->mentions([](const Symbol &symbol) { return spellingOf(*symbol.expr).empty(); }))
         return numberOf(*known);

@@ -4,3 +4,9 @@ add_layer(frontend
   USES pwadvise-model deps::clang)
 target_compile_definitions(pwadvise-frontend PRIVATE
   CLANG_RESOURCE_DIRECTORY="${LLVM_PREFIX}/lib/clang/${LLVM_VERSION_MAJOR}")
+
+# Only GCC has openacc.h.
+execute_process(COMMAND gcc -print-file-name=include
+  OUTPUT_VARIABLE gcc_include OUTPUT_STRIP_TRAILING_WHITESPACE)
+set_property(SOURCE Frontend.cpp APPEND PROPERTY
+  COMPILE_DEFINITIONS GCC_INCLUDE_DIRECTORY="${gcc_include}")

@@ -41,6 +41,16 @@ Type::Kind kindOf(clang::QualType type) {
   return type->isRecordType() ? Type::Kind::Record : Type::Kind::Other;
 }
 
+std::string nameOf(const clang::VarDecl &decl) {
+  if (decl.isLocalVarDeclOrParm()) return decl.getNameAsString();
+  clang::PrintingPolicy policy = decl.getASTContext().getPrintingPolicy();
+  policy.SuppressUnwrittenScope = true;
+  std::string name;
+  llvm::raw_string_ostream stream(name);
+  decl.printQualifiedName(stream, policy);
+  return name;
+}
+
 bool isArithmetic(clang::QualType type) { return type.getNonReferenceType()->isArithmeticType(); }
 
 void lowerDeclarations(const clang::Decl &decl, Lowering &lowering, const Locations &locations) {
@@ -144,7 +154,7 @@ Variable *Lowering::variableOf(const clang::VarDecl &decl) {
   if (!isNew) return variable;
 
   using enum Variable::Storage;
-  variable->name = decl.getNameAsString();
+  variable->name = nameOf(decl);
   variable->span = locations.spanOf(decl.getLocation());
   variable->storage = llvm::isa<clang::ParmVarDecl>(decl) ? Parameter
                       : decl.hasLocalStorage()            ? Automatic

@@ -8,6 +8,7 @@
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Tooling/ArgumentsAdjusters.h"
 #include "clang/Tooling/Tooling.h"
+#include "llvm/Support/VirtualFileSystem.h"
 
 namespace pwadvise::frontend {
 namespace {
@@ -79,6 +80,24 @@ private:
   std::optional<Locations> locations;
 };
 
+constexpr const char *ShimFolder = "/pwadvise-include";
+
+/// Clang's omp.h uses directives of its own if `_OPENMP` is defined, and they are not parsed here.
+constexpr const char *OmpShim = R"(
+#pragma push_macro("_OPENMP")
+#undef _OPENMP
+#include_next <omp.h>
+#pragma pop_macro("_OPENMP")
+)";
+
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> filesWithShims() {
+  auto shims = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
+  files->pushOverlay(shims);
+  shims->addFile(std::string(ShimFolder) + "/omp.h", 0, llvm::MemoryBuffer::getMemBuffer(OmpShim));
+  return files;
+}
+
 const char *macroOf(Target target) { return isOpenAcc(target) ? "_OPENACC" : "_OPENMP"; }
 
 std::vector<std::string> commandFor(const Input &input, std::optional<Target> target) {
@@ -99,7 +118,7 @@ std::vector<std::string> commandFor(const Input &input, std::optional<Target> ta
   }
   if (hadOpenMp || (target && !isOpenAcc(*target))) command.emplace_back("-D_OPENMP=202011");
   if (target && isOpenAcc(*target)) command.emplace_back("-D_OPENACC=201711");
-  command.insert(command.end(), {"-w", "-fsyntax-only", input.name});
+  command.insert(command.end(), {"-isystem", ShimFolder, "-idirafter", GCC_INCLUDE_DIRECTORY, "-w", "-fsyntax-only", input.name});
 
   using namespace clang::tooling;
   return combineAdjusters(getClangStripOutputAdjuster(),
@@ -124,7 +143,7 @@ void applyThreadPrivate(Program &program) {
       if (line.kind == PreprocessorLine::Kind::Pragma &&
           llvm::is_contained(line.words, "threadprivate"))
         for (Variable &variable : program.variables)
-          if (!variable.isLocal() && llvm::is_contained(line.words, variable.name))
+          if (!variable.isLocal() && llvm::is_contained(line.words, variable.identifier()))
             variable.storage = Variable::Storage::ThreadLocal;
 }
 
@@ -136,7 +155,7 @@ bool Parsed::failed() const {
 
 Parsed parse(const std::vector<Input> &inputs, std::optional<Target> target) {
   Session session;
-  auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions());
+  auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), filesWithShims());
   for (const Input &input : inputs) {
     ErrorCollector errors(session.parsed);
     clang::tooling::ToolInvocation invocation(

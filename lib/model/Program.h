@@ -9,7 +9,7 @@ namespace pwadvise {
 struct Variable {
   enum class Storage { Automatic, Parameter, Static, ThreadLocal };
 
-  std::string name;
+  std::string name; ///< With its namespaces and classes.
   const Type *type = nullptr;
   Span span;
   Storage storage = Storage::Automatic;
@@ -22,6 +22,7 @@ struct Variable {
   const Function *function = nullptr;
   const Expr *initialiser = nullptr;
 
+  std::string identifier() const { return name.substr(name.rfind(':') + 1); }
   /// Whether each call of its function has one of its own.
   bool isLocal() const { return storage == Storage::Automatic || storage == Storage::Parameter; }
 };

@@ -1,5 +1,7 @@
 // RUN: %verdicts %s
 // RUN: check-rewrite %s %t
+// RUN: FileCheck %s --input-file=%t/omp-target.cpp
+// CHECK: map(tofrom: grid::cells[0:grid::size])
 #include "data.h"
 
 #include <algorithm>

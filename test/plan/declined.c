@@ -34,7 +34,7 @@ void device(struct field *restrict field, double **restrict rows, double *restri
   for (int i = 0; i < 100; i++) a[i] = j0(a[i]);        // is: parallel forall declined:device-support
   for (int i = 0; i < 100; i++) a[i] = weighted(a[i]);  // is: parallel forall declined:device-support
   for (int i = 0; i < 100; i++) rows[i] = flat + 9 * i; // is: parallel forall declined:device-support
-  for (int i = 0; i < 100; i++) field->values[i] = 0;   // is: parallel forall guarded declined:unmappable
+  for (int i = 0; i < 100; i++) field->values[i] = 0;   // is: parallel forall declined:unmappable
   for (int i = 0; i < 100; i++) {                       // is: parallel forall declined:large-private
     double scratch[100000];
     scratch[i] = a[i];

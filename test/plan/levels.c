@@ -21,7 +21,7 @@ static void rectangular(void) {
   }
 }
 
-// ALL-LABEL: void triangular(
+// ALL-LABEL: double triangular(
 // TARGET: omp target teams distribute private(j, t) reduction(+: sum)
 // TARGET: omp parallel for private(t) reduction(+: sum)
 // ACC: acc parallel loop gang private(j, t) reduction(+: sum)
@@ -74,6 +74,7 @@ int main(int argc, char **argv) {
   printf("%g\n", triangular());
   inner_carries(), outer_carries();
   both_negative(N * argc, N * argc), both_negative(-3 * argc, -4 * argc);
+  both_negative(argc, -argc), both_negative(-argc, argc);
   wide_bound(N * argc), wide_bound(5 - (1L << 32));
   show(m[0], N * N), show(v, N);
 }
