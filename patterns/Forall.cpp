@@ -8,11 +8,13 @@ Answer asGuardedForall(const Question &question, const Dependences &dependences)
   Parallelism result;
   Formula required = 1;
   for (const Dependence &dependence : dependences) {
-    if (!required.isTrue() && question.context.solver.isImpossible(required && dependence.meetIf)) continue;
+    if (!required.isTrue() && question.context.solver.isImpossible(required && dependence.meetIf))
+      continue;
     Formula independent = independenceOf(question.context, question.nest, dependence);
     required = required && independent;
     if (question.context.solver.isImpossible(required)) return std::nullopt;
-    const Expr &write = *(dependence.earlier->isWrite ? dependence.earlier : dependence.later)->place;
+    const Expr &write =
+        *(dependence.earlier->isWrite ? dependence.earlier : dependence.later)->place;
     result.requirements.push_back(
         {independent, {write.span, "no other iteration may touch " + quote(spellingOf(write))}});
   }

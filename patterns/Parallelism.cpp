@@ -14,10 +14,12 @@ OrObstacle<Parallelism> asCounter(const Question &question) {
   const Variable &counter = *question.base().object;
   const Stmt &loop = *question.loop.stmt;
   if (!question.isLexical())
-    return Obstacle{"shared-variable", "a function that it calls uses its counter " + quote(counter.name)};
+    return Obstacle{"shared-variable",
+                    "a function that it calls uses its counter " + quote(counter.name)};
   if (loop.contains(counter.declaration)) return Parallelism();
   bool isLive = isLiveAfter(question.context, counter, loop);
-  return Parallelism{.scoped = {{&counter, isLive ? Scoped::Sharing::LastPrivate : Scoped::Sharing::Private}}};
+  return Parallelism{
+      .scoped = {{&counter, isLive ? Scoped::Sharing::LastPrivate : Scoped::Sharing::Private}}};
 }
 
 OrObstacle<Parallelism> resolve(const Question &question) {
@@ -28,10 +30,12 @@ OrObstacle<Parallelism> resolve(const Question &question) {
   if (question.base().isScalarVariable())
     if (Answer answer = asPrivate(question)) return *answer;
 
-  Dependences dependences = dependencesAcross(question.context, question.nest, question.loop, question.accesses);
+  Dependences dependences =
+      dependencesAcross(question.context, question.nest, question.loop, question.accesses);
   if (dependences.empty() && !question.base().isScalarVariable()) return Parallelism();
   if (dependences.empty())
-    return Obstacle{"shared-variable", "a single iteration writes " + quote(question.base().name())};
+    return Obstacle{"shared-variable",
+                    "a single iteration writes " + quote(question.base().name())};
   if (!question.base().isScalarVariable()) {
     if (Answer answer = asGuardedForall(question, dependences)) return *answer;
     if (Answer answer = asPrivate(question)) return *answer;
@@ -43,7 +47,8 @@ OrObstacle<Parallelism> resolve(const Question &question) {
 } // namespace
 
 const Scoped *Parallelism::find(const Variable &variable) const {
-  auto found = llvm::find_if(scoped, [&](const Scoped &each) { return each.variable == &variable; });
+  auto found =
+      llvm::find_if(scoped, [&](const Scoped &each) { return each.variable == &variable; });
   return found == scoped.end() ? nullptr : &*found;
 }
 
@@ -61,13 +66,15 @@ bool Question::isLexical() const {
   bool isNamedByCallee = llvm::any_of(nest.calls, [&](const Expr *call) {
     bool isNamed = false;
     if (call->callee->body)
-      forEachExpr(*call->callee->body, [&](const Expr &part) { isNamed |= variable && part.variable == variable; });
+      forEachExpr(*call->callee->body,
+                  [&](const Expr &part) { isNamed |= variable && part.variable == variable; });
     return isNamed;
   });
   return !isNamedByCallee;
 }
 
-OrObstacle<Parallelism> parallelismOf(Context &context, const Nest &nest, const Loop &loop, const Options &options) {
+OrObstacle<Parallelism> parallelismOf(Context &context, const Nest &nest, const Loop &loop,
+                                      const Options &options) {
   if (!loop.counter || loop.mayStopEarly)
     return Obstacle{"loop-form", "the number of its iterations is not known when it starts"};
   std::map<const Expr *, Update> updates = updatesIn(*loop.stmt);

@@ -12,7 +12,8 @@ Answer asPrivate(const Question &question) {
   const auto &[context, nest, loop, updates, accesses, options] = question;
   const Variable *variable = question.base().object;
   if (!variable || !variable->type->isPlainData) return std::nullopt;
-  const Access &write = **llvm::find_if(accesses, [](const Access *access) { return access->isWrite; });
+  const Access &write =
+      **llvm::find_if(accesses, [](const Access *access) { return access->isWrite; });
   std::string name = quote(variable->name);
 
   Parallelism result{.scoped = {{variable, Scoped::Sharing::Private}}};
@@ -23,31 +24,38 @@ Answer asPrivate(const Question &question) {
     Formula covered = conditionAgainst(context, nest, exposed);
     if (!covered.isFalse()) {
       if (!covered.isTrue())
-        result.requirements.push_back({covered, {read->place->span, name + " must have been written before this"}});
+        result.requirements.push_back(
+            {covered, {read->place->span, name + " must have been written before this"}});
       continue;
     }
     // What no iteration writes keeps the value that it had before the loop.
     for (const Access *other : accesses) {
       Formula meet = other->isWrite ? meetInAnyOrder(context, loop, *read, exposed, *other) : 0;
-      if (!context.solver.isImpossible(meet && knownAbout(context, nest, meet))) return std::nullopt;
+      if (!context.solver.isImpossible(meet && knownAbout(context, nest, meet)))
+        return std::nullopt;
     }
     if (variable->type->isScalar()) return std::nullopt;
     sharing = Scoped::Sharing::FirstPrivate;
   }
 
   if (!question.isLexical() || !context.usage.isNameable(*variable, *loop.stmt))
-    return Obstacle{"shared-variable", "each thread needs its own " + name + ", but no clause on the loop reaches it",
+    return Obstacle{"shared-variable",
+                    "each thread needs its own " + name + ", but no clause on the loop reaches it",
                     {{write.place->span, "it is written here"}}};
   if (!isLiveAfter(context, *variable, *loop.stmt)) return result;
 
-  Formula complete = conditionAgainst(context, nest, incompletenessOf(context, nest, loop, accesses));
+  Formula complete =
+      conditionAgainst(context, nest, incompletenessOf(context, nest, loop, accesses));
   bool isOnlyWritten = llvm::all_of(accesses, [](const Access *access) { return access->isWrite; });
   if (complete.isFalse() && isOnlyWritten && !variable->type->isScalar()) return std::nullopt;
   if (complete.isFalse() || sharing == Scoped::Sharing::FirstPrivate)
-    return Obstacle{"last-value", name + " may be read after the loop, and the last iteration may not write all of it",
-                    {{write.place->span, "it is written here"}}};
+    return Obstacle{
+        "last-value",
+        name + " may be read after the loop, and the last iteration may not write all of it",
+        {{write.place->span, "it is written here"}}};
   if (!complete.isTrue())
-    result.requirements.push_back({complete, {write.place->span, "each iteration must write all of " + name}});
+    result.requirements.push_back(
+        {complete, {write.place->span, "each iteration must write all of " + name}});
   sharing = Scoped::Sharing::LastPrivate;
   return result;
 }

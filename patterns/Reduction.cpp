@@ -9,10 +9,14 @@ namespace {
 using namespace analysis;
 
 std::optional<Obstacle> reordering(const Question &question, const Update &update) {
-  bool rounds = !update.type().isIntegral() && update.op != Operator::Min && update.op != Operator::Max;
+  bool rounds =
+      !update.type().isIntegral() && update.op != Operator::Min && update.op != Operator::Max;
   if (!rounds || !question.options.keepsFloatingPointOrder) return std::nullopt;
-  return Obstacle{"strict-fp", "it would round " + quote(question.base().name()) + " differently, which --strict-fp forbids",
-                  {{update.statement->span, "the order of these operations would change"}}, /*isProved=*/true};
+  return Obstacle{"strict-fp",
+                  "it would round " + quote(question.base().name()) +
+                      " differently, which --strict-fp forbids",
+                  {{update.statement->span, "the order of these operations would change"}},
+                  /*isProved=*/true};
 }
 
 /// A thread that has not seen the deciding element goes on evaluating `operand` where the original
@@ -25,7 +29,9 @@ bool isSafeToEvaluate(const Question &question, const Expr &operand) {
   for (const auto &[base, accesses] : sharedAccessesIn(question.nest, question.nest.root())) {
     if (base.isScalarVariable() || llvm::none_of(accesses, isInOperand)) continue;
     for (const Access *access : accesses)
-      if (isInOperand(access) && llvm::any_of(access->path, [](const Step &step) { return step.index.mentions(isVarying); }))
+      if (isInOperand(access) && llvm::any_of(access->path, [](const Step &step) {
+            return step.index.mentions(isVarying);
+          }))
         return false;
     OrObstacle<Footprint> footprint = footprintOf(question.context, question.nest, accesses, 1);
     if (!footprint || footprint->overreach || footprint->isClamped) return false;
@@ -41,13 +47,16 @@ Answer asScalarReduction(const Question &question) {
   const Update *first = question.updateOf(*question.accesses.front());
   for (const Access *access : question.accesses) {
     const Update *update = question.updateOf(*access);
-    if (!update || update->op != first->op || access->place->variable != &variable) return std::nullopt;
+    if (!update || update->op != first->op || access->place->variable != &variable)
+      return std::nullopt;
   }
   if (std::optional<Obstacle> obstacle = reordering(question, *first)) return *obstacle;
   for (const Access *access : question.accesses)
     for (const Expr *operand : question.updateOf(*access)->shortCircuited)
       if (!isSafeToEvaluate(question, *operand))
-        return Obstacle{"short-circuit", "it stops evaluating an operand once " + quote(variable.name) + " is decided",
+        return Obstacle{"short-circuit",
+                        "it stops evaluating an operand once " + quote(variable.name) +
+                            " is decided",
                         {{operand->span, "this may not be safe to evaluate in later iterations"}}};
 
   Parallelism result{.scoped = {{&variable, Scoped::Sharing::Reduction, first->op}}};
@@ -55,8 +64,10 @@ Answer asScalarReduction(const Question &question) {
   bool isLogical = first->op == Operator::And || first->op == Operator::Or;
   if (isLogical && !variable.type->is(Type::Kind::Bool) && !question.loop.parent) {
     Formula isTruthValue = between(0, question.context.symbols.entry(variable), 1);
-    if (!question.context.solver.implies(knownAbout(question.context, question.nest, isTruthValue), isTruthValue))
-      result.requirements.push_back({isTruthValue, {first->statement->span, quote(variable.name) + " must start as 0 or 1"}});
+    if (!question.context.solver.implies(knownAbout(question.context, question.nest, isTruthValue),
+                                         isTruthValue))
+      result.requirements.push_back(
+          {isTruthValue, {first->statement->span, quote(variable.name) + " must start as 0 or 1"}});
   }
   return result;
 }
@@ -71,14 +82,17 @@ Answer asArrayReduction(const Question &question, const Dependences &dependences
       if (reduction.op != Operator::None && update->op != reduction.op) return std::nullopt;
       reduction.op = update->op;
       reduction.isSparse |= dependence.isUnforeseeable();
-      if (llvm::none_of(reduction.updates, [&](const Update &known) { return known.statement == update->statement; }))
+      if (llvm::none_of(reduction.updates,
+                        [&](const Update &known) { return known.statement == update->statement; }))
         reduction.updates.push_back(*update);
     }
-  if (std::optional<Obstacle> obstacle = reordering(question, reduction.updates.front())) return *obstacle;
-  reduction.hasOtherAccesses = !question.isLexical() || llvm::any_of(question.accesses, [&](const Access *access) {
-    const Update *update = question.updateOf(*access);
-    return !update || update->op != reduction.op;
-  });
+  if (std::optional<Obstacle> obstacle = reordering(question, reduction.updates.front()))
+    return *obstacle;
+  reduction.hasOtherAccesses =
+      !question.isLexical() || llvm::any_of(question.accesses, [&](const Access *access) {
+        const Update *update = question.updateOf(*access);
+        return !update || update->op != reduction.op;
+      });
   return Parallelism{.arrayReductions = {reduction}};
 }
 

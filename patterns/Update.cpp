@@ -26,7 +26,8 @@ Operator familyOf(Operator op, const Type &type) {
 
 /// Whether arithmetic in `wide`, stored back in `target`, is that type's own arithmetic.
 bool computesFor(const Type &wide, const Type &target) {
-  return (wide.kind == target.kind || (wide.isIntegral() && target.is(Type::Kind::Bool))) && wide.bytes >= target.bytes;
+  return (wide.kind == target.kind || (wide.isIntegral() && target.is(Type::Kind::Bool))) &&
+         wide.bytes >= target.bytes;
 }
 
 bool keepsEveryValue(const Type &to, const Type &from) {
@@ -35,7 +36,9 @@ bool keepsEveryValue(const Type &to, const Type &from) {
 }
 
 const Expr &withoutWidening(const Expr &expr) {
-  return expr.is(Kind::Convert) && keepsEveryValue(*expr.type, *expr[0].type) ? withoutWidening(expr[0]) : expr;
+  return expr.is(Kind::Convert) && keepsEveryValue(*expr.type, *expr[0].type)
+             ? withoutWidening(expr[0])
+             : expr;
 }
 
 /// Recognises the update of one place.
@@ -48,30 +51,40 @@ public:
 
   std::optional<Update> assignment(const Expr &assign) && {
     if (assign.op != Operator::None) {
-      update.op = computesFor(*assign.computedIn, type) ? familyOf(assign.op, type) : Operator::None;
+      update.op =
+          computesFor(*assign.computedIn, type) ? familyOf(assign.op, type) : Operator::None;
       update.isAtomicForm = true;
       return finish();
     }
     const Expr &value = withoutStoring(assign[1]);
-    if (value.is(Kind::Conditional)) choice(value[0], value[1], value[2]);
-    else if (value.is(Kind::Call)) extremum(value);
+    if (value.is(Kind::Conditional))
+      choice(value[0], value[1], value[2]);
+    else if (value.is(Kind::Call))
+      extremum(value);
     else if (value.is(Kind::Binary)) {
       update.op = familyOf(value.op, type);
       if (!chain(value)) return std::nullopt;
-      update.isAtomicForm = llvm::any_of(value.operands, [&](const Expr *side) {
-        return withoutImplicitConversions(*side).is(Kind::Load) && &withoutImplicitConversions(*side)[0] == update.places.back();
-      }) && !isLogical();
+      update.isAtomicForm =
+          llvm::any_of(value.operands,
+                       [&](const Expr *side) {
+                         return withoutImplicitConversions(*side).is(Kind::Load) &&
+                                &withoutImplicitConversions(*side)[0] == update.places.back();
+                       }) &&
+          !isLogical();
     }
     return finish();
   }
 
   std::optional<Update> conditionalAssignment(const Expr &test, const Expr &assign) && {
-    if (assign.op == Operator::None) comparison(test, withoutStoring(assign[1]), /*isTakenIfTrue=*/true);
+    if (assign.op == Operator::None)
+      comparison(test, withoutStoring(assign[1]), /*isTakenIfTrue=*/true);
     return finish();
   }
 
 private:
-  std::optional<Update> finish() { return update.op == Operator::None ? std::nullopt : std::optional(update); }
+  std::optional<Update> finish() {
+    return update.op == Operator::None ? std::nullopt : std::optional(update);
+  }
   bool isLogical() const { return update.op == Operator::And || update.op == Operator::Or; }
 
   /// `value` without its conversion to the target's type.
@@ -92,10 +105,12 @@ private:
     bool isTruth = isLogical() && value.type->isIntegral();
     if (!isTruth && !computesFor(*value.type, type)) return false;
     if (value.is(Kind::Convert))
-      return (computesFor(*value.type, type) || value.type->is(Type::Kind::Bool)) && chain(value[0]);
+      return (computesFor(*value.type, type) || value.type->is(Type::Kind::Bool)) &&
+             chain(value[0]);
     if (!value.is(Kind::Binary) || familyOf(value.op, type) != update.op) return false;
     if (chain(value[0])) {
-      if (value.op == Operator::And || value.op == Operator::Or) update.shortCircuited.push_back(value.operands[1]);
+      if (value.op == Operator::And || value.op == Operator::Or)
+        update.shortCircuited.push_back(value.operands[1]);
       return true;
     }
     return value.op != Operator::Subtract && value.op != Operator::Divide && chain(value[1]);
@@ -108,29 +123,38 @@ private:
   }
 
   void extremum(const Expr &call) {
-    if (!call.callee->library || call.operands.size() != 2 || !keepsEveryValue(*call.type, type)) return;
+    if (!call.callee->library || call.operands.size() != 2 || !keepsEveryValue(*call.type, type))
+      return;
     Operator op = call.callee->library->computes;
     for (size_t side : {0, 1}) {
       const Expr &operand = withoutWidening(call[side]);
       if (!keepsOrder(call[1 - side])) continue;
-      if (operand.is(Kind::Call) && operand.callee->library && operand.callee->library->computes == op) extremum(operand);
-      else if (takeTarget(operand)) update.op = op;
+      if (operand.is(Kind::Call) && operand.callee->library &&
+          operand.callee->library->computes == op)
+        extremum(operand);
+      else if (takeTarget(operand))
+        update.op = op;
       if (update.places.size() > 1) return;
     }
   }
 
   void choice(const Expr &test, const Expr &first, const Expr &second) {
-    if (takeTarget(withoutWidening(second))) comparison(test, first, /*isTakenIfTrue=*/true);
-    else if (takeTarget(withoutWidening(first))) comparison(test, second, /*isTakenIfTrue=*/false);
+    if (takeTarget(withoutWidening(second)))
+      comparison(test, first, /*isTakenIfTrue=*/true);
+    else if (takeTarget(withoutWidening(first)))
+      comparison(test, second, /*isTakenIfTrue=*/false);
   }
 
   void comparison(const Expr &whole, const Expr &candidate, bool isTakenIfTrue) {
     // In `if (valid && x > m) m = x;` the first part only filters.
-    if (isTakenIfTrue && whole.is(Kind::Binary, Operator::And)) return comparison(whole[1], candidate, true);
+    if (isTakenIfTrue && whole.is(Kind::Binary, Operator::And))
+      return comparison(whole[1], candidate, true);
     const Expr &test = withoutImplicitConversions(whole);
-    if (!test.is(Kind::Binary) || !isComparison(test.op) || !isPure(test) || !keepsOrder(candidate)) return;
+    if (!test.is(Kind::Binary) || !isComparison(test.op) || !isPure(test) || !keepsOrder(candidate))
+      return;
     for (size_t side : {0, 1}) {
-      if (!sameExpr(withoutWidening(test[side]), withoutWidening(candidate)) || !takeTarget(withoutWidening(test[1 - side])))
+      if (!sameExpr(withoutWidening(test[side]), withoutWidening(candidate)) ||
+          !takeTarget(withoutWidening(test[1 - side])))
         continue;
       Operator op = side == 0 ? test.op : mirrored(test.op);
       if (op == Operator::Equal || op == Operator::NotEqual) return;
@@ -155,10 +179,12 @@ const Expr *assignmentIn(const Stmt &stmt) {
 }
 
 std::optional<Update> updateOf(const Stmt &stmt) {
-  if (const Expr *assign = assignmentIn(stmt)) return Recogniser(stmt, (*assign)[0]).assignment(*assign);
+  if (const Expr *assign = assignmentIn(stmt))
+    return Recogniser(stmt, (*assign)[0]).assignment(*assign);
   if (!stmt.is(Stmt::Kind::If) || stmt.otherwise) return std::nullopt;
   const Expr *assign = assignmentIn(withoutBraces(*stmt.body));
-  return assign ? Recogniser(stmt, (*assign)[0]).conditionalAssignment(*stmt.expr, *assign) : std::nullopt;
+  return assign ? Recogniser(stmt, (*assign)[0]).conditionalAssignment(*stmt.expr, *assign)
+                : std::nullopt;
 }
 
 } // namespace

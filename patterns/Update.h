@@ -12,7 +12,7 @@ namespace pwadvise::patterns {
 ///   s += x;    s = x + s - y;    m = fmax(m, x);    m = x > m ? x : m;    if (x > m) m = x;
 struct Update {
   const Stmt *statement = nullptr;
-  Operator op = Operator::None; ///< `Add` for subtraction too, and `Multiply` for division.
+  Operator op = Operator::None;     ///< `Add` for subtraction too, and `Multiply` for division.
   std::vector<const Expr *> places; ///< Each mention of the place; the one assigned is first.
   bool isAtomicForm = false;        ///< `#pragma omp atomic` accepts it as it is written.
   /// Operands that the running value decides whether to evaluate, as in `ok = ok && x`.

@@ -21,18 +21,24 @@ std::optional<Obstacle> testedErrno(const Context &context, const Nest &nest) {
   auto call = llvm::find_if(nest.calls, [](const Expr *each) {
     return each->callee->library && each->callee->library->maySetErrno;
   });
-  if (call == nest.calls.end() || !isLiveAfter(context, *context.program.errnoVariable, *nest.root().stmt))
+  if (call == nest.calls.end() ||
+      !isLiveAfter(context, *context.program.errnoVariable, *nest.root().stmt))
     return std::nullopt;
-  return Obstacle{"side-effect", "'errno' is read after it, and each thread would set its own",
-                  {{(*call)->span, quote((*call)->callee->name) + " may set it"}}, /*isProved=*/true};
+  return Obstacle{"side-effect",
+                  "'errno' is read after it, and each thread would set its own",
+                  {{(*call)->span, quote((*call)->callee->name) + " may set it"}},
+                  /*isProved=*/true};
 }
 
 /// The parts of `assumed` on which the ranges of two bases rest: where one of those is false, the
 /// nest may still touch both.
-Formula relevantPartOf(Solver &solver, const Formula &assumed, const Accesses &a, const Accesses &b) {
+Formula relevantPartOf(Solver &solver, const Formula &assumed, const Accesses &a,
+                       const Accesses &b) {
   Formula relevant = 1;
   for (const Formula &part : conjunctsOf(assumed)) {
-    auto stillHappens = [&](const Access *access) { return !solver.isImpossible(access->domain && !part); };
+    auto stillHappens = [&](const Access *access) {
+      return !solver.isImpossible(access->domain && !part);
+    };
     if (llvm::any_of(a, stillHappens) && llvm::any_of(b, stillHappens)) relevant = relevant && part;
   }
   return relevant;
@@ -54,16 +60,26 @@ std::optional<Obstacle> guardOverlaps(Context &context, Verdict &verdict, const 
       std::string names = quote(one.first.name()) + " and " + quote(other.first.name());
       if (!assumed) assumed = everyLoopRuns(context, nest);
       for (const Accesses *accesses : {&a, &b}) {
-        if (!footprints.contains(accesses)) footprints.emplace(accesses, footprintOf(context, nest, *accesses, *assumed));
+        if (!footprints.contains(accesses))
+          footprints.emplace(accesses, footprintOf(context, nest, *accesses, *assumed));
         if (const auto &footprint = footprints.at(accesses); !footprint)
-          return Obstacle{"may-overlap", quote(spellingOf(*a.front()->place)) + " and " + quote(spellingOf(*b.front()->place)) +
-                          " may be the same memory, and that cannot be tested before it starts", footprint.obstacle().notes};
+          return Obstacle{"may-overlap",
+                          quote(spellingOf(*a.front()->place)) + " and " +
+                              quote(spellingOf(*b.front()->place)) +
+                              " may be the same memory, and that cannot be tested before it starts",
+                          footprint.obstacle().notes};
       }
       Footprint &first = *footprints.at(&a), &second = *footprints.at(&b);
-      verdict.guard.add({relevantPartOf(context.solver, *assumed, a, b) && first.condition && second.condition, {{first, second}}});
-      verdict.reasons.push_back({b.front()->place->span, names + " must not overlap; 'restrict' would say that they do not"});
+      verdict.guard.add(
+          {relevantPartOf(context.solver, *assumed, a, b) && first.condition && second.condition,
+           {{first, second}}});
+      verdict.reasons.push_back(
+          {b.front()->place->span,
+           names + " must not overlap; 'restrict' would say that they do not"});
       if (verdict.guard.disjoint.size() > MostOverlapTests)
-        return Obstacle{"may-overlap", "too many of its pointers may overlap to test them all", {verdict.reasons.back()}};
+        return Obstacle{"may-overlap",
+                        "too many of its pointers may overlap to test them all",
+                        {verdict.reasons.back()}};
     }
   return std::nullopt;
 }
@@ -82,13 +98,16 @@ std::optional<Obstacle> settleConditions(Context &context, Verdict &verdict) {
     }
     if (before != (verdict.asserted && tested)) verdict.reasons.push_back(reason);
   }
-  if (auto merged = context.solver.simplify(tested, 1); merged && merged->size() < tested.size()) tested = *merged;
+  if (auto merged = context.solver.simplify(tested, 1); merged && merged->size() < tested.size())
+    tested = *merged;
   Formula &condition = verdict.guard.condition;
   for (const Formula &part : conjunctsOf(std::exchange(condition, tested)))
-    if (!context.solver.implies(condition && factsAt(context, *verdict.loop, part), part)) condition = condition && part;
+    if (!context.solver.implies(condition && factsAt(context, *verdict.loop, part), part))
+      condition = condition && part;
   condition = preconditionOf(context, verdict.nest, verdict.guard.formulas()) && condition;
   if (context.solver.isImpossible(today(condition && verdict.asserted)))
-    return Obstacle{"too-complex", "the conditions under which it is parallel cannot all hold", verdict.reasons};
+    return Obstacle{"too-complex", "the conditions under which it is parallel cannot all hold",
+                    verdict.reasons};
   return std::nullopt;
 }
 
@@ -97,14 +116,17 @@ std::optional<Obstacle> examine(Context &context, Verdict &verdict, const Option
   if (loop.function->isUnusedTemplate)
     return Obstacle{"not-modelled", "it is in a template that is never instantiated"};
   const Nest &nest = verdict.nest = describe(context, loop);
-  if (auto proved = llvm::find_if(nest.obstacles, std::mem_fn(&Obstacle::isProved)); proved != nest.obstacles.end())
+  if (auto proved = llvm::find_if(nest.obstacles, std::mem_fn(&Obstacle::isProved));
+      proved != nest.obstacles.end())
     return *proved;
   if (!nest.obstacles.empty()) return nest.obstacles.front();
 
   unsigned exhaustions = context.solver.exhaustions();
   OrObstacle<Parallelism> parallelism = parallelismOf(context, nest, nest.root(), options);
   if (!parallelism && context.solver.exhaustions() != exhaustions)
-    return Obstacle{"too-complex", "its dependences could not be worked out within the analysis's budget", parallelism.obstacle().notes};
+    return Obstacle{"too-complex",
+                    "its dependences could not be worked out within the analysis's budget",
+                    parallelism.obstacle().notes};
   if (!parallelism) return parallelism.obstacle();
   verdict.parallelism = *parallelism;
   if (auto obstacle = testedErrno(context, nest)) return obstacle;

@@ -14,92 +14,126 @@ using validate::DeviceChoice;
 constexpr const char *Overview =
     "finds the loops of a C or C++ program that can run in parallel, and rewrites them for a GPU\n";
 
-template <class Enum> cl::OptionEnumValue choice(const char *name, Enum value, const char *meaning) {
+template <class Enum>
+cl::OptionEnumValue choice(const char *name, Enum value, const char *meaning) {
   return {name, static_cast<int>(value), meaning};
 }
 
 struct Flags {
-  cl::OptionCategory analysis{"Analysis"}, rewriting{"Rewriting"}, validation{"Validation"}, about{"About"};
+  cl::OptionCategory analysis{"Analysis"}, rewriting{"Rewriting"}, validation{"Validation"},
+      about{"About"};
   cl::list<std::string> files{cl::Positional, cl::desc("FILE... [-- compiler flags]")};
   cl::opt<bool> help{"help", cl::desc("Show this text"), cl::cat(about)};
   cl::alias shortHelp{"h", cl::aliasopt(help)};
   cl::opt<bool> version{"version", cl::desc("Show the version"), cl::cat(about)};
 
-  cl::list<std::string> functions{"function", cl::value_desc("NAME"), cl::desc("Only the loops of this function"), cl::cat(analysis)};
-  cl::list<std::string> loops{"loop", cl::value_desc("FILE:LINE"), cl::desc("Only the loop on this line"), cl::cat(analysis)};
-  cl::opt<bool> assumesNoAlias{"assume-no-alias", cl::desc("Take different pointers not to overlap"), cl::cat(analysis)};
-  cl::opt<bool> strictFp{"strict-fp", cl::desc("Keep the order of floating-point operations"), cl::cat(analysis)};
+  cl::list<std::string> functions{"function", cl::value_desc("NAME"),
+                                  cl::desc("Only the loops of this function"), cl::cat(analysis)};
+  cl::list<std::string> loops{"loop", cl::value_desc("FILE:LINE"),
+                              cl::desc("Only the loop on this line"), cl::cat(analysis)};
+  cl::opt<bool> assumesNoAlias{
+      "assume-no-alias", cl::desc("Take different pointers not to overlap"), cl::cat(analysis)};
+  cl::opt<bool> strictFp{"strict-fp", cl::desc("Keep the order of floating-point operations"),
+                         cl::cat(analysis)};
   cl::opt<Format> format{"format", cl::desc("Form of the report"), cl::cat(analysis),
-                         cl::values(choice("text", Format::Text, "as a compiler's"), choice("json", Format::Json, "for programs"))};
+                         cl::values(choice("text", Format::Text, "as a compiler's"),
+                                    choice("json", Format::Json, "for programs"))};
   cl::opt<Colour> colour{"color", cl::desc("When the report has colour"), cl::cat(analysis),
-                         cl::values(choice("auto", Colour::Auto, "on a terminal"), choice("always", Colour::Always, "always"),
+                         cl::values(choice("auto", Colour::Auto, "on a terminal"),
+                                    choice("always", Colour::Always, "always"),
                                     choice("never", Colour::Never, "never"))};
 
-  cl::opt<Target> emit{"emit", cl::desc("Rewrite the parallel loops"), cl::cat(rewriting),
-                       cl::values(choice("omp-target", Target::OmpTarget, "OpenMP, on a GPU"),
-                                  choice("acc", Target::Acc, "OpenACC 'parallel loop'"),
-                                  choice("acc-kernels", Target::AccKernels, "OpenACC 'kernels loop'"),
-                                  choice("omp", Target::Omp, "OpenMP, on the host's cores"))};
-  cl::opt<std::string> output{"o", cl::value_desc("PATH"), cl::desc("Write to this file or folder"), cl::cat(rewriting)};
+  cl::opt<Target> emit{
+      "emit", cl::desc("Rewrite the parallel loops"), cl::cat(rewriting),
+      cl::values(choice("omp-target", Target::OmpTarget, "OpenMP, on a GPU"),
+                 choice("acc", Target::Acc, "OpenACC 'parallel loop'"),
+                 choice("acc-kernels", Target::AccKernels, "OpenACC 'kernels loop'"),
+                 choice("omp", Target::Omp, "OpenMP, on the host's cores"))};
+  cl::opt<std::string> output{"o", cl::value_desc("PATH"), cl::desc("Write to this file or folder"),
+                              cl::cat(rewriting)};
   cl::opt<bool> inPlace{"i", cl::desc("Rewrite the files in place"), cl::cat(rewriting)};
   cl::opt<bool> diff{"diff", cl::desc("Print a unified diff"), cl::cat(rewriting)};
   cl::opt<std::string> costModel{"cost-model", cl::value_desc("on|off"), cl::init("on"),
-                                 cl::desc("With 'off', rewrite every legal nest, however small"), cl::cat(rewriting)};
+                                 cl::desc("With 'off', rewrite every legal nest, however small"),
+                                 cl::cat(rewriting)};
 
-  cl::opt<bool> validate{"validate", cl::desc("Build and run both versions, and compare them"), cl::cat(validation)};
-  cl::opt<std::string> bundle{"bundle", cl::value_desc("DIR"), cl::desc("Only build; DIR/run does the rest elsewhere"), cl::cat(validation)};
-  cl::opt<std::string> candidate{"candidate", cl::value_desc("FILE"), cl::desc("Validate this edited version instead"), cl::cat(validation)};
-  cl::opt<DeviceChoice> device{"device", cl::desc("Where to run"), cl::cat(validation),
-                               cl::values(choice("auto", DeviceChoice::Auto, "on a GPU if there is one"),
-                                          choice("gpu", DeviceChoice::Gpu, "on a GPU or not at all"),
-                                          choice("host", DeviceChoice::Host, "on the processor"))};
-  cl::opt<std::string> runArguments{"run-args", cl::value_desc("ARGS"), cl::desc("The program's arguments"), cl::cat(validation)};
-  cl::opt<double> relative{"rtol", cl::desc("Relative tolerance for decimals"), cl::cat(validation)};
-  cl::opt<double> absolute{"atol", cl::desc("Absolute tolerance for decimals"), cl::cat(validation)};
-  cl::list<std::string> ignored{"ignore", cl::value_desc("REGEX"), cl::desc("Do not compare lines that match"), cl::cat(validation)};
-  cl::opt<double> timeout{"timeout", cl::value_desc("SECONDS"), cl::desc("Time limit for each run"), cl::cat(validation)};
+  cl::opt<bool> validate{"validate", cl::desc("Build and run both versions, and compare them"),
+                         cl::cat(validation)};
+  cl::opt<std::string> bundle{"bundle", cl::value_desc("DIR"),
+                              cl::desc("Only build; DIR/run does the rest elsewhere"),
+                              cl::cat(validation)};
+  cl::opt<std::string> candidate{"candidate", cl::value_desc("FILE"),
+                                 cl::desc("Validate this edited version instead"),
+                                 cl::cat(validation)};
+  cl::opt<DeviceChoice> device{
+      "device", cl::desc("Where to run"), cl::cat(validation),
+      cl::values(choice("auto", DeviceChoice::Auto, "on a GPU if there is one"),
+                 choice("gpu", DeviceChoice::Gpu, "on a GPU or not at all"),
+                 choice("host", DeviceChoice::Host, "on the processor"))};
+  cl::opt<std::string> runArguments{"run-args", cl::value_desc("ARGS"),
+                                    cl::desc("The program's arguments"), cl::cat(validation)};
+  cl::opt<double> relative{"rtol", cl::desc("Relative tolerance for decimals"),
+                           cl::cat(validation)};
+  cl::opt<double> absolute{"atol", cl::desc("Absolute tolerance for decimals"),
+                           cl::cat(validation)};
+  cl::list<std::string> ignored{"ignore", cl::value_desc("REGEX"),
+                                cl::desc("Do not compare lines that match"), cl::cat(validation)};
+  cl::opt<double> timeout{"timeout", cl::value_desc("SECONDS"), cl::desc("Time limit for each run"),
+                          cl::cat(validation)};
 };
 
 std::optional<double> given(const cl::opt<double> &flag) {
   return flag.getNumOccurrences() > 0 ? std::optional<double>(flag) : std::nullopt;
 }
 
-std::string nameOf(const cl::Option &flag) { return (flag.ArgStr.size() == 1 ? "-" : "--") + flag.ArgStr.str(); }
+std::string nameOf(const cl::Option &flag) {
+  return (flag.ArgStr.size() == 1 ? "-" : "--") + flag.ArgStr.str();
+}
 
 llvm::Error checkCombination(const Flags &flags) {
   using Some = std::initializer_list<const cl::Option *>;
   if (flags.files.empty()) return failure("no input files; see --help");
-  if (flags.costModel != "on" && flags.costModel != "off") return failure("--cost-model takes 'on' or 'off'");
+  if (flags.costModel != "on" && flags.costModel != "off")
+    return failure("--cost-model takes 'on' or 'off'");
   for (const cl::opt<std::string> *flag : {&flags.output, &flags.bundle, &flags.candidate})
-    if (flag->getNumOccurrences() > 0 && flag->empty()) return failure(nameOf(*flag) + " needs a path");
-  for (const cl::Option *flag : Some{&flags.output, &flags.inPlace, &flags.diff, &flags.validate, &flags.bundle})
+    if (flag->getNumOccurrences() > 0 && flag->empty())
+      return failure(nameOf(*flag) + " needs a path");
+  for (const cl::Option *flag :
+       Some{&flags.output, &flags.inPlace, &flags.diff, &flags.validate, &flags.bundle})
     if (flag->getNumOccurrences() > 0 && flags.emit.getNumOccurrences() == 0)
       return failure(nameOf(*flag) + " needs --emit=omp-target, acc, acc-kernels or omp");
-  for (const cl::Option *flag : Some{&flags.candidate, &flags.device, &flags.runArguments, &flags.relative,
-                                     &flags.absolute, std::addressof(flags.ignored), &flags.timeout})
+  for (const cl::Option *flag :
+       Some{&flags.candidate, &flags.device, &flags.runArguments, &flags.relative, &flags.absolute,
+            std::addressof(flags.ignored), &flags.timeout})
     if (flag->getNumOccurrences() > 0 && !flags.validate && flags.bundle.empty())
       return failure(nameOf(*flag) + " needs --validate or --bundle");
   int destinations = !flags.output.empty() + flags.inPlace + flags.diff;
   if (destinations > 1) return failure("only one of -o, -i and --diff may be given");
-  if (destinations > 0 && !flags.candidate.empty()) return failure("--candidate is only validated, so it cannot go with -o, -i or --diff");
+  if (destinations > 0 && !flags.candidate.empty())
+    return failure("--candidate is only validated, so it cannot go with -o, -i or --diff");
   return llvm::Error::success();
 }
 
-llvm::Error addInputs(Options &options, const Flags &flags, const std::vector<std::string> &compilerFlags) {
+llvm::Error addInputs(Options &options, const Flags &flags,
+                      const std::vector<std::string> &compilerFlags) {
   for (const std::string &name : flags.files) {
     llvm::sys::fs::file_status status;
     if (std::error_code error = llvm::sys::fs::status(name, status))
       return failure("cannot read " + quote(name) + ": " + error.message());
     if (!llvm::sys::fs::is_regular_file(status)) return failure(quote(name) + " is not a file");
-    auto isSame = [&](const frontend::Input &input) { return llvm::sys::fs::equivalent(input.name, name); };
+    auto isSame = [&](const frontend::Input &input) {
+      return llvm::sys::fs::equivalent(input.name, name);
+    };
     if (llvm::none_of(options.inputs, isSame)) options.inputs.push_back({name, compilerFlags});
   }
   if (options.inputs.size() > 1 && options.printsSource() && !options.showsDiff)
-    return failure("several files cannot be rewritten to standard output; give -o FOLDER, -i or --diff");
+    return failure(
+        "several files cannot be rewritten to standard output; give -o FOLDER, -i or --diff");
   for (llvm::StringRef location : flags.loops) {
     auto [file, number] = location.rsplit(':');
     unsigned line = 0;
-    if (file.empty() || number.getAsInteger(10, line)) return failure("--loop takes FILE:LINE, not " + quote(location));
+    if (file.empty() || number.getAsInteger(10, line))
+      return failure("--loop takes FILE:LINE, not " + quote(location));
     options.loops.push_back({file.str(), line});
   }
   return llvm::Error::success();
@@ -108,7 +142,8 @@ llvm::Error addInputs(Options &options, const Flags &flags, const std::vector<st
 } // namespace
 
 llvm::Expected<Options> parseOptions(int argc, const char *const *argv) {
-  const char *const *end = argv + argc, *const *dashes = std::find(argv, end, std::string_view("--"));
+  const char *const *end = argv + argc, *const *dashes =
+                                            std::find(argv, end, std::string_view("--"));
   // Makes LLVM's libraries declare all of their own options, so that all are forgotten.
   cl::getRegisteredOptions();
   cl::ResetCommandLineParser();
@@ -140,8 +175,10 @@ llvm::Expected<Options> parseOptions(int argc, const char *const *argv) {
                   .ignored = {flags.ignored.begin(), flags.ignored.end()},
                   .timeLimitSeconds = given(flags.timeout)}};
   if (options.validates)
-    if (std::optional<std::string> problem = validate::checkOptions(options.request)) return failure(*problem);
-  if (llvm::Error error = addInputs(options, flags, {dashes == end ? end : dashes + 1, end})) return error;
+    if (std::optional<std::string> problem = validate::checkOptions(options.request))
+      return failure(*problem);
+  if (llvm::Error error = addInputs(options, flags, {dashes == end ? end : dashes + 1, end}))
+    return error;
   return options;
 }
 

@@ -37,7 +37,9 @@ struct Options {
   validate::Request request; ///< Without its sources.
 
   /// Whether standard output is taken by source code, so that the report goes to standard error.
-  bool printsSource() const { return showsDiff || (rewrites && output.empty() && !isInPlace && !validates); }
+  bool printsSource() const {
+    return showsDiff || (rewrites && output.empty() && !isInPlace && !validates);
+  }
 };
 
 llvm::Expected<Options> parseOptions(int argc, const char *const *argv);

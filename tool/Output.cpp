@@ -37,14 +37,17 @@ llvm::Expected<Files> inPlace(const std::vector<Rewrite> &rewrites) {
 }
 
 llvm::Expected<Files> under(const std::string &output, const std::vector<Rewrite> &rewrites) {
-  if (rewrites.size() == 1 && !output.ends_with('/') && !fs::is_directory(output)) return Files{{output, rewrites.front().text()}};
+  if (rewrites.size() == 1 && !output.ends_with('/') && !fs::is_directory(output))
+    return Files{{output, rewrites.front().text()}};
   Files files;
   for (const Rewrite &rewrite : rewrites) {
     llvm::SmallString<128> path(output);
     llvm::sys::path::append(path, llvm::sys::path::filename(rewrite.file->name));
-    if (!files.emplace(path.str(), rewrite.text()).second) return cannotWrite(path.str().str(), "two input files have that name");
+    if (!files.emplace(path.str(), rewrite.text()).second)
+      return cannotWrite(path.str().str(), "two input files have that name");
   }
-  if (std::error_code error = fs::create_directories(output)) return cannotWrite(output, error.message());
+  if (std::error_code error = fs::create_directories(output))
+    return cannotWrite(output, error.message());
   return files;
 }
 
@@ -65,14 +68,16 @@ llvm::Error save(const Files &files) {
       continue;
     }
     llvm::SmallString<128> real(path);
-    if (exists && (fs::real_path(path, real) || !fs::can_write(path))) return cannotWrite(path, "Permission denied");
+    if (exists && (fs::real_path(path, real) || !fs::can_write(path)))
+      return cannotWrite(path, "Permission denied");
     llvm::SmallString<128> model = llvm::sys::path::parent_path(real);
     llvm::sys::path::append(model, ".pwadvise-%%%%%%%%");
     llvm::Expected<fs::TempFile> temporary = fs::TempFile::create(model);
     if (!temporary) return cannotWrite(path, toString(temporary.takeError()));
     int descriptor = pending.emplace_back(std::move(*temporary), real.str()).first.FD;
     if (exists)
-      if (std::error_code error = fs::setPermissions(descriptor, status.permissions())) return cannotWrite(path, error.message());
+      if (std::error_code error = fs::setPermissions(descriptor, status.permissions()))
+        return cannotWrite(path, error.message());
     llvm::raw_fd_ostream stream(descriptor, /*shouldClose=*/false);
     stream << text;
     if (llvm::Error failed = flush(stream, path)) return failed;
@@ -80,7 +85,8 @@ llvm::Error save(const Files &files) {
   while (!pending.empty()) {
     auto [temporary, path] = std::move(pending.back());
     pending.pop_back();
-    if (llvm::Error error = temporary.keep(path)) return cannotWrite(path, toString(std::move(error)));
+    if (llvm::Error error = temporary.keep(path))
+      return cannotWrite(path, toString(std::move(error)));
   }
   return llvm::Error::success();
 }
@@ -90,11 +96,13 @@ llvm::Error save(const Files &files) {
 llvm::Error deliver(const std::vector<Rewrite> &rewrites, const Options &options) {
   if (options.printsSource()) {
     for (const Rewrite &rewrite : rewrites)
-      llvm::outs() << (options.showsDiff ? emit::unifiedDiff(*rewrite.file, rewrite.edits) : rewrite.text());
+      llvm::outs() << (options.showsDiff ? emit::unifiedDiff(*rewrite.file, rewrite.edits)
+                                         : rewrite.text());
     return flush(llvm::outs(), "standard output");
   }
   if (!options.isInPlace && options.output.empty()) return llvm::Error::success();
-  llvm::Expected<Files> files = options.isInPlace ? inPlace(rewrites) : under(options.output, rewrites);
+  llvm::Expected<Files> files =
+      options.isInPlace ? inPlace(rewrites) : under(options.output, rewrites);
   return files ? save(*files) : files.takeError();
 }
 

@@ -13,8 +13,8 @@ struct Rewrite {
   std::string text() const { return emit::applied(emit::wholeOf(*file), edits); }
 };
 
-/// Prints or saves the rewritten files, as the options ask. Files are replaced by renaming, and only
-/// once all of them have been written in full.
+/// Prints or saves the rewritten files, as the options ask. Files are replaced by renaming, and
+/// only once all of them have been written in full.
 llvm::Error deliver(const std::vector<Rewrite> &rewrites, const Options &options);
 
 } // namespace pwadvise::tool

@@ -7,23 +7,28 @@ namespace {
 
 bool isAt(const Stmt &loop, const LoopLocation &location) {
   const SourceFile &file = *loop.keyword.file;
-  bool isInFile = llvm::sys::fs::exists(location.file) ? llvm::sys::fs::equivalent(location.file, file.path)
-                                                       : ("/" + file.name).ends_with("/" + location.file);
+  bool isInFile = llvm::sys::fs::exists(location.file)
+                      ? llvm::sys::fs::equivalent(location.file, file.path)
+                      : ("/" + file.name).ends_with("/" + location.file);
   return isInFile && file.positionOf(loop.keyword.begin).line == location.line;
 }
 
 } // namespace
 
-llvm::Expected<std::vector<const Stmt *>> selectLoops(const Program &program, const Options &options) {
+llvm::Expected<std::vector<const Stmt *>> selectLoops(const Program &program,
+                                                      const Options &options) {
   std::vector<const Stmt *> loops;
   for (const SourceFile &file : program.files) {
     std::multimap<unsigned, const Stmt *> inOrder;
     for (const Stmt &stmt : program.statements)
-      if (file.isInput && stmt.isLoop() && stmt.keyword.file == &file) inOrder.emplace(stmt.keyword.begin, &stmt);
+      if (file.isInput && stmt.isLoop() && stmt.keyword.file == &file)
+        inOrder.emplace(stmt.keyword.begin, &stmt);
     llvm::append_range(loops, llvm::make_second_range(inOrder));
   }
   for (const std::string &name : options.functions)
-    if (llvm::none_of(program.functions, [&](const Function &function) { return function.body && function.name == name; }))
+    if (llvm::none_of(program.functions, [&](const Function &function) {
+          return function.body && function.name == name;
+        }))
       return failure("no function " + quote(name) + " is defined in the files given");
   for (const LoopLocation &location : options.loops)
     if (llvm::none_of(loops, [&](const Stmt *loop) { return isAt(*loop, location); }))
@@ -32,7 +37,8 @@ llvm::Expected<std::vector<const Stmt *>> selectLoops(const Program &program, co
   if (options.functions.empty() && options.loops.empty()) return loops;
   std::erase_if(loops, [&](const Stmt *loop) {
     return !llvm::is_contained(options.functions, loop->function->name) &&
-           llvm::none_of(options.loops, [&](const LoopLocation &location) { return isAt(*loop, location); });
+           llvm::none_of(options.loops,
+                         [&](const LoopLocation &location) { return isAt(*loop, location); });
   });
   return loops;
 }

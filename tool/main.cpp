@@ -15,9 +15,11 @@ namespace {
 
 constexpr int BadInput = 2;
 
-void print(const report::Report &report, const std::optional<validate::Outcome> &outcome, const Options &options) {
-  bool isError = report.loops.empty() && options.format == Format::Text &&
-                 llvm::any_of(report.diagnostics, [](auto &each) { return each.severity == Severity::Error; });
+void print(const report::Report &report, const std::optional<validate::Outcome> &outcome,
+           const Options &options) {
+  bool isError =
+      report.loops.empty() && options.format == Format::Text &&
+      llvm::any_of(report.diagnostics, [](auto &each) { return each.severity == Severity::Error; });
   llvm::raw_ostream &stream = options.printsSource() || isError ? llvm::errs() : llvm::outs();
   if (options.format == Format::Json) {
     nlohmann::ordered_json json = report::toJson(report);
@@ -25,8 +27,9 @@ void print(const report::Report &report, const std::optional<validate::Outcome> 
     stream << report::textOf(json);
     return;
   }
-  bool isColoured = options.colour == Colour::Always ||
-                    (options.colour == Colour::Auto && stream.has_colors() && !std::getenv("NO_COLOR"));
+  bool isColoured =
+      options.colour == Colour::Always ||
+      (options.colour == Colour::Auto && stream.has_colors() && !std::getenv("NO_COLOR"));
   stream << report::toText(report, isColoured) << (outcome ? validate::toText(*outcome) : "");
 }
 
@@ -37,26 +40,33 @@ llvm::Error useCandidate(validate::Request &request, const std::string &candidat
   validate::Source *replaced = &request.sources.front();
   for (validate::Source &source : request.sources) {
     source.rewritten.reset();
-    if (llvm::sys::path::filename(source.path) == llvm::sys::path::filename(candidate)) replaced = &source;
+    if (llvm::sys::path::filename(source.path) == llvm::sys::path::filename(candidate))
+      replaced = &source;
   }
   replaced->rewritten = (*text)->getBuffer().str();
   return llvm::Error::success();
 }
 
-llvm::Expected<validate::Outcome> validateAll(const std::vector<Rewrite> &rewrites, const Options &options) {
+llvm::Expected<validate::Outcome> validateAll(const std::vector<Rewrite> &rewrites,
+                                              const Options &options) {
   validate::Request request = options.request;
   llvm::SmallString<128> directory;
-  if (std::error_code error = llvm::sys::fs::current_path(directory)) return llvm::errorCodeToError(error);
+  if (std::error_code error = llvm::sys::fs::current_path(directory))
+    return llvm::errorCodeToError(error);
   for (const Rewrite &rewrite : rewrites)
-    request.sources.push_back({rewrite.file->path, directory.str().str(), options.inputs.front().flags, rewrite.file->isCxx,
-                               rewrite.edits.empty() ? std::nullopt : std::optional(rewrite.text())});
+    request.sources.push_back(
+        {rewrite.file->path, directory.str().str(), options.inputs.front().flags,
+         rewrite.file->isCxx,
+         rewrite.edits.empty() ? std::nullopt : std::optional(rewrite.text())});
   if (!options.candidate.empty())
     if (llvm::Error error = useCandidate(request, options.candidate)) return error;
-  return options.bundle.empty() ? validate::validate(request) : validate::bundle(request, options.bundle);
+  return options.bundle.empty() ? validate::validate(request)
+                                : validate::bundle(request, options.bundle);
 }
 
 llvm::Expected<int> run(const Options &options) {
-  frontend::Parsed parsed = frontend::parse(options.inputs, options.rewrites ? std::optional(options.plan.target) : std::nullopt);
+  frontend::Parsed parsed = frontend::parse(
+      options.inputs, options.rewrites ? std::optional(options.plan.target) : std::nullopt);
   report::Report report{.diagnostics = parsed.diagnostics};
   if (parsed.failed()) {
     print(report, std::nullopt, options);
@@ -67,7 +77,8 @@ llvm::Expected<int> run(const Options &options) {
 
   analysis::Context context(*parsed.program);
   std::vector<patterns::Verdict> verdicts;
-  for (const Stmt *loop : *loops) verdicts.push_back(patterns::judge(context, *loop, options.plan.patterns));
+  for (const Stmt *loop : *loops)
+    verdicts.push_back(patterns::judge(context, *loop, options.plan.patterns));
   bool plans = options.rewrites && options.candidate.empty();
   plan::Plan plan = plans ? plan::planFor(context, verdicts, options.plan) : plan::Plan();
   report::describeLoops(report, verdicts, plans ? &plan : nullptr);

@@ -14,7 +14,8 @@ std::optional<Formula::Term> exactQuotient(Formula::Term term, const Formula::Te
   if (term.coefficient % by.coefficient != 0) return std::nullopt;
   term.coefficient /= by.coefficient;
   for (const auto &factor : by.factors) {
-    auto same = llvm::find_if(term.factors, [&](auto &own) { return Formula(*own) == Formula(*factor); });
+    auto same =
+        llvm::find_if(term.factors, [&](auto &own) { return Formula(*own) == Formula(*factor); });
     if (same == term.factors.end()) return std::nullopt;
     term.factors.erase(same);
   }
@@ -39,14 +40,16 @@ Formula expandEqualities(const Formula &condition, size_t mostCases) {
   for (const Formula &part : parts)
     if (auto solution = solved(part)) {
       auto &[symbol, value] = *solution;
-      return expandEqualities((condition && symbol->bounds()).substitute(*symbol, value), mostCases);
+      return expandEqualities((condition && symbol->bounds()).substitute(*symbol, value),
+                              mostCases);
     }
   for (Formula &part : parts) {
     std::vector<Formula> cases = disjunctsOf(part);
     auto hasEquation = [](const Formula &each) { return llvm::any_of(conjunctsOf(each), solved); };
     if (cases.size() < 2 || cases.size() > mostCases || llvm::none_of(cases, hasEquation)) continue;
     part = 1;
-    for (Formula &each : cases) each = expandEqualities(allOf(parts) && each, mostCases / cases.size());
+    for (Formula &each : cases)
+      each = expandEqualities(allOf(parts) && each, mostCases / cases.size());
     return anyOf(cases);
   }
   return condition;
@@ -97,6 +100,8 @@ Division divide(const Formula &a, const Formula &divisor) {
   return result;
 }
 
-Formula expandEqualities(const Formula &condition) { return expandEqualities(condition, 4 * MostCases); }
+Formula expandEqualities(const Formula &condition) {
+  return expandEqualities(condition, 4 * MostCases);
+}
 
 } // namespace pwadvise::analysis

@@ -19,8 +19,10 @@ std::vector<Access> mergedWrites(const Accesses &accesses, const Access *before 
     auto same = llvm::find_if(merged, [&](const Access &other) {
       return other.loop == access->loop && other.path == access->path;
     });
-    if (same == merged.end()) merged.push_back(*access);
-    else same->domain = same->domain || access->domain;
+    if (same == merged.end())
+      merged.push_back(*access);
+    else
+      same->domain = same->domain || access->domain;
   }
   return merged;
 }
@@ -30,7 +32,9 @@ std::vector<Access> mergedWrites(const Accesses &accesses, const Access *before 
 Formula certainlyWrites(Context &context, const Access &write, const std::vector<Step> &element,
                         unsigned depth, const Formula &order = 1) {
   if (write.path.size() > element.size()) return 0;
-  auto isUnforeseen = [&](const Symbol &symbol) { return isVarying(symbol) && symbol.depth >= depth; };
+  auto isUnforeseen = [&](const Symbol &symbol) {
+    return isVarying(symbol) && symbol.depth >= depth;
+  };
   Formula certain = write.domain;
   if (certain.mentions(isUnforeseen)) {
     if (!isAffineIn(certain, isUnforeseen)) return 0;
@@ -84,9 +88,11 @@ bool fillsRowByRow(Context &context, Access write, const Formula &first, const F
     isLast = strides.empty();
     Formula stride = isLast ? 1 : strides.back();
     Formula digit = isLast ? rest : divide(rest, stride).quotient;
-    std::optional<Formula> low = solver.least(digit, domain, given), high = solver.least(-digit, domain, given);
+    std::optional<Formula> low = solver.least(digit, domain, given),
+                           high = solver.least(-digit, domain, given);
     if (!low || !high || digit.isFalse()) return false;
-    if (!write.path.empty() && !solver.implies(given, equal((1 - *high - *low) * stride, previousStride)))
+    if (!write.path.empty() &&
+        !solver.implies(given, equal((1 - *high - *low) * stride, previousStride)))
       return false;
     write.path.push_back({digit});
     element.addDimension(context, *low, -*high);
@@ -96,22 +102,26 @@ bool fillsRowByRow(Context &context, Access write, const Formula &first, const F
     previousStride = stride;
   }
   return solver.implies(given, equal(first, least) && equal(last, most)) &&
-         solver.isImpossible(given && element.exists && !certainlyWrites(context, write, element.path, 0));
+         solver.isImpossible(given && element.exists &&
+                             !certainlyWrites(context, write, element.path, 0));
 }
 
 } // namespace
 
-Formula exposureOf(Context &context, const Loop &loop, const Access &read, const Accesses &accesses) {
+Formula exposureOf(Context &context, const Loop &loop, const Access &read,
+                   const Accesses &accesses) {
   Formula covered = 0;
   for (const Access &write : mergedWrites(accesses, &read)) {
     if (write.path == read.path && write.domain == read.domain && write.loop == read.loop) return 0;
-    covered = covered || certainlyWrites(context, write, read.path, commonLoopOf(write, read).depth + 1);
+    covered =
+        covered || certainlyWrites(context, write, read.path, commonLoopOf(write, read).depth + 1);
   }
   if (context.solver.isImpossible(read.domain && !covered)) return 0;
 
   // An earlier iteration of an inner loop may have written it.
   for (const Access &write : mergedWrites(accesses))
-    for (const Loop *inner = &commonLoopOf(write, read); inner->depth > loop.depth; inner = inner->parent) {
+    for (const Loop *inner = &commonLoopOf(write, read); inner->depth > loop.depth;
+         inner = inner->parent) {
       Formula lead = *inner->index - context.symbols.twin(*inner->index, inner->depth);
       covered = covered || certainlyWrites(context, write, read.path, inner->depth,
                                            less(0, inner->isAscending() ? lead : -lead));
@@ -119,7 +129,8 @@ Formula exposureOf(Context &context, const Loop &loop, const Access &read, const
   return read.domain && !covered;
 }
 
-Formula incompletenessOf(Context &context, const Nest &nest, const Loop &loop, const Accesses &accesses) {
+Formula incompletenessOf(Context &context, const Nest &nest, const Loop &loop,
+                         const Accesses &accesses) {
   AnyElement element;
   const Variable &variable = *accesses.front()->base.object;
   for (const Type *type = variable.type; type->isArray(); type = type->element) {
@@ -144,7 +155,8 @@ bool fills(Context &context, const Accesses &accesses, const Formula &first, con
   for (const Access &write : writes) {
     if (write.path.empty() || stridesOf(write.path[0].index).empty())
       missed = missed && !certainlyWrites(context, write, element.path, 0);
-    else if (fillsRowByRow(context, write, first, last, given)) return true;
+    else if (fillsRowByRow(context, write, first, last, given))
+      return true;
   }
   return context.solver.isImpossible(missed);
 }

@@ -6,11 +6,13 @@ namespace pwadvise::analysis {
 
 /// When `read` sees a value that its own iteration of `loop` has not certainly written before.
 /// `accesses` are all those to its base.
-Formula exposureOf(Context &context, const Loop &loop, const Access &read, const Accesses &accesses);
+Formula exposureOf(Context &context, const Loop &loop, const Access &read,
+                   const Accesses &accesses);
 
 /// When an iteration of `loop` ends without certainly having written all of the variable that
 /// `accesses` are to.
-Formula incompletenessOf(Context &context, const Nest &nest, const Loop &loop, const Accesses &accesses);
+Formula incompletenessOf(Context &context, const Nest &nest, const Loop &loop,
+                         const Accesses &accesses);
 
 /// Whether the nest certainly writes every element from `first` to `last` of the base that
 /// `accesses` are to, wherever `given` holds.

@@ -20,7 +20,8 @@ Formula overlap(Context &context, const Loop &loop, const Access &a, const Acces
 
 /// How far the twin iteration is ahead, in units of the counter.
 Formula leadOfTwin(Context &context, const Loop &loop) {
-  return (context.symbols.twin(*loop.index, loop.depth) - *loop.index) * (loop.isAscending() ? 1 : -1);
+  return (context.symbols.twin(*loop.index, loop.depth) - *loop.index) *
+         (loop.isAscending() ? 1 : -1);
 }
 
 /// A `size_t` that is added to a subscript may be a negative number in disguise.
@@ -53,7 +54,8 @@ std::vector<std::pair<Base, Accesses>> sharedAccessesIn(const Nest &nest, const 
   for (const Access &access : nest.accesses) {
     if (!loop.contains(access.loop) || access.base.depth >= loop.depth) continue;
     auto group = llvm::find_if(groups, [&](auto &each) { return each.first == access.base; });
-    (group == groups.end() ? groups.emplace_back(access.base, Accesses()) : *group).second.push_back(&access);
+    (group == groups.end() ? groups.emplace_back(access.base, Accesses()) : *group)
+        .second.push_back(&access);
   }
   return groups;
 }
@@ -62,7 +64,8 @@ std::vector<Dependence> dependencesAcross(Context &context, const Nest &nest, co
                                           const Accesses &accesses) {
   std::vector<Dependence> found;
   std::map<Formula, bool> isPossible;
-  Formula isLater = less(0, leadOfTwin(context, loop)) && loop.range && context.symbols.twin(loop.range, loop.depth);
+  Formula isLater = less(0, leadOfTwin(context, loop)) && loop.range &&
+                    context.symbols.twin(loop.range, loop.depth);
   for (const Access *earlier : accesses)
     for (const Access *later : accesses) {
       if (!earlier->isWrite && !later->isWrite) continue;
@@ -72,7 +75,8 @@ std::vector<Dependence> dependencesAcross(Context &context, const Nest &nest, co
       Dependence dependence{earlier, later, earlier->domain && meet && isLater};
       Formula risk = dependence.meetIf || !hasNoDisguisedOffset(dependence);
       auto [known, isNew] = isPossible.try_emplace(risk);
-      if (isNew) known->second = !context.solver.isImpossible(risk && knownAbout(context, nest, risk));
+      if (isNew)
+        known->second = !context.solver.isImpossible(risk && knownAbout(context, nest, risk));
       if (known->second) found.push_back(dependence);
     }
   return found;
@@ -82,7 +86,8 @@ Formula independenceOf(Context &context, const Nest &nest, const Dependence &dep
   Formula bothRun = 1;
   for (const Access *access : {dependence.earlier, dependence.later})
     bothRun = bothRun && context.solver.simplify(exists(isInner, access->domain), 1).value_or(1);
-  return conditionAgainst(context, nest, dependence.meetIf, bothRun) && hasNoDisguisedOffset(dependence);
+  return conditionAgainst(context, nest, dependence.meetIf, bothRun) &&
+         hasNoDisguisedOffset(dependence);
 }
 
 std::optional<Formula> distanceOf(Context &context, const Nest &nest, const Loop &loop,
@@ -90,11 +95,13 @@ std::optional<Formula> distanceOf(Context &context, const Nest &nest, const Loop
   if (!loop.counter || dependence.isUnforeseeable()) return std::nullopt;
   Formula known = knownAbout(context, nest, dependence.meetIf);
   Formula possible = exists(isInner, dependence.meetIf);
-  std::optional<Formula> nearest = context.solver.least(leadOfTwin(context, loop), dependence.meetIf, possible);
+  std::optional<Formula> nearest =
+      context.solver.least(leadOfTwin(context, loop), dependence.meetIf, possible);
   if (!nearest) return std::nullopt;
   Formula lead = context.solver.resolve(today(*nearest), today(known && possible));
   if (auto fixed = context.solver.fixedValue(lead, today(known && possible))) lead = *fixed;
-  return lead.constant() || lead.symbol() ? std::optional(quotient(lead, abs(loop.counter->step))) : std::nullopt;
+  return lead.constant() || lead.symbol() ? std::optional(quotient(lead, abs(loop.counter->step)))
+                                          : std::nullopt;
 }
 
 Formula meetInAnyOrder(Context &context, const Loop &loop, const Access &access,

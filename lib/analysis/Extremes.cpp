@@ -12,7 +12,8 @@ namespace {
 
 Formula innerPartOf(const Formula &value) {
   std::vector<Formula::Term> terms = value.terms();
-  std::erase_if(terms, [](const Formula::Term &term) { return !term.monomial().mentions(isInner); });
+  std::erase_if(terms,
+                [](const Formula::Term &term) { return !term.monomial().mentions(isInner); });
   return Formula(std::move(terms));
 }
 
@@ -39,7 +40,8 @@ std::vector<Formula> stridesOf(const Formula &value) {
   for (const auto &[inner, coefficient] : coefficients)
     if (!coefficient.constant()) strides.push_back(primitivePartOf(coefficient));
   llvm::sort(strides, [](const Formula &a, const Formula &b) {
-    return std::pair(a.terms().back().factors.size(), a) < std::pair(b.terms().back().factors.size(), b);
+    return std::pair(a.terms().back().factors.size(), a) <
+           std::pair(b.terms().back().factors.size(), b);
   });
   return strides;
 }

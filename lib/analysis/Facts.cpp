@@ -183,7 +183,8 @@ private:
       }
     if (outer.is(Stmt::Kind::If) && &inner == outer.otherwise) learn(!truthOf(outer));
     if (&inner != outer.body) return;
-    bool wasTested = outer.is(Stmt::Kind::If) || (outer.isLoop() && outer.form != Stmt::LoopForm::Do);
+    bool wasTested =
+        outer.is(Stmt::Kind::If) || (outer.isLoop() && outer.form != Stmt::LoopForm::Do);
     if (wasTested && outer.expr) learn(truthOf(outer));
     if (outer.isLoop()) learnFromCounter(outer);
   }
@@ -229,7 +230,8 @@ private:
   /// Whether no call in the same statement can change what `argument` is made from.
   bool isSteady(const Expr &argument) const {
     unsigned calls = 0;
-    forEachExpr(*at.expr, [&](const Expr &part) { calls += part.is(Kind::Call) || part.is(Kind::Opaque); });
+    forEachExpr(*at.expr,
+                [&](const Expr &part) { calls += part.is(Kind::Call) || part.is(Kind::Opaque); });
     return calls == 1 || !anyExpr(argument, [&](const Expr &part) {
              const Variable *variable = loadedVariable(part);
              return variable && !usage.isNeverChanged(*variable) &&
@@ -255,7 +257,8 @@ std::optional<Formula> compileTimeValueOf(Symbols &symbols, const Expr &expr) {
   if (!expr.value) return std::nullopt;
   if (expr.is(Kind::Constant) || expr.is(Kind::Load)) {
     const Variable *variable = loadedVariable(expr);
-    if (variable && variable->initialiser) return compileTimeValueOf(symbols, *variable->initialiser);
+    if (variable && variable->initialiser)
+      return compileTimeValueOf(symbols, *variable->initialiser);
     return symbols.named(expr);
   }
   auto isName = [](const Expr &part) { return part.is(Kind::Constant) || part.is(Kind::Load); };
@@ -274,7 +277,8 @@ std::optional<Formula> compileTimeValueOf(Symbols &symbols, const Expr &expr) {
 
 Formula factsAt(Context &context, const Stmt &at, const Formula &subject) {
   std::vector<const Symbol *> symbols = subject.symbols();
-  std::erase_if(symbols, [](const Symbol *symbol) { return !symbol->variable || isInner(*symbol); });
+  std::erase_if(symbols,
+                [](const Symbol *symbol) { return !symbol->variable || isInner(*symbol); });
   llvm::sort(symbols, [](const Symbol *a, const Symbol *b) { return a->id < b->id; });
   auto [known, isNew] = context.factsFound.try_emplace({&at, symbols}, 1);
   if (!isNew) return known->second;

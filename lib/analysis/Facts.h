@@ -4,8 +4,9 @@
 
 namespace pwadvise::analysis {
 
-/// What is certain about the variables in `subject` whenever `at` is reached: from initialisers, the tests that were
-/// passed on the way, and the arguments of every caller, if all of them are in view.
+/// What is certain about the variables in `subject` whenever `at` is reached: from initialisers,
+/// the tests that were passed on the way, and the arguments of every caller, if all of them are in
+/// view.
 ///
 ///   if (n < 3) return;
 ///   for (k = 0; k < n; k++)

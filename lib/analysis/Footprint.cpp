@@ -37,7 +37,8 @@ public:
     std::optional<Extreme> first = leastOver(solver, index, domain, where);
     std::optional<Extreme> last = mostOver(solver, index, domain, where);
     if (!first || !last) return std::nullopt;
-    return resolved({*isUsed, first->value, last->value, !*isUsed || (first->condition && last->condition)});
+    return resolved(
+        {*isUsed, first->value, last->value, !*isUsed || (first->condition && last->condition)});
   }
 
   Range join(const Range &a, const Range &b) {
@@ -54,12 +55,15 @@ public:
   }
 
   bool contains(const Range &outer, const Range &inner) {
-    Formula claim = outer.isUsed && lessEqual(outer.first, inner.first) && lessEqual(inner.last, outer.last);
-    return solver.implies(inner.isUsed && inner.condition && outer.condition && given(claim), claim);
+    Formula claim =
+        outer.isUsed && lessEqual(outer.first, inner.first) && lessEqual(inner.last, outer.last);
+    return solver.implies(inner.isUsed && inner.condition && outer.condition && given(claim),
+                          claim);
   }
 
   Range resolved(Range range) {
-    Formula where = range.isUsed && range.condition && given(range.isUsed && equal(range.first, 0) && equal(range.last, 1));
+    Formula where = range.isUsed && range.condition &&
+                    given(range.isUsed && equal(range.first, 0) && equal(range.last, 1));
     range.first = solver.resolve(range.first, where);
     range.last = solver.resolve(range.last, where);
     return range;
@@ -87,20 +91,26 @@ std::vector<Access> distinctAccesses(Solver &solver, const Accesses &accesses) {
     auto same = llvm::find_if(distinct, [&](const Access &other) {
       return other.loop == access->loop && other.path[0] == access->path[0];
     });
-    if (same == distinct.end()) distinct.push_back(*access);
-    else if (solver.implies(same->domain, access->domain)) same->domain = access->domain;
-    else if (!solver.implies(access->domain, same->domain)) same->domain = same->domain || access->domain;
+    if (same == distinct.end())
+      distinct.push_back(*access);
+    else if (solver.implies(same->domain, access->domain))
+      same->domain = access->domain;
+    else if (!solver.implies(access->domain, same->domain))
+      same->domain = same->domain || access->domain;
   }
   for (Access &access : distinct)
-    if (Formula wider = foreseeablePartOf(access.domain); wider != access.domain && solver.implies(wider, access.domain))
+    if (Formula wider = foreseeablePartOf(access.domain);
+        wider != access.domain && solver.implies(wider, access.domain))
       access.domain = wider;
   return distinct;
 }
 
 Obstacle unbounded(const Access &access) {
   return {"unknown-range",
-          "the range of " + quote(access.base.name()) + " that it touches cannot be computed before it starts",
-          {{access.place->span, "the subscript of " + quote(spellingOf(*access.place)) + " has no known bounds"}}};
+          "the range of " + quote(access.base.name()) +
+              " that it touches cannot be computed before it starts",
+          {{access.place->span,
+            "the subscript of " + quote(spellingOf(*access.place)) + " has no known bounds"}}};
 }
 
 } // namespace
@@ -110,10 +120,12 @@ Formula everyLoopRuns(Context &context, const Nest &nest) {
   for (const Loop &loop : nest.loops) {
     Formula ranges = 1;
     for (const Loop *outer = &loop; outer; outer = outer->parent) ranges = outer->range && ranges;
-    Formula runs = context.solver.simplify(exists(isInner, foreseeablePartOf(ranges)), all).value_or(1);
+    Formula runs =
+        context.solver.simplify(exists(isInner, foreseeablePartOf(ranges)), all).value_or(1);
     // A loop under a test may be meant never to run, and its bound may not be safe to read.
     bool isAlwaysReached = !loop.parent || loop.reached == loop.parent->domain();
-    if (isAlwaysReached && !context.solver.isImpossible(today(all && runs && knownAbout(context, nest, all && runs))))
+    if (isAlwaysReached &&
+        !context.solver.isImpossible(today(all && runs && knownAbout(context, nest, all && runs))))
       all = all && runs;
   }
   return context.solver.simplify(all, 1).value_or(all);
@@ -124,7 +136,8 @@ OrObstacle<Footprint> footprintOf(Context &context, const Nest &nest, const Acce
   const Base &base = accesses.front()->base;
   const Stmt &root = *nest.root().stmt;
   Footprint footprint{.base = base, .isWhole = base.object && !base.object->type->isArray()};
-  footprint.isWritten = llvm::any_of(accesses, [](const Access *access) { return access->isWrite; });
+  footprint.isWritten =
+      llvm::any_of(accesses, [](const Access *access) { return access->isWrite; });
   if (footprint.isWhole) return footprint;
   for (const Access *access : accesses)
     if (base.isUnknown() || access->path.empty()) return unbounded(*access);
@@ -145,11 +158,14 @@ OrObstacle<Footprint> footprintOf(Context &context, const Nest &nest, const Acce
     }
     bool mayLeave = extent && !(range && finder.contains({1, 0, *extent - 1}, *range));
     footprint.isClamped |= mayLeave;
-    if (!range) range = Range{1, 0, *extent - 1};
+    if (!range)
+      range = Range{1, 0, *extent - 1};
     else if (mayLeave)
-      range = finder.resolved({range->isUsed, maximum(range->first, 0), minimum(range->last, *extent - 1), range->condition});
+      range = finder.resolved({range->isUsed, maximum(range->first, 0),
+                               minimum(range->last, *extent - 1), range->condition});
     possible = finder.join(possible, *range);
-    uncertain = *llvm::find_if(accesses, [&](const Access *own) { return own->place == access.place; });
+    uncertain =
+        *llvm::find_if(accesses, [&](const Access *own) { return own->place == access.place; });
   }
 
   Range range = finder.join(certain, possible);
@@ -157,39 +173,47 @@ OrObstacle<Footprint> footprintOf(Context &context, const Nest &nest, const Acce
     const Variable *pointer = base.object ? nullptr : base.variable();
     int64_t bytes = pointer ? static_cast<int64_t>(pointer->type->element->bytes) : 0;
     Formula where = range.isUsed && range.condition && assumed;
-    if (bytes == 0 || !context.solver.implies(where && finder.given(equal(range.first, 0)), lessEqual(0, range.first)) ||
+    if (bytes == 0 ||
+        !context.solver.implies(where && finder.given(equal(range.first, 0)),
+                                lessEqual(0, range.first)) ||
         !hasRoom(context, root, *pointer, (range.last + 1) * bytes, where))
       footprint.overreach = uncertain;
   }
   footprint.first = range.first;
   footprint.length = select(range.isUsed, range.last - range.first + 1, 0);
   for (const Formula &part : conjunctsOf(range.condition))
-    if (!context.solver.implies(finder.given(part), part)) footprint.condition = footprint.condition && part;
+    if (!context.solver.implies(finder.given(part), part))
+      footprint.condition = footprint.condition && part;
   return footprint;
 }
 
-bool isDense(Context &context, const Footprint &footprint, const Accesses &accesses, const Formula &assumed) {
+bool isDense(Context &context, const Footprint &footprint, const Accesses &accesses,
+             const Formula &assumed) {
   std::list<Access> copies;
   Accesses asWrites;
   for (const Access *access : accesses) {
     copies.emplace_back(*access).isWrite = true;
     asWrites.push_back(&copies.back());
   }
-  return footprint.isWhole || fills(context, asWrites, footprint.first, footprint.last(), assumed && footprint.condition);
+  return footprint.isWhole || fills(context, asWrites, footprint.first, footprint.last(),
+                                    assumed && footprint.condition);
 }
 
 bool isOverwritten(Context &context, const Nest &nest, const Footprint &footprint,
                    const Accesses &accesses, const Formula &assumed) {
   if (footprint.isWhole || !footprint.isWritten) return false;
   for (const Access *access : accesses)
-    if (!access->isWrite && !context.solver.isImpossible(assumed && exposureOf(context, nest.root(), *access, accesses)))
+    if (!access->isWrite && !context.solver.isImpossible(
+                                assumed && exposureOf(context, nest.root(), *access, accesses)))
       return false;
   Formula given = assumed && footprint.condition;
   if (fills(context, accesses, footprint.first, footprint.last(), given)) return true;
   Formula subject = given;
-  for (const Step &step : accesses.front()->path) subject = subject && equal(step.extent.value_or(0), 0);
+  for (const Step &step : accesses.front()->path)
+    subject = subject && equal(step.extent.value_or(0), 0);
   Formula known = knownAbout(context, nest, subject);
-  return !known.isTrue() && fills(context, accesses, footprint.first, footprint.last(), given && known);
+  return !known.isTrue() &&
+         fills(context, accesses, footprint.first, footprint.last(), given && known);
 }
 
 } // namespace pwadvise::analysis

@@ -31,7 +31,8 @@ OrObstacle<Footprint> footprintOf(Context &context, const Nest &nest, const Acce
                                   const Formula &assumed);
 
 /// Whether `accesses` leave no element of `footprint` untouched.
-bool isDense(Context &context, const Footprint &footprint, const Accesses &accesses, const Formula &assumed);
+bool isDense(Context &context, const Footprint &footprint, const Accesses &accesses,
+             const Formula &assumed);
 
 /// Whether the nest writes all of `footprint` and reads none of what was there before.
 bool isOverwritten(Context &context, const Nest &nest, const Footprint &footprint,

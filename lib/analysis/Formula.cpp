@@ -73,7 +73,8 @@ Formula::Formula(std::vector<Term> unsorted) {
   for (Term &term : unsorted) {
     if (!merged.empty() && compareMonomials(merged.back(), term) == 0)
       merged.back().coefficient += term.coefficient;
-    else merged.push_back(std::move(term));
+    else
+      merged.push_back(std::move(term));
   }
   std::erase_if(merged, [](const Term &term) { return term.coefficient == 0; });
   sum = std::make_shared<const std::vector<Term>>(std::move(merged));
@@ -119,7 +120,8 @@ bool Formula::mentions(SymbolTest test) const {
                              [&](const Formula &bound) { return bound.symbol() == &symbol; });
       };
       if (factor->kind == Kind::Exists) {
-        if (factor->operands[0].mentions([&](auto &s) { return isFree(s) && test(s); })) return true;
+        if (factor->operands[0].mentions([&](auto &s) { return isFree(s) && test(s); }))
+          return true;
       } else if (llvm::any_of(factor->operands, [&](auto &each) { return each.mentions(test); })) {
         return true;
       }

@@ -60,8 +60,10 @@ struct Printer {
 
     std::string text;
     for (const Formula::Term &term : terms) {
-      if (term.coefficient < 0) text += text.empty() ? "-" : " - ";
-      else if (!text.empty()) text += " + ";
+      if (term.coefficient < 0)
+        text += text.empty() ? "-" : " - ";
+      else if (!text.empty())
+        text += " + ";
       text += magnitudeOf(term);
     }
     if (formula.constant()) return {text};
@@ -73,16 +75,19 @@ struct Printer {
     if (term.factors.empty()) return textOf(scale);
     std::string text = scale == 1 ? "" : textOf(scale) + " * ";
     if (scale == 1 && term.factors.size() == 1)
-      return print(*term.factors[0]).as(term.coefficient > 0 ? Precedence::Product
-                                                             : Precedence::Operand);
+      return print(*term.factors[0])
+          .as(term.coefficient > 0 ? Precedence::Product : Precedence::Operand);
     Formula first(*term.factors[0]);
     bool isCast = castsUnsigned && first.mentions(isUnsigned);
     if (width == Width::Long && first.mentions(isNarrow) && !isCast) {
-      if (scale == 1) text = "(long)";
-      else text = textOf(scale) + "L * ";
+      if (scale == 1)
+        text = "(long)";
+      else
+        text = textOf(scale) + "L * ";
     }
     for (const auto &factor : term.factors)
-      text += (&factor == term.factors.data() ? "" : " * ") + print(*factor).as(Precedence::Operand);
+      text +=
+          (&factor == term.factors.data() ? "" : " * ") + print(*factor).as(Precedence::Operand);
     return text;
   }
 

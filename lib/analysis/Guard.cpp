@@ -11,7 +11,8 @@ std::string rangeTextOf(const Footprint &footprint) {
   const Base &base = footprint.base;
   const Variable *variable = base.variable();
   std::string start = variable ? variable->name : operandSpellingOf(*base.pointer->expr);
-  if (footprint.isWhole || (variable ? variable->type : base.pointer->type)->isReference) start = "&" + start;
+  if (footprint.isWhole || (variable ? variable->type : base.pointer->type)->isReference)
+    start = "&" + start;
   if (!footprint.first.isFalse()) start += " + " + operandTextOf(footprint.first);
   return start + ", " + textOf(footprint.length);
 }
@@ -41,7 +42,8 @@ std::vector<std::string> testsOf(const Guard &guard) {
     tests.push_back(isAlone || disjunctsOf(part).size() == 1 ? textOf(part) : operandTextOf(part));
   }
   for (const auto &[one, other] : guard.disjoint)
-    tests.push_back(std::string(DisjointMacro) + "(" + rangeTextOf(one) + ", " + rangeTextOf(other) + ")");
+    tests.push_back(std::string(DisjointMacro) + "(" + rangeTextOf(one) + ", " +
+                    rangeTextOf(other) + ")");
   return tests;
 }
 
@@ -52,7 +54,8 @@ Formula preconditionOf(Context &context, const Nest &nest, const std::vector<For
     auto mentions = [&](const Formula &formula) { return formula.mentions(*symbol); };
     if (!mentions(needed) && llvm::none_of(formulas, mentions)) continue;
     Formula condition = context.solver.simplify(when, 1).value_or(0);
-    if (!context.solver.implies(knownAbout(context, nest, condition), condition)) needed = condition && needed;
+    if (!context.solver.implies(knownAbout(context, nest, condition), condition))
+      needed = condition && needed;
   }
   return needed;
 }

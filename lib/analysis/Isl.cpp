@@ -30,7 +30,9 @@ auto isBoundBy(const Atom &quantifier) {
 
 /// isl has no `!=`, and says `x < 0 || x > 0`.
 Formula either(const Formula &a, const Formula &b) {
-  auto isBound = [](const Formula &side) { return side.atom() && side.atom()->kind == Kind::NonNegative; };
+  auto isBound = [](const Formula &side) {
+    return side.atom() && side.atom()->kind == Kind::NonNegative;
+  };
   bool skipsOne = isBound(a) && isBound(b) && a.atom()->operands[0] + b.atom()->operands[0] == -2;
   return skipsOne ? !equal(a.atom()->operands[0], -1) : a || b;
 }
@@ -119,12 +121,11 @@ IslFunction IslSpace::functionOf(const Formula &value) const {
   for (const Formula::Term &term : value.terms()) {
     if (term.factors.empty()) continue;
     auto unknown = llvm::find(unknowns, term.monomial());
-    IslFunction part =
-        unknown == unknowns.end()
-            ? functionOf(*term.factors[0])
-            : IslFunction(isl_pw_aff_var_on_domain(
-                  isl_local_space_from_space(isl_set_get_space(everything.get())), isl_dim_param,
-                  unknown - unknowns.begin()));
+    IslFunction part = unknown == unknowns.end()
+                           ? functionOf(*term.factors[0])
+                           : IslFunction(isl_pw_aff_var_on_domain(
+                                 isl_local_space_from_space(isl_set_get_space(everything.get())),
+                                 isl_dim_param, unknown - unknowns.begin()));
     total = isl_pw_aff_add(total, isl_pw_aff_scale_val(part, valueOf(term.coefficient)));
   }
   return total;
@@ -169,8 +170,9 @@ IslSet IslSpace::setOf(const Formula &condition) const {
 
 IslSet IslSpace::eliminate(IslSet set, SymbolTest test) const {
   for (auto [at, unknown] : llvm::enumerate(unknowns))
-    if (unknown.mentions(test)) set = isl_set_project_out_param_id(
-        set, isl_set_get_dim_id(everything.get(), isl_dim_param, at));
+    if (unknown.mentions(test))
+      set = isl_set_project_out_param_id(set,
+                                         isl_set_get_dim_id(everything.get(), isl_dim_param, at));
   return isl_set_coalesce(isl_set_align_params(set, isl_set_get_space(everything.get())));
 }
 
@@ -189,8 +191,7 @@ std::optional<Formula> IslSpace::formulaOf(isl_ast_expr *taken) const {
   IslExpr owner = taken;
   isl_ast_expr *expr = owner.get();
   if (!expr) return std::nullopt;
-  if (isl_ast_expr_get_type(expr) == isl_ast_expr_int)
-    return integerOf(isl_ast_expr_get_val(expr));
+  if (isl_ast_expr_get_type(expr) == isl_ast_expr_int) return integerOf(isl_ast_expr_get_val(expr));
   if (isl_ast_expr_get_type(expr) == isl_ast_expr_id)
     return *static_cast<const Formula *>(isl_id_get_user(IslId(isl_ast_expr_get_id(expr)).get()));
 

@@ -71,7 +71,8 @@ private:
     if (stmt.isLoop())
       return stmt.form == Stmt::LoopForm::Do ? enter(*stmt.body) | repeat(stmt) : repeat(stmt);
     if (stmt.variable == &variable && variable.isLocal()) return {};
-    for (const Type *type = stmt.variable ? stmt.variable->type : nullptr; type; type = type->element)
+    for (const Type *type = stmt.variable ? stmt.variable->type : nullptr; type;
+         type = type->element)
       passes(type->extent);
     if (!passes(stmt.expr)) return {};
 
@@ -136,8 +137,10 @@ private:
 
   /// Storing to a part of the variable does not read it.
   void passesPlace(const Expr &place) {
-    if (containingVariable(place) != &variable) passes(&place);
-    else if (place.is(Expr::Kind::Member)) passesPlace(place[0]);
+    if (containingVariable(place) != &variable)
+      passes(&place);
+    else if (place.is(Expr::Kind::Member))
+      passesPlace(place[0]);
     else if (place.is(Expr::Kind::Element)) {
       passesPlace(place[0][0]);
       passes(place.operands.size() > 1 ? place.operands[1] : nullptr);
@@ -176,10 +179,12 @@ private:
       for (const Function &other : program.functions)
         if (other.body) anyOrder(*other.body);
     for (const Use &call : usage.callsOf(function)) {
-      if (!call.statement) isRead = true;
+      if (!call.statement)
+        isRead = true;
       else if (call.statement->is(Kind::Expression) && call.statement->expr == call.expr)
         leave(*call.statement, {.completes = true});
-      else leave(*call.statement, anyOrder(*call.statement));
+      else
+        leave(*call.statement, anyOrder(*call.statement));
     }
   }
 

@@ -63,7 +63,8 @@ Formula conditionAgainst(Context &context, const Nest &nest, const Formula &bad,
   Formula everything = *safe && usually;
   for (const Loop &loop : nest.loops) everything = everything && loop.range;
   Formula facts = today(knownAbout(context, nest, everything) && usually);
-  Formula longHere = withLongLoops(solver, nest, facts), longAnywhere = withLongLoops(solver, nest, today(usually));
+  Formula longHere = withLongLoops(solver, nest, facts),
+          longAnywhere = withLongLoops(solver, nest, today(usually));
   Formula natural = 1;
   for (const Symbol *symbol : safe->symbols()) natural = natural && today(lessEqual(0, *symbol));
 
@@ -71,7 +72,9 @@ Formula conditionAgainst(Context &context, const Nest &nest, const Formula &bad,
   for (const Formula &signs : {natural, Formula(1)}) {
     std::vector<Formula> ways = disjunctsOf(*safe);
     std::erase_if(ways, [&](const Formula &way) {
-      auto rulesOut = [&](const Formula &given) { return solver.isImpossible(given && signs && today(way)); };
+      auto rulesOut = [&](const Formula &given) {
+        return solver.isImpossible(given && signs && today(way));
+      };
       return rulesOut(longHere) && (rulesOut(longAnywhere) || rulesOut(facts));
     });
     if (ways.empty()) continue;

@@ -11,8 +11,9 @@ namespace pwadvise::analysis {
 /// be different memory; Overlap.h says when that is so.
 struct Base {
   const Variable *object = nullptr;
-  const Symbol *pointer = nullptr; ///< Varying if the nest computes it in a way that is not followed.
-  unsigned depth = 0;              ///< How many of the nest's loops enclose its declaration.
+  const Symbol *pointer =
+      nullptr;        ///< Varying if the nest computes it in a way that is not followed.
+  unsigned depth = 0; ///< How many of the nest's loops enclose its declaration.
 
   auto operator<=>(const Base &) const = default;
 

@@ -21,7 +21,8 @@ const Expr &withoutOffsets(const Expr &pointer) {
 
 class Flow {
 public:
-  Flow(const Usage &usage, const Stmt &at, MayShareObject mayShare) : usage(usage), at(at), mayShare(mayShare) {
+  Flow(const Usage &usage, const Stmt &at, MayShareObject mayShare)
+      : usage(usage), at(at), mayShare(mayShare) {
     for (const Variable *parameter : at.function->parameters) track(*parameter);
     for (const Variable *one : pointers)
       for (const Variable *other : pointers)
@@ -35,8 +36,8 @@ public:
   }
 
   bool areApart(const Variable &a, const Variable &b) const {
-    return isFollowable && wasReached && llvm::is_contained(pointers, &a) && llvm::is_contained(pointers, &b) &&
-           !onReaching.contains({&a, &b});
+    return isFollowable && wasReached && llvm::is_contained(pointers, &a) &&
+           llvm::is_contained(pointers, &b) && !onReaching.contains({&a, &b});
   }
 
 private:
@@ -49,9 +50,11 @@ private:
     };
     auto isWholeStatement = [&](const Use &use) {
       return use.expr->is(Expr::Kind::Assign) && !isInExpression(use.statement) &&
-             (use.expr->op != Operator::None || (use.statement->is(Kind::Expression) && use.statement->expr == use.expr));
+             (use.expr->op != Operator::None ||
+              (use.statement->is(Kind::Expression) && use.statement->expr == use.expr));
     };
-    if (variable.type->isPointer() && variable.isLocal() && !usage.escapes(variable) && !(variable.declaration && isInExpression(variable.declaration)) &&
+    if (variable.type->isPointer() && variable.isLocal() && !usage.escapes(variable) &&
+        !(variable.declaration && isInExpression(variable.declaration)) &&
         llvm::all_of(usage.changesOf(variable), isWholeStatement))
       pointers.push_back(&variable);
   }
@@ -64,12 +67,15 @@ private:
     const Expr &source = withoutOffsets(value);
     const Variable *copied = loadedVariable(source);
     if (copied == pointer) return;
-    std::erase_if(now, [&](const auto &pair) { return pair.first == pointer || pair.second == pointer; });
-    bool isNew = source.isAllocation || (source.callee && source.callee->has(LibraryRole::Effect::Allocates));
+    std::erase_if(
+        now, [&](const auto &pair) { return pair.first == pointer || pair.second == pointer; });
+    bool isNew = source.isAllocation ||
+                 (source.callee && source.callee->has(LibraryRole::Effect::Allocates));
     for (const Variable *other : pointers) {
       if (other == pointer || isNew) continue;
-      bool isShared = llvm::is_contained(pointers, copied) ? other == copied || now.contains({copied, other})
-                                                           : seen.contains(other) && mayShare(&source, *pointer, *other);
+      bool isShared = llvm::is_contained(pointers, copied)
+                          ? other == copied || now.contains({copied, other})
+                          : seen.contains(other) && mayShare(&source, *pointer, *other);
       if (isShared) link(pointer, other);
     }
     seen.insert(pointer);
@@ -94,7 +100,8 @@ private:
     switch (stmt.kind) {
     case Kind::Declaration: return stmt.expr ? assign(stmt.variable, *stmt.expr) : void();
     case Kind::Expression:
-      if (stmt.expr->is(Expr::Kind::Assign, Operator::None)) assign((*stmt.expr)[0].variable, (*stmt.expr)[1]);
+      if (stmt.expr->is(Expr::Kind::Assign, Operator::None))
+        assign((*stmt.expr)[0].variable, (*stmt.expr)[1]);
       return;
     case Kind::Break:
     case Kind::Continue: return join(jumps[targetOfJump(stmt)], now);
@@ -120,7 +127,8 @@ private:
   const Stmt &at;
   MayShareObject mayShare;
   std::vector<const Variable *> pointers;
-  std::set<const Variable *> seen = {at.function->parameters.begin(), at.function->parameters.end()};
+  std::set<const Variable *> seen = {at.function->parameters.begin(),
+                                     at.function->parameters.end()};
   Sharing now, onReaching;
   std::map<const Stmt *, Sharing> jumps;
   std::vector<Sharing> switchEntry;
@@ -130,7 +138,8 @@ private:
 
 } // namespace
 
-bool stayApart(const Usage &usage, const Variable &a, const Variable &b, const Stmt &at, MayShareObject mayShare) {
+bool stayApart(const Usage &usage, const Variable &a, const Variable &b, const Stmt &at,
+               MayShareObject mayShare) {
   return &a != &b && !usage.hasJumps(*at.function) && Flow(usage, at, mayShare).areApart(a, b);
 }
 

@@ -36,8 +36,9 @@ struct Origin {
 bool areDistinct(const Origin &a, const Origin &b) {
   if (a.isIncoming() || b.isIncoming()) return a.isNew() || b.isNew();
   if (a.object != b.object || a.allocation != b.allocation) return true;
-  return a.allocation && llvm::any_of(llvm::zip(llvm::reverse(a.route.calls), llvm::reverse(b.route.calls)),
-                                      [](auto pair) { return std::get<0>(pair) != std::get<1>(pair); });
+  return a.allocation &&
+         llvm::any_of(llvm::zip(llvm::reverse(a.route.calls), llvm::reverse(b.route.calls)),
+                      [](auto pair) { return std::get<0>(pair) != std::get<1>(pair); });
 }
 
 class Trace {
@@ -52,9 +53,12 @@ public:
   }
 
   void follow(Referent referent) {
-    if (!referent.variable) isLost = true;
-    else if (referent.isPointee) follow(*referent.variable, {});
-    else reach(*referent.variable, {});
+    if (!referent.variable)
+      isLost = true;
+    else if (referent.isPointee)
+      follow(*referent.variable, {});
+    else
+      reach(*referent.variable, {});
   }
 
   void follow(const Expr &pointer, const Route &route) {
@@ -85,10 +89,14 @@ private:
   }
 
   void followPlace(const Expr &place, const Route &route) {
-    if (place.variable) reach(*place.variable, route);
-    else if (place.is(Kind::Member)) followPlace(place[0], route);
-    else if (place.is(Kind::Element)) follow(place[0], route);
-    else lose();
+    if (place.variable)
+      reach(*place.variable, route);
+    else if (place.is(Kind::Member))
+      followPlace(place[0], route);
+    else if (place.is(Kind::Element))
+      follow(place[0], route);
+    else
+      lose();
   }
 
   void followResult(const Expr &call, Route route) {
@@ -109,10 +117,12 @@ private:
     if (pointer.initialiser) follow(*pointer.initialiser, route);
     for (const Use &use : usage.changesOf(pointer)) {
       const Expr &change = *use.expr;
-      if (change.is(Kind::Assign, Operator::None)) follow(change[1], route);
+      if (change.is(Kind::Assign, Operator::None))
+        follow(change[1], route);
       else if (change.callee && change.callee->has(LibraryRole::Effect::AllocatesInto))
         origins.push_back({nullptr, &change, route});
-      else if (change.callee) lose();
+      else if (change.callee)
+        lose();
     }
     if (pointer.storage == Variable::Storage::Parameter) followArguments(pointer, route);
   }
@@ -147,7 +157,8 @@ bool areApart(const Trace &a, const Trace &b) {
   });
 }
 
-bool areApartAt(const Usage &usage, const Variable &a, const Variable &b, const Stmt &at, size_t depth);
+bool areApartAt(const Usage &usage, const Variable &a, const Variable &b, const Stmt &at,
+                size_t depth);
 
 /// Whether two parameters are apart in each call, as in `step(u, v); step(v, u);`.
 bool areApartInEachCall(const Usage &usage, const Variable &a, const Variable &b, size_t depth) {
@@ -162,25 +173,34 @@ bool areApartInEachCall(const Usage &usage, const Variable &a, const Variable &b
         passed.push_back(loadedVariable(withoutConversions(*argument)));
       }
     if (traces.size() != 2) return false;
-    return areApart(traces[0], traces[1]) || (passed[0] && passed[1] && call.statement && !call.statement->isLoop() && !call.statement->init &&
-                                              areApartAt(usage, *passed[0], *passed[1], *call.statement, depth + 1));
+    return areApart(traces[0], traces[1]) ||
+           (passed[0] && passed[1] && call.statement && !call.statement->isLoop() &&
+            !call.statement->init &&
+            areApartAt(usage, *passed[0], *passed[1], *call.statement, depth + 1));
   });
 }
 
-bool areApartAt(const Usage &usage, const Variable &a, const Variable &b, const Stmt &at, size_t depth) {
-  return stayApart(usage, a, b, at, [&](const Expr *value, const Variable &from, const Variable &other) {
-    Trace first(usage), second(usage);
-    if (value) first.follow(*value, {});
-    else first.follow({&from, true});
-    second.follow({&other, true});
-    auto isMadeByValue = [&](const Origin &origin) {
-      return origin.allocation && origin.route.isFresh && llvm::is_contained(origin.route.calls, value);
-    };
-    if (areApart(first, second) || (!first.isLost && llvm::all_of(first.origins, isMadeByValue))) return false;
-    // Only what may decide the question is worth a look at the callers.
-    bool isRelevant = (&from == &a || &from == &b) && (&other == &a || &other == &b);
-    return value || !isRelevant || !areApartInEachCall(usage, from, other, depth);
-  });
+bool areApartAt(const Usage &usage, const Variable &a, const Variable &b, const Stmt &at,
+                size_t depth) {
+  return stayApart(
+      usage, a, b, at, [&](const Expr *value, const Variable &from, const Variable &other) {
+        Trace first(usage), second(usage);
+        if (value)
+          first.follow(*value, {});
+        else
+          first.follow({&from, true});
+        second.follow({&other, true});
+        auto isMadeByValue = [&](const Origin &origin) {
+          return origin.allocation && origin.route.isFresh &&
+                 llvm::is_contained(origin.route.calls, value);
+        };
+        if (areApart(first, second) ||
+            (!first.isLost && llvm::all_of(first.origins, isMadeByValue)))
+          return false;
+        // Only what may decide the question is worth a look at the callers.
+        bool isRelevant = (&from == &a || &from == &b) && (&other == &a || &other == &b);
+        return value || !isRelevant || !areApartInEachCall(usage, from, other, depth);
+      });
 }
 
 bool isRestrictedFrom(const Usage &usage, Referent referent, const Trace &other, const Stmt &at) {
@@ -202,7 +222,8 @@ Separation separationOf(const Usage &usage, Referent a, Referent b, const Stmt &
   if (a.isPointee && b.isPointee && a.variable && b.variable &&
       areApartAt(usage, *a.variable, *b.variable, at, 0))
     return Separation::Apart;
-  bool isRestricted = isRestrictedFrom(usage, a, second, at) || isRestrictedFrom(usage, b, first, at);
+  bool isRestricted =
+      isRestrictedFrom(usage, a, second, at) || isRestrictedFrom(usage, b, first, at);
   return isRestricted ? Separation::Restricted : Separation::Unknown;
 }
 

@@ -48,7 +48,8 @@ public:
     IslSet set = setOf(1);
     for (const Formula &parameter : parameters())
       if (const Symbol *symbol = parameter.symbol())
-        set = isl_set_intersect(set, setOf(symbol->bounds() && (withTypes ? limitsOfType(*symbol) : 1)));
+        set = isl_set_intersect(set,
+                                setOf(symbol->bounds() && (withTypes ? limitsOfType(*symbol) : 1)));
     return isl_set_intersect(set, setOf(condition));
   }
 
@@ -65,8 +66,9 @@ public:
       Formula known =
           factors.size() == 1
               ? boundsOfDivision(set, *factors[0])
-              : boundsOfProduct(set, Formula(*factors[0]),
-                                Formula::Term{Integer(1), {factors.begin() + 1, factors.end()}}.monomial());
+              : boundsOfProduct(
+                    set, Formula(*factors[0]),
+                    Formula::Term{Integer(1), {factors.begin() + 1, factors.end()}}.monomial());
       set = isl_set_intersect(set, setOf(known));
     }
     return set;
@@ -149,7 +151,8 @@ std::optional<Formula> Solver::least(const Formula &value, const Formula &domain
   Symbol result{.kind = Symbol::Kind::Entry, .id = UINT_MAX};
   Formula graph = exists(isInner, domain && equal(result, value));
   Query query(*this, {result, graph, context});
-  IslSet values = isl_set_move_dims(isl_set_from_params(query.setOf(graph)), isl_dim_set, 0, isl_dim_param, 0, 1);
+  IslSet values = isl_set_move_dims(isl_set_from_params(query.setOf(graph)), isl_dim_set, 0,
+                                    isl_dim_param, 0, 1);
   IslSet known = isl_set_project_out(query.contextFor(graph, context), isl_dim_param, 0, 1);
   IslFunction function = isl_set_dim_min(isl_set_intersect_params(values, known), 0);
   if (isl_pw_aff_involves_nan(function.get()) != isl_bool_false) return std::nullopt;

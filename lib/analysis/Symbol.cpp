@@ -11,7 +11,9 @@ Integer valueCountOf(const Type &type) {
 
 } // namespace
 
-Formula Symbol::bounds() const { return between(least.value_or(*this), *this, most.value_or(*this)); }
+Formula Symbol::bounds() const {
+  return between(least.value_or(*this), *this, most.value_or(*this));
+}
 
 bool isCompileTime(const Formula &formula) { return !formula.mentions(std::not_fn(isConstant)); }
 

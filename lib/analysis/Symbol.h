@@ -21,7 +21,7 @@ struct Symbol {
   const Type *type = nullptr;         ///< None for a symbol that the program has no name for.
   const Variable *variable = nullptr; ///< What it is the value of: this, or `expr`.
   const Expr *expr = nullptr;
-  unsigned depth = 0; ///< It changes with the iterations of this many loops, the outermost first.
+  unsigned depth = 0;  ///< It changes with the iterations of this many loops, the outermost first.
   bool isTwin = false; ///< It stands for another symbol in another iteration.
   std::optional<Formula> least;
   std::optional<Formula> most;

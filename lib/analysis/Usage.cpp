@@ -73,8 +73,10 @@ void Usage::index(const Expr &expr, const Stmt *stmt) {
   if (expr.statement) index(*expr.statement);
   for (const Expr *operand : expr.operands) {
     bool isAccessed = expr.is(Kind::Load) || (expr.is(Kind::Assign) && operand == expr.operands[0]);
-    if (isAccessed) indexPlace(*operand, stmt);
-    else index(*operand, stmt);
+    if (isAccessed)
+      indexPlace(*operand, stmt);
+    else
+      index(*operand, stmt);
   }
   if (expr.is(Kind::Opaque)) excursions.push_back(++now);
   // A place that is neither loaded nor assigned is having its address taken.
@@ -82,7 +84,8 @@ void Usage::index(const Expr &expr, const Stmt *stmt) {
   if (!expr.is(Kind::Assign)) return;
   if (const Variable *variable = containingVariable(expr[0]))
     changes[variable].push_back({&expr, stmt, ++now});
-  else if (!expr.type->isFloating()) pointerWrites.push_back(++now);
+  else if (!expr.type->isFloating())
+    pointerWrites.push_back(++now);
 }
 
 void Usage::indexPlace(const Expr &place, const Stmt *stmt) {
@@ -101,7 +104,8 @@ void Usage::indexCall(const Expr &call, const Stmt *stmt) {
     const Expr &bare = withoutConversions(*argument);
     if (keepsNoPointer && bare.is(Kind::Address) && bare[0].variable)
       changes[bare[0].variable].push_back({&call, stmt, ++now});
-    else index(*argument, stmt);
+    else
+      index(*argument, stmt);
   }
   calls[&callee].push_back({&call, stmt, ++now});
   if (!callee.library || callee.has(Effect::Other)) excursions.push_back(now);
@@ -159,21 +163,26 @@ bool Usage::isUnchanged(const Variable &variable, Moment since, const Stmt &at) 
 }
 
 const Expr *Usage::definitionAt(const Variable &variable, const Stmt &at) const {
-  auto reaches = [&](const Stmt &stmt) { return endOf(stmt) < startOf(at) && isUnchanged(variable, endOf(stmt), at); };
+  auto reaches = [&](const Stmt &stmt) {
+    return endOf(stmt) < startOf(at) && isUnchanged(variable, endOf(stmt), at);
+  };
   for (const Use &use : changesOf(variable)) {
     const Stmt *stmt = use.statement;
-    if (stmt && stmt->is(Stmt::Kind::Expression) && stmt->expr == use.expr && use.expr->is(Kind::Assign, Operator::None) &&
-        (*use.expr)[0].variable && stmt->parent->hasBraces && !stmt->parent->parent->is(Stmt::Kind::Switch) &&
+    if (stmt && stmt->is(Stmt::Kind::Expression) && stmt->expr == use.expr &&
+        use.expr->is(Kind::Assign, Operator::None) && (*use.expr)[0].variable &&
+        stmt->parent->hasBraces && !stmt->parent->parent->is(Stmt::Kind::Switch) &&
         stmt->parent->contains(&at) && reaches(*stmt))
       return use.expr->operands[1];
   }
-  bool isFirst = variable.isLocal() ? variable.declaration && reaches(*variable.declaration) : isNeverChanged(variable);
+  bool isFirst = variable.isLocal() ? variable.declaration && reaches(*variable.declaration)
+                                    : isNeverChanged(variable);
   return isFirst ? variable.initialiser : nullptr;
 }
 
 bool Usage::isNameable(const Variable &variable, const Stmt &at) const {
   for (const Stmt *inner = &at; inner->parent; inner = inner->parent)
-    for (auto siblings = substatementsOf(*inner->parent); const Stmt *earlier : llvm::reverse(siblings))
+    for (auto siblings = substatementsOf(*inner->parent);
+         const Stmt *earlier : llvm::reverse(siblings))
       if (startOf(*earlier) < startOf(*inner))
         if (const Variable *found = declaredBy(*earlier, variable.name)) return found == &variable;
   for (const Variable *parameter : at.function->parameters)

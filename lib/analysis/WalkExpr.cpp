@@ -49,7 +49,8 @@ Value numberOf(const Formula &formula) { return {.number = formula, .depth = dep
 
 bool Walker::holds(const Formula &condition) {
   return condition.isTrue() ||
-         solver.implies(state.reach && knownAbout(context, nest, state.reach && condition), condition);
+         solver.implies(state.reach && knownAbout(context, nest, state.reach && condition),
+                        condition);
 }
 
 /// Makes sure that `condition` holds wherever this point is reached, by proof or by a requirement.
@@ -84,7 +85,9 @@ const Symbol *Walker::nameOnEntry(const Expr &expr) {
   };
   if (!isPure(expr) || anyExpr(expr, isInside)) return nullptr;
   const Symbol &symbol = context.symbols.named(expr);
-  if (!isRisky(expr) || llvm::any_of(nest.readIf, [&](auto &read) { return read.first == &symbol; })) return &symbol;
+  if (!isRisky(expr) ||
+      llvm::any_of(nest.readIf, [&](auto &read) { return read.first == &symbol; }))
+    return &symbol;
   if (state.reach.mentions(isVarying) || !isAffineIn(state.reach, isInner)) return nullptr;
   nest.readIf.emplace_back(&symbol, exists(isInner, state.reach));
   return &symbol;
@@ -100,15 +103,18 @@ Value Walker::unknown(const Type &type, unsigned depth, const Expr *source) {
 
 Formula Walker::subscript(const Value &value, const Type &type, const Expr &source) {
   const Formula &condition = type.bytes >= 8 ? value.congruentIf : value.exactIf;
-  if (value.number && require(condition, source, "this subscript must not wrap around")) return *value.number;
+  if (value.number && require(condition, source, "this subscript must not wrap around"))
+    return *value.number;
   return context.symbols.fresh(Symbol::Kind::Varying, &type, value.depth);
 }
 
 Formula Walker::test(const Expr &expr) {
   Value value = evaluate(expr);
   if (value.target) return isNonNull(value, expr);
-  if (!value.number) return !equal(context.symbols.fresh(Symbol::Kind::Varying, nullptr, value.depth), 0);
-  return !equal(*(holds(value.exactIf) ? value : unknown(*expr.type, value.depth, &expr)).number, 0);
+  if (!value.number)
+    return !equal(context.symbols.fresh(Symbol::Kind::Varying, nullptr, value.depth), 0);
+  return !equal(*(holds(value.exactIf) ? value : unknown(*expr.type, value.depth, &expr)).number,
+                0);
 }
 
 Formula Walker::isNonNull(const Value &pointer, const Expr &source) {
@@ -132,7 +138,8 @@ Value Walker::evaluateBinary(const Expr &expr) {
         return numberOf(expr.op == Operator::Equal ? !test(expr[1 - side]) : test(expr[1 - side]));
   Value left = evaluate(expr[0]), right = evaluate(expr[1]);
   if (expr.op == Operator::Comma) return right;
-  if (left.target && right.target && left.target->base != right.target->base) nest.addressUses.push_back(&expr);
+  if (left.target && right.target && left.target->base != right.target->base)
+    nest.addressUses.push_back(&expr);
   return operate(expr.op, left, right, *expr.type, expr);
 }
 
@@ -141,7 +148,12 @@ Value Walker::convert(const Value &value, const Type &from, const Type &to, cons
       value.target->type->identity == to.element->identity)
     return value;
   if (!value.number || !to.isIntegral()) return unknown(to, value.depth, source);
-  if (to.holds(from)) return {value.number, {}, value.depth, value.exactIf, from.bytes >= 8 ? value.congruentIf : value.exactIf};
+  if (to.holds(from))
+    return {value.number,
+            {},
+            value.depth,
+            value.exactIf,
+            from.bytes >= 8 ? value.congruentIf : value.exactIf};
   if (to.is(Type::Kind::Bool))
     return {!equal(*value.number, 0), {}, value.depth, value.exactIf, value.exactIf};
   Formula given = from.bytes >= 8 ? value.congruentIf : value.exactIf;
@@ -149,7 +161,8 @@ Value Walker::convert(const Value &value, const Type &from, const Type &to, cons
   return {value.number, {}, value.depth, exact, to.bytes >= 8 ? given : exact};
 }
 
-/// isl divides only by numbers, but an index that is wrapped once round an extent needs no division.
+/// isl divides only by numbers, but an index that is wrapped once round an extent needs no
+/// division.
 std::optional<Formula> Walker::divide(Operator op, const Formula &a, const Formula &b) {
   if (b.constant()) return b.isFalse() ? std::nullopt : apply(op, a, b);
   if (b.mentions(isInner)) return std::nullopt;
@@ -168,12 +181,15 @@ std::optional<Formula> Walker::divide(Operator op, const Formula &a, const Formu
   return apply(op, a, fixed > Integer(0) ? *fixed : b);
 }
 
-Value Walker::operate(Operator op, const Value &a, const Value &b, const Type &type, const Expr &source) {
+Value Walker::operate(Operator op, const Value &a, const Value &b, const Type &type,
+                      const Expr &source) {
   unsigned deepest = std::max(a.depth, b.depth);
-  if (type.isPointer() && (op == Operator::Add || op == Operator::Subtract) && (a.target || b.target)) {
+  if (type.isPointer() && (op == Operator::Add || op == Operator::Subtract) &&
+      (a.target || b.target)) {
     bool isLeft = a.target.has_value();
     Formula offset = subscript(isLeft ? b : a, *source[isLeft ? 1 : 0].type, source);
-    Place moved = advance(isLeft ? *a.target : *b.target, op == Operator::Add ? offset : -offset, source);
+    Place moved =
+        advance(isLeft ? *a.target : *b.target, op == Operator::Add ? offset : -offset, source);
     moved.isComputed = true;
     return {.target = moved, .depth = deepest};
   }
@@ -234,13 +250,15 @@ Value Walker::evaluate(const Expr &expr) {
     Place place = locate(expr[0]);
     const Variable *variable = place.base.variable();
     const Type &array = place.type && place.type->isArray() ? *place.type : *expr[0].type;
-    place.path.push_back({.extent = variable ? extentOf(context, root, *variable, array) : std::nullopt});
+    place.path.push_back(
+        {.extent = variable ? extentOf(context, root, *variable, array) : std::nullopt});
     place.type = array.element;
     place.isComputed = false;
     return {.target = place, .depth = depthOf(place)};
   }
   case Kind::Convert:
-    if (expr[0].type->isPointer() && expr.type->is(Type::Kind::Bool)) return numberOf(test(expr[0]));
+    if (expr[0].type->isPointer() && expr.type->is(Type::Kind::Bool))
+      return numberOf(test(expr[0]));
     if (expr[0].type->isPointer() && expr.type->isIntegral()) nest.addressUses.push_back(&expr);
     return convert(evaluate(expr[0]), *expr[0].type, *expr.type, &expr);
   case Kind::Unary:
@@ -260,7 +278,9 @@ Value Walker::evaluate(const Expr &expr) {
       if (evaluate(*item).target) nest.addressUses.push_back(item);
     break;
   case Kind::Opaque:
-    refuse("not-modelled", "it holds " + (expr.text.empty() ? "an expression that is not modelled" : expr.text), expr.span);
+    refuse("not-modelled",
+           "it holds " + (expr.text.empty() ? "an expression that is not modelled" : expr.text),
+           expr.span);
     break;
   case Kind::String: break;
   default: locate(expr);

@@ -40,7 +40,8 @@ std::vector<const Expr *> partsOf(const Expr &test) {
 bool mayStopEarly(const Stmt &loop) {
   bool stops = false;
   forEachStmt(*loop.body, [&](const Stmt &stmt) {
-    stops |= stmt.is(Stmt::Kind::Return) || (stmt.is(Stmt::Kind::Break) && targetOfJump(stmt) == &loop);
+    stops |=
+        stmt.is(Stmt::Kind::Return) || (stmt.is(Stmt::Kind::Break) && targetOfJump(stmt) == &loop);
   });
   return stops;
 }
@@ -70,19 +71,23 @@ std::optional<Integer> Walker::stepOf(const Expr &step, const Variable &counter)
       !amount->type->isIntegral())
     return std::nullopt;
   Value value = evaluate(withoutImplicitConversions(*amount));
-  if (!value.number || value.number->mentions(isInner) || !value.exactIf.isTrue()) return std::nullopt;
+  if (!value.number || value.number->mentions(isInner) || !value.exactIf.isTrue())
+    return std::nullopt;
 
   // isl needs a number, so the loop is described for the value that the step has today.
   std::optional<Integer> size =
       solver.fixedValue(today(*value.number), today(knownAbout(context, nest, *value.number)));
-  if (!size || *size == 0 || !require(equal(*value.number, Formula(*size)), *amount, "this is the step"))
+  if (!size || *size == 0 ||
+      !require(equal(*value.number, Formula(*size)), *amount, "this is the step"))
     return std::nullopt;
   return op == Operator::Add ? *size : -*size;
 }
 
 /// The last value that passes `test`, if that compares the counter with something fixed.
-std::optional<std::pair<Formula, Operator>> Walker::boundOf(const Expr &test, const Counter &counter) {
-  if (!test.is(Kind::Binary) || !isComparison(test.op) || !test[0].type->isIntegral() || !isPure(test))
+std::optional<std::pair<Formula, Operator>> Walker::boundOf(const Expr &test,
+                                                            const Counter &counter) {
+  if (!test.is(Kind::Binary) || !isComparison(test.op) || !test[0].type->isIntegral() ||
+      !isPure(test))
     return std::nullopt;
   bool isLeft = isCounter(test[0], *counter.variable);
   if (!isLeft && !isCounter(test[1], *counter.variable)) return std::nullopt;
@@ -125,7 +130,8 @@ std::vector<const Expr *> Walker::count(Loop &loop, const Value &first, const Va
       continue;
     }
     bool isFirst = test == tests.front();
-    counter.bound = isFirst ? bound->first : (*step > 0 ? minimum : maximum)(counter.bound, bound->first);
+    counter.bound =
+        isFirst ? bound->first : (*step > 0 ? minimum : maximum)(counter.bound, bound->first);
     counter.test = tests.size() == 1 ? bound->second : Operator::And;
     fits = fits && fitsCounter(*loop.index + *step, *(*test)[0].type);
     for (const Expr *side : test->operands) {
@@ -149,13 +155,16 @@ std::vector<const Expr *> Walker::count(Loop &loop, const Value &first, const Va
 
 void Walker::walkLoop(const Stmt &stmt) {
   const Variable *counter = counterOf(stmt);
-  Loop &loop = nest.loops.emplace_back(Loop{.stmt = &stmt, .parent = current, .depth = depth() + 1});
+  Loop &loop =
+      nest.loops.emplace_back(Loop{.stmt = &stmt, .parent = current, .depth = depth() + 1});
   loop.mayStopEarly = mayStopEarly(stmt);
   if (stmt.init) walk(*stmt.init);
-  if (stmt.form == Stmt::LoopForm::Range) refuse("loop-form", "it is a range-based 'for'", stmt.keyword);
+  if (stmt.form == Stmt::LoopForm::Range)
+    refuse("loop-form", "it is a range-based 'for'", stmt.keyword);
   loop.reached = state.reach;
 
-  Symbol &index = context.symbols.fresh(Symbol::Kind::Index, counter ? counter->type : nullptr, loop.depth);
+  Symbol &index =
+      context.symbols.fresh(Symbol::Kind::Index, counter ? counter->type : nullptr, loop.depth);
   loop.index = &index;
   std::optional<Value> first;
   if (counter && !writes[stmt.body].contains({baseOf(*counter), nullptr}))

@@ -45,14 +45,17 @@ Place Walker::locate(const Expr &place) {
   case Kind::String: break;
   default: evaluate(place);
   }
-  return {{.pointer = &context.symbols.fresh(Symbol::Kind::Varying, nullptr, depth())}, {{}}, place.type};
+  return {{.pointer = &context.symbols.fresh(Symbol::Kind::Varying, nullptr, depth())},
+          {{}},
+          place.type};
 }
 
 Place Walker::advance(Place pointer, const Formula &offset, const Expr &source) {
   if (!pointer.path.empty() && !pointer.path.back().field)
     pointer.path.back().index = pointer.path.back().index + offset;
   else if (!offset.isFalse())
-    refuse("not-modelled", "it steps a pointer off the variable or member that it points to", source.span);
+    refuse("not-modelled", "it steps a pointer off the variable or member that it points to",
+           source.span);
   return pointer;
 }
 
@@ -70,28 +73,33 @@ void Walker::checkRows(const Place &place, const Expr &source) {
     if (!step.extent || outer.field || step.index.mentions(isVarying)) continue;
     Formula inRow = between(0, step.index, *step.extent - 1);
     if (state.reach.mentions(isVarying) ||
-        solver.implies(today(state.reach && knownAbout(context, nest, state.reach && inRow)), today(inRow)))
+        solver.implies(today(state.reach && knownAbout(context, nest, state.reach && inRow)),
+                       today(inRow)))
       continue;
     Formula runs = solver.simplify(exists(isInner, state.reach), 1).value_or(1);
     std::optional<Formula> stays = solver.simplify(!exists(isInner, state.reach && !inRow), runs);
     if (!stays) continue;
     if (solver.isImpossible(today(runs && *stays && knownAbout(context, nest, runs && *stays))))
-      refuse("out-of-bounds", quote(spellingOf(source)) + " runs past the end of its row", source.span);
+      refuse("out-of-bounds", quote(spellingOf(source)) + " runs past the end of its row",
+             source.span);
     else if (place.isComputed || outer.index.constant())
-      nest.requirements.push_back({*stays, {source.span, "this subscript must stay within its row"}});
+      nest.requirements.push_back(
+          {*stays, {source.span, "this subscript must stay within its row"}});
   }
 }
 
 void Walker::record(const Place &place, const Expr &source, bool isWrite) {
   if (source.type->isVolatile)
-    refuse("side-effect", quote(spellingOf(source)) + " is volatile or atomic, so its accesses must stay in order",
+    refuse("side-effect",
+           quote(spellingOf(source)) + " is volatile or atomic, so its accesses must stay in order",
            source.span, /*isProved=*/true);
   const Variable *variable = place.base.variable();
   if (variable && variable->storage == Variable::Storage::ThreadLocal)
     refuse("side-effect", "each thread would have its own " + quote(variable->name), source.span);
   if (state.reach.isFalse()) return;
   checkRows(place, source);
-  nest.accesses.push_back({place.base, place.path, isWrite, state.reach, current, &source, statement});
+  nest.accesses.push_back(
+      {place.base, place.path, isWrite, state.reach, current, &source, statement});
   if (!isWrite) return;
   // An unknown pointer is a new base in each walk, and is judged with the overlaps.
   if (place.base.isUnknown()) return;
@@ -103,7 +111,8 @@ Value Walker::load(const Place &place, const Expr &source, const Expr *loading) 
   record(place, source, /*isWrite=*/false);
   if (place.base.isScalarVariable()) {
     const Variable &variable = *place.base.object;
-    if (auto known = state.scalars.find(&variable); known != state.scalars.end()) return known->second;
+    if (auto known = state.scalars.find(&variable); known != state.scalars.end())
+      return known->second;
     if (!context.usage.isNameable(variable, root) && variable.name != "this")
       return state.scalars[&variable] = unknown(*variable.type, 0);
     const Symbol &symbol = context.symbols.entry(variable);
@@ -119,8 +128,10 @@ Value Walker::load(const Place &place, const Expr &source, const Expr *loading) 
 
 void Walker::store(const Place &place, const Expr &source, const Value &value) {
   record(place, source, /*isWrite=*/true);
-  if (place.base.isScalarVariable()) state.scalars[place.base.object] = value;
-  else if (value.target) nest.addressUses.push_back(&source);
+  if (place.base.isScalarVariable())
+    state.scalars[place.base.object] = value;
+  else if (value.target)
+    nest.addressUses.push_back(&source);
 }
 
 } // namespace pwadvise::analysis

@@ -40,7 +40,8 @@ void Walker::refuse(std::string id, std::string message, Span span, bool isProve
   if (state.reach.isFalse()) return;
   Obstacle obstacle{std::move(id), std::move(message), {{span, "here"}}, isProved};
   for (const Frame &frame : llvm::reverse(frames))
-    obstacle.notes.push_back({frame.call->span, "in " + quote(frame.call->callee->name) + ", called here"});
+    obstacle.notes.push_back(
+        {frame.call->span, "in " + quote(frame.call->callee->name) + ", called here"});
   nest.obstacles.push_back(std::move(obstacle));
 }
 
@@ -88,7 +89,11 @@ void Walker::declare(const Variable &variable, const std::optional<Value> &value
 
 void Walker::walkIf(const Stmt &stmt) {
   if (stmt.init) walk(*stmt.init);
-  branch(test(*stmt.expr), [&] { walk(*stmt.body); }, [&] { if (stmt.otherwise) walk(*stmt.otherwise); });
+  branch(
+      test(*stmt.expr), [&] { walk(*stmt.body); },
+      [&] {
+        if (stmt.otherwise) walk(*stmt.otherwise);
+      });
 }
 
 void Walker::branch(const Formula &condition, llvm::function_ref<void()> then,
@@ -134,7 +139,9 @@ void Walker::walkSwitch(const Stmt &stmt) {
   state = merge(switchExits[&stmt], state, flag());
   switchEntries.erase(&stmt);
   bool mayLeave = false;
-  forEachStmt(stmt, [&](const Stmt &part) { mayLeave |= part.is(Kind::Continue) || part.is(Kind::Return); });
+  forEachStmt(stmt, [&](const Stmt &part) {
+    mayLeave |= part.is(Kind::Continue) || part.is(Kind::Return);
+  });
   state.reach = mayLeave ? before.reach && flag() : before.reach;
 }
 
@@ -175,29 +182,37 @@ Value Walker::call(const Expr &call) {
       return operate(op, arguments[0], arguments[1], *call.type, call);
     return unknown(*call.type, deepest, &call);
   }
-  bool isRecursive = llvm::any_of(frames, [&](const Frame &frame) { return frame.call->callee == &callee; });
+  bool isRecursive =
+      llvm::any_of(frames, [&](const Frame &frame) { return frame.call->callee == &callee; });
   if (callee.has(Effect::InputOutput))
-    refuse("side-effect", "it calls " + name + ", whose input or output must stay in order", call.span, true);
+    refuse("side-effect", "it calls " + name + ", whose input or output must stay in order",
+           call.span, true);
   else if (callee.has(Effect::HiddenState))
-    refuse("side-effect", "it calls " + name + ", whose result depends on when it is called", call.span, true);
+    refuse("side-effect", "it calls " + name + ", whose result depends on when it is called",
+           call.span, true);
   else if (callee.has(Effect::Exits) || callee.neverReturns)
     refuse("early-exit", "it can end the program through " + name, call.span, true);
   else if (callee.library)
     refuse("unknown-call", "it calls " + name + ", whose effects are not modelled", call.span);
   else if (!callee.body)
-    refuse("unknown-call", "it calls " + name + ", whose definition is in none of the files given", call.span);
-  else if (isRecursive) refuse("unknown-call", "it calls " + name + ", which is recursive", call.span);
+    refuse("unknown-call", "it calls " + name + ", whose definition is in none of the files given",
+           call.span);
+  else if (isRecursive)
+    refuse("unknown-call", "it calls " + name + ", which is recursive", call.span);
   else if (callee.parameters.size() != arguments.size())
-    refuse("unknown-call", "it calls " + name + " with arguments that have no parameter", call.span);
+    refuse("unknown-call", "it calls " + name + " with arguments that have no parameter",
+           call.span);
   else if (nest.accesses.size() > MostAccesses)
     refuse("too-complex", "the functions that it calls are too large to follow", call.span);
-  else return inlineCall(call, arguments);
+  else
+    return inlineCall(call, arguments);
   return unknown(*call.type, depth());
 }
 
 Value Walker::inlineCall(const Expr &call, const std::vector<Value> &arguments) {
   Formula reach = state.reach;
-  for (auto [parameter, argument, source] : llvm::zip(call.callee->parameters, arguments, call.operands))
+  for (auto [parameter, argument, source] :
+       llvm::zip(call.callee->parameters, arguments, call.operands))
     declare(*parameter, convert(argument, *source->type, *parameter->type, nullptr));
   frames.push_back({&call});
   walk(*call.callee->body);
@@ -208,7 +223,8 @@ Value Walker::inlineCall(const Expr &call, const std::vector<Value> &arguments) 
   // What a return from inside a loop left behind is seen only as far as the caller's loops go.
   for (auto &[variable, value] : state.scalars)
     if (value.depth > depth()) value = unknown(*variable->type, depth());
-  return frame.result && frame.result->depth <= depth() ? *frame.result : unknown(*call.type, depth());
+  return frame.result && frame.result->depth <= depth() ? *frame.result
+                                                        : unknown(*call.type, depth());
 }
 
 } // namespace pwadvise::analysis

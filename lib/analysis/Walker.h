@@ -22,7 +22,7 @@ struct Value {
   std::optional<Place> target;   ///< Always there for a pointer.
   unsigned depth = 0;            ///< It changes with the iterations of this many loops.
   Formula exactIf = 1;           ///< Where `number` is right: nothing has wrapped around.
-  Formula congruentIf = 1;       ///< Where it is right modulo 2^64, which is enough for a subscript.
+  Formula congruentIf = 1; ///< Where it is right modulo 2^64, which is enough for a subscript.
 
   bool operator==(const Value &) const = default;
 };

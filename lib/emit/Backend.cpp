@@ -21,7 +21,8 @@ bool countsLoopOf(const plan::Level &level, const Variable &variable) {
 std::string boundText(const analysis::Formula &bound) {
   const analysis::Atom *atom = bound.atom();
   using Kind = analysis::Atom::Kind;
-  bool isChoice = atom && (atom->kind == Kind::Select || atom->kind == Kind::Min || atom->kind == Kind::Max);
+  bool isChoice =
+      atom && (atom->kind == Kind::Select || atom->kind == Kind::Min || atom->kind == Kind::Max);
   std::string text = isChoice ? analysis::operandTextOf(bound) : analysis::textOf(bound);
   return text.starts_with(':') ? "(" + text + ")" : text;
 }
@@ -30,14 +31,17 @@ std::string boundText(const analysis::Formula &bound) {
 
 std::string sectionText(const analysis::Footprint &section) {
   if (section.isWhole) return section.base.name();
-  return section.base.name() + "[" + boundText(section.first) + ":" + boundText(section.length) + "]";
+  return section.base.name() + "[" + boundText(section.first) + ":" + boundText(section.length) +
+         "]";
 }
 
-void addClause(Directive &directive, const std::string &opening, const std::vector<std::string> &items) {
+void addClause(Directive &directive, const std::string &opening,
+               const std::vector<std::string> &items) {
   if (!items.empty()) directive.push_back(opening + llvm::join(items, ", ") + ")");
 }
 
-std::vector<std::string> sectionsOf(const plan::Kernel &kernel, plan::Transfer::Direction direction) {
+std::vector<std::string> sectionsOf(const plan::Kernel &kernel,
+                                    plan::Transfer::Direction direction) {
   std::vector<std::string> sections;
   for (const plan::Transfer &transfer : kernel.transfers)
     if (transfer.direction == direction) sections.push_back(sectionText(transfer.section));
@@ -47,12 +51,14 @@ std::vector<std::string> sectionsOf(const plan::Kernel &kernel, plan::Transfer::
 std::vector<std::string> namesOf(const plan::Level &level, Sharing sharing) {
   std::vector<std::string> names;
   for (const patterns::Scoped &scoped : level.scoped)
-    if (scoped.sharing == sharing && !(sharing == Sharing::Private && countsLoopOf(level, *scoped.variable)))
+    if (scoped.sharing == sharing &&
+        !(sharing == Sharing::Private && countsLoopOf(level, *scoped.variable)))
       names.push_back(scoped.variable->name);
   return names;
 }
 
-void addReductions(Directive &directive, const std::vector<std::pair<std::string, std::string>> &items) {
+void addReductions(Directive &directive,
+                   const std::vector<std::pair<std::string, std::string>> &items) {
   std::map<std::string, std::vector<std::string>> byOperator;
   for (const auto &[op, item] : items) byOperator[op].push_back(item);
   for (const auto &[op, own] : byOperator) addClause(directive, "reduction(" + op + ": ", own);

@@ -16,7 +16,7 @@ struct Directives {
 /// The variables that carry last values out of a kernel, in the order of `LastValues::carried`.
 using Carriers = std::vector<std::string>;
 
-Directives openMpFor(const plan::Kernel &kernel);
+Directives openMpFor(const plan::Kernel &kernel, const Carriers &carriers);
 Directives openAccFor(const plan::Kernel &kernel, const Carriers &carriers);
 
 // What both models spell alike.
@@ -24,12 +24,15 @@ Directives openAccFor(const plan::Kernel &kernel, const Carriers &carriers);
 /// `a[first:length]`, or the name alone.
 std::string sectionText(const analysis::Footprint &section);
 /// Appends `opening`, the items and a closing parenthesis, unless there are no items.
-void addClause(Directive &directive, const std::string &opening, const std::vector<std::string> &items);
-std::vector<std::string> sectionsOf(const plan::Kernel &kernel, plan::Transfer::Direction direction);
+void addClause(Directive &directive, const std::string &opening,
+               const std::vector<std::string> &items);
+std::vector<std::string> sectionsOf(const plan::Kernel &kernel,
+                                    plan::Transfer::Direction direction);
 /// The variables that `level` shares in one way, but for counters that its directive makes private.
 std::vector<std::string> namesOf(const plan::Level &level, patterns::Scoped::Sharing sharing);
 /// Appends a `reduction` clause for each operator. `items` pairs an operator with a variable.
-void addReductions(Directive &directive, const std::vector<std::pair<std::string, std::string>> &items);
+void addReductions(Directive &directive,
+                   const std::vector<std::pair<std::string, std::string>> &items);
 void addCollapse(Directive &directive, const plan::Level &level);
 
 } // namespace pwadvise::emit

@@ -35,24 +35,32 @@ struct MarkedLine {
 
 void appendChange(std::vector<MarkedLine> &out, const Lines &before, const Lines &after) {
   size_t head = std::ranges::mismatch(before, after).in1 - before.begin(), tail = 0;
-  while (head + tail < std::min(before.size(), after.size()) && before.rbegin()[tail] == after.rbegin()[tail]) ++tail;
-  for (size_t at = 0; at < before.size() - tail; ++at) out.push_back({at < head ? ' ' : '-', before[at]});
-  for (size_t at = head; at < after.size(); ++at) out.push_back({at < after.size() - tail ? '+' : ' ', after[at]});
+  while (head + tail < std::min(before.size(), after.size()) &&
+         before.rbegin()[tail] == after.rbegin()[tail])
+    ++tail;
+  for (size_t at = 0; at < before.size() - tail; ++at)
+    out.push_back({at < head ? ' ' : '-', before[at]});
+  for (size_t at = head; at < after.size(); ++at)
+    out.push_back({at < after.size() - tail ? '+' : ' ', after[at]});
 }
 
 /// Every line of the old and the new file.
 std::vector<MarkedLine> markedLines(const SourceFile &file, const std::vector<Edit> &edits) {
-  auto endOfLine = [&](unsigned offset) { return std::min(file.text.find('\n', offset), file.text.size() - 1) + 1; };
+  auto endOfLine = [&](unsigned offset) {
+    return std::min(file.text.find('\n', offset), file.text.size() - 1) + 1;
+  };
   std::vector<std::pair<Span, std::vector<Edit>>> groups;
   for (auto &[begin, edit] : inOrder(edits)) {
-    if (groups.empty() || groups.back().first.end <= begin) groups.push_back({{&file, file.startOfLine(begin)}, {}});
+    if (groups.empty() || groups.back().first.end <= begin)
+      groups.push_back({{&file, file.startOfLine(begin)}, {}});
     groups.back().first.end = endOfLine(edit.span.end);
     groups.back().second.push_back(edit);
   }
   std::vector<MarkedLine> out;
   unsigned done = 0;
   auto keepUntil = [&](size_t end) {
-    for (std::string &line : linesOf(std::string_view(file.text).substr(done, end - done))) out.push_back({' ', line});
+    for (std::string &line : linesOf(std::string_view(file.text).substr(done, end - done)))
+      out.push_back({' ', line});
   };
   for (const auto &[lines, own] : groups) {
     keepUntil(lines.begin);
@@ -65,7 +73,9 @@ std::vector<MarkedLine> markedLines(const SourceFile &file, const std::vector<Ed
 
 } // namespace
 
-Span wholeOf(const SourceFile &file) { return {&file, 0, static_cast<unsigned>(file.text.size()), true}; }
+Span wholeOf(const SourceFile &file) {
+  return {&file, 0, static_cast<unsigned>(file.text.size()), true};
+}
 
 std::string applied(Span within, std::vector<Edit> edits) {
   std::string text;
@@ -102,8 +112,8 @@ std::string unifiedDiff(const SourceFile &file, const std::vector<Edit> &edits) 
       oldCount += mark != '+';
       newCount += mark != '-';
     }
-    diff += "@@ -" + std::to_string(oldLine) + "," + std::to_string(oldCount) + " +" + std::to_string(newLine) + "," +
-            std::to_string(newCount) + " @@\n" + hunk;
+    diff += "@@ -" + std::to_string(oldLine) + "," + std::to_string(oldCount) + " +" +
+            std::to_string(newLine) + "," + std::to_string(newCount) + " @@\n" + hunk;
     oldLine += oldCount;
     newLine += newCount;
   }

@@ -36,13 +36,15 @@ public:
       std::string &name = carriers.emplace_back(variable->name + "_last");
       while (file.text.find(name) != std::string::npos) name += '_';
     }
-    directives = isOpenAcc(kernel.target) ? openAccFor(kernel, carriers) : openMpFor(kernel);
+    directives =
+        isOpenAcc(kernel.target) ? openAccFor(kernel, carriers) : openMpFor(kernel, carriers);
   }
 
   const Directive &routine() const { return directives.routine; }
 
   std::vector<Edit> edits() const {
-    bool needsBlock = !directives.declarations.empty() || !carriers.empty() || !kernel.lastValues.computed.empty();
+    bool needsBlock = !directives.declarations.empty() || !carriers.empty() ||
+                      !kernel.lastValues.computed.empty();
     bool isInBlock = loop.parent->hasBraces && layout.beginsLine;
     if (kernel.guard.isTrue() && !needsBlock && (kernel.asserted.isTrue() || isInBlock)) {
       std::vector<Edit> all = {layout.insert(directives.levels.front())};
@@ -50,9 +52,12 @@ public:
       llvm::append_range(all, innerEdits());
       return all;
     }
-    if (kernel.guard.isTrue()) return {{loop.span, "{" + layout.nextLine(1) + assertion(1) + parallel(1) + layout.nextLine() + "}"}};
+    if (kernel.guard.isTrue())
+      return {{loop.span,
+               "{" + layout.nextLine(1) + assertion(1) + parallel(1) + layout.nextLine() + "}"}};
     if (isInBlock) return {{loop.span, assertion(0) + guarded(0)}};
-    return {{loop.span, "{" + layout.nextLine(1) + assertion(1) + guarded(1) + layout.nextLine() + "}"}};
+    return {{loop.span,
+             "{" + layout.nextLine(1) + assertion(1) + guarded(1) + layout.nextLine() + "}"}};
   }
 
 private:
@@ -66,7 +71,8 @@ private:
 
   std::string guarded(unsigned levels) const {
     std::string inside = layout.nextLine(levels + 1), closing = layout.nextLine(levels) + "}";
-    std::string text = layout.test(testsOf(kernel.guard), levels) + " {" + inside + parallel(levels + 1) + closing;
+    std::string text =
+        layout.test(testsOf(kernel.guard), levels) + " {" + inside + parallel(levels + 1) + closing;
     if (!kernel.hasFallback) return text;
     return text + " else {" + inside + std::string(plan::FallbackMarker) + inside +
            layout.shifted(std::string(loop.span.text()), levels + 1) + closing;
@@ -75,13 +81,15 @@ private:
   /// The loop with its directives, and the statements that belong with it.
   std::string parallel(unsigned levels) const {
     std::string next = layout.nextLine(levels), before, after;
-    for (const Directive &declaration : directives.declarations) before += layout.pragma(declaration, levels) + next;
+    for (const Directive &declaration : directives.declarations)
+      before += layout.pragma(declaration, levels) + next;
     for (auto [variable, carrier] : llvm::zip(kernel.lastValues.carried, carriers)) {
       before += llvm::join_items("", variable->type->spelling, " ", carrier, ";", next);
       after += llvm::join_items("", next, variable->name, " = ", carrier, ";");
     }
     for (const auto &[variable, value] : kernel.lastValues.computed)
-      after += llvm::join_items("", next, variable->name, " = ", textOf(value, analysis::Width::Int), ";");
+      after += llvm::join_items("", next, variable->name, " = ",
+                                textOf(value, analysis::Width::Int), ";");
     return before + layout.pragma(directives.levels.front(), levels) + next +
            layout.shifted(applied(loop.span, innerEdits()), levels) + after;
   }
@@ -92,7 +100,8 @@ private:
     if (body && !body->hasBraces) all.push_back({pointAt(file, body->span.begin), "{ "});
     for (auto [level, directive] : llvm::drop_begin(llvm::zip(kernel.levels, directives.levels)))
       all.push_back(layoutOf(*level.loop).insert(directive));
-    for (const Stmt *update : kernel.atomicUpdates) all.push_back(layoutOf(*update).insert(directives.atomic));
+    for (const Stmt *update : kernel.atomicUpdates)
+      all.push_back(layoutOf(*update).insert(directives.atomic));
     if (body) all.push_back(carryOut(*body));
     return all;
   }
@@ -125,11 +134,13 @@ unsigned startOfDefinitions(const SourceFile &file, unsigned limit) {
   for (const PreprocessorLine &line : file.preprocessorLines) {
     if (line.span.end > limit) continue;
     llvm::StringRef name = llvm::StringRef(line.span.text()).drop_front().ltrim();
-    if (line.kind == PreprocessorLine::Kind::Conditional) nesting += name.starts_with("if") - name.starts_with("endif");
+    if (line.kind == PreprocessorLine::Kind::Conditional)
+      nesting += name.starts_with("if") - name.starts_with("endif");
     followsInclude |= line.kind == PreprocessorLine::Kind::Include;
     unsigned next = file.text.find('\n', line.span.end) + 1;
     auto isOpen = [&](const Span &comment) { return comment.begin < next && next < comment.end; };
-    if (followsInclude && nesting == 0 && llvm::none_of(file.comments, isOpen)) offset = next, followsInclude = false;
+    if (followsInclude && nesting == 0 && llvm::none_of(file.comments, isOpen))
+      offset = next, followsInclude = false;
   }
   return offset;
 }
@@ -137,8 +148,8 @@ unsigned startOfDefinitions(const SourceFile &file, unsigned limit) {
 std::optional<Edit> defineDisjoint(const SourceFile &file, const Stmt &firstUse) {
   std::string name(analysis::DisjointMacro);
   for (const PreprocessorLine &line : file.preprocessorLines)
-    if (line.kind == PreprocessorLine::Kind::Definition && !line.words.empty() && line.words[0] == name &&
-        line.span.end < firstUse.span.begin)
+    if (line.kind == PreprocessorLine::Kind::Definition && !line.words.empty() &&
+        line.words[0] == name && line.span.end < firstUse.span.begin)
       return std::nullopt;
   std::vector<std::string> lines = {
       "/* Whether the n elements at p and the m elements at q are different memory. */",
@@ -147,7 +158,8 @@ std::optional<Edit> defineDisjoint(const SourceFile &file, const Stmt &firstUse)
       "   (__UINTPTR_TYPE__)((q) + (m)) <= (__UINTPTR_TYPE__)(p))", ""};
   unsigned offset = startOfDefinitions(file, firstUse.function->span.begin);
   lines.insert(offset > 3 ? lines.begin() : lines.end(), "");
-  return Edit{pointAt(file, offset), llvm::join(lines, Layout(firstUse.span, firstUse.span).newline)};
+  return Edit{pointAt(file, offset),
+              llvm::join(lines, Layout(firstUse.span, firstUse.span).newline)};
 }
 
 } // namespace
@@ -164,10 +176,12 @@ std::vector<Edit> editsFor(const plan::Plan &plan, const SourceFile &file) {
       if (!writer.routine().empty() && routines.insert(callee).second)
         edits.push_back(Layout(callee->span, callee->span).insert(writer.routine()));
     bool testsOverlap = !kernel.guard.disjoint.empty() || !kernel.offloadIf.disjoint.empty();
-    if (testsOverlap && (!firstGuarded || kernel.loop().span.begin < firstGuarded->span.begin)) firstGuarded = &kernel.loop();
+    if (testsOverlap && (!firstGuarded || kernel.loop().span.begin < firstGuarded->span.begin))
+      firstGuarded = &kernel.loop();
   }
   if (firstGuarded)
-    if (std::optional<Edit> definition = defineDisjoint(file, *firstGuarded)) edits.insert(edits.begin(), *definition);
+    if (std::optional<Edit> definition = defineDisjoint(file, *firstGuarded))
+      edits.insert(edits.begin(), *definition);
   return edits;
 }
 

@@ -11,7 +11,9 @@ namespace {
 constexpr size_t Columns = 100;
 constexpr llvm::StringLiteral Blanks = " \t";
 
-llvm::StringRef indentOf(llvm::StringRef line) { return line.take_front(line.find_first_not_of(Blanks)); }
+llvm::StringRef indentOf(llvm::StringRef line) {
+  return line.take_front(line.find_first_not_of(Blanks));
+}
 
 /// The commonest step to the right that a line of `code` takes from the line before.
 std::string stepIn(llvm::StringRef code) {
@@ -32,7 +34,8 @@ std::string stepIn(llvm::StringRef code) {
 Layout::Layout(Span statement, Span scope) : statement(statement) {
   const SourceFile &file = *statement.file;
   size_t lineEnd = file.text.find('\n');
-  newline = lineEnd != std::string::npos && lineEnd > 0 && file.text[lineEnd - 1] == '\r' ? "\r\n" : "\n";
+  newline =
+      lineEnd != std::string::npos && lineEnd > 0 && file.text[lineEnd - 1] == '\r' ? "\r\n" : "\n";
   indent = indentOf(file.lineAt(statement.begin)).str();
   unsigned start = file.startOfLine(statement.begin);
   beginsLine = start + indent.size() == statement.begin &&
@@ -47,7 +50,8 @@ std::string Layout::nextLine(unsigned levels) const {
   return text;
 }
 
-std::string Layout::fill(const std::vector<std::string> &pieces, unsigned levels, const std::string &lineEnd) const {
+std::string Layout::fill(const std::vector<std::string> &pieces, unsigned levels,
+                         const std::string &lineEnd) const {
   std::string margin = nextLine(levels).substr(newline.size());
   size_t start = margin.size() + 3 * llvm::count(margin, '\t'), column = start;
   std::string text;
@@ -97,9 +101,11 @@ std::string Layout::shifted(const std::string &text, unsigned levels) const {
   for (llvm::StringRef line : llvm::split(text, '\n')) {
     // White space after a backslash-newline may be inside a token.
     bool isJoined = previous.rtrim('\r').ends_with("\\") && !previous.rtrim('\r').ends_with(" \\");
-    bool isFirst = line.data() == text.data(), stays = isFirst || hasRawString || isJoined || line.trim().empty();
+    bool isFirst = line.data() == text.data(),
+         stays = isFirst || hasRawString || isJoined || line.trim().empty();
     size_t tabs = stays ? 0 : line.find_first_not_of('\t');
-    out += llvm::join_items("", isFirst ? "" : "\n", line.take_front(tabs), stays ? "" : shift, line.drop_front(tabs));
+    out += llvm::join_items("", isFirst ? "" : "\n", line.take_front(tabs), stays ? "" : shift,
+                            line.drop_front(tabs));
     previous = line;
   }
   return out;

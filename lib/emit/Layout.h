@@ -30,7 +30,8 @@ public:
   Edit insert(const Directive &directive, unsigned levels = 0) const;
 
 private:
-  std::string fill(const std::vector<std::string> &pieces, unsigned levels, const std::string &lineEnd) const;
+  std::string fill(const std::vector<std::string> &pieces, unsigned levels,
+                   const std::string &lineEnd) const;
 
   Span statement;
 };

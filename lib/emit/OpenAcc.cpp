@@ -14,7 +14,8 @@ void addSharing(Directive &directive, const plan::Level &level) {
   addClause(directive, "private(", namesOf(level, Sharing::Private));
   std::vector<std::pair<std::string, std::string>> reductions;
   for (const patterns::Scoped &scoped : level.scoped)
-    if (scoped.sharing == Sharing::Reduction) reductions.emplace_back(spellingOf(scoped.op), scoped.variable->name);
+    if (scoped.sharing == Sharing::Reduction)
+      reductions.emplace_back(spellingOf(scoped.op), scoped.variable->name);
   addReductions(directive, reductions);
 }
 
@@ -26,7 +27,8 @@ void addTransfers(Directive &directive, const plan::Kernel &kernel, const Carrie
   addClause(directive, "copyin(", sectionsOf(kernel, Direction::In));
   addClause(directive, "copyout(", out);
   addClause(directive, "copy(", sectionsOf(kernel, Direction::InOut));
-  if (!kernel.offloadIf.isTrue()) addClause(directive, "if(", {llvm::join(testsOf(kernel.offloadIf), " && ")});
+  if (!kernel.offloadIf.isTrue())
+    addClause(directive, "if(", {llvm::join(testsOf(kernel.offloadIf), " && ")});
 }
 
 } // namespace
@@ -38,8 +40,10 @@ Directives openAccFor(const plan::Kernel &kernel, const Carriers &carriers) {
     bool isOuter = out.levels.empty();
     Directive &directive = out.levels.emplace_back();
     directive = {!isOuter ? "acc loop" : isKernels ? "acc kernels loop" : "acc parallel loop"};
-    if (isKernels) directive.emplace_back("independent");
-    else if (kernel.levels.size() > 1) directive.emplace_back(isOuter ? "gang" : "vector");
+    if (isKernels)
+      directive.emplace_back("independent");
+    else if (kernel.levels.size() > 1)
+      directive.emplace_back(isOuter ? "gang" : "vector");
     addSharing(directive, level);
     if (isOuter) addTransfers(directive, kernel, carriers);
   }

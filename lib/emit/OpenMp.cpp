@@ -11,13 +11,16 @@ using Sharing = patterns::Scoped::Sharing;
 
 std::string operatorOf(const plan::Kernel &kernel, const patterns::Scoped &scoped) {
   std::string op = spellingOf(scoped.op);
-  return llvm::is_contained(kernel.unboundedExtrema, scoped.variable) ? op + "_" + scoped.variable->name : op;
+  return llvm::is_contained(kernel.unboundedExtrema, scoped.variable)
+             ? op + "_" + scoped.variable->name
+             : op;
 }
 
 /// A `min` or `max` whose threads start from an infinity, not from the largest finite number.
 Directive declareExtremum(const plan::Kernel &kernel, const patterns::Scoped &scoped) {
   bool isMax = scoped.op == Operator::Max;
-  return {"omp declare reduction(" + operatorOf(kernel, scoped) + " : " + scoped.variable->type->spelling + " :",
+  return {"omp declare reduction(" + operatorOf(kernel, scoped) + " : " +
+              scoped.variable->type->spelling + " :",
           std::string("omp_out = omp_in ") + (isMax ? ">" : "<") + " omp_out ? omp_in : omp_out)",
           std::string("initializer(omp_priv = ") + (isMax ? "-" : "") + "1.0 / 0.0)"};
 }
@@ -34,25 +37,29 @@ void addSharing(Directive &directive, const plan::Kernel &kernel, const plan::Le
   // `distribute` leaves its reductions to `teams`, which is on the same line.
   std::vector<std::pair<std::string, std::string>> reductions;
   for (const patterns::Scoped &scoped : level.scoped)
-    if (scoped.sharing == Sharing::Reduction) reductions.emplace_back(operatorOf(kernel, scoped), scoped.variable->name);
-  for (const auto &[section, op] : kernel.sectionReductions) reductions.emplace_back(spellingOf(op), sectionText(section));
+    if (scoped.sharing == Sharing::Reduction)
+      reductions.emplace_back(operatorOf(kernel, scoped), scoped.variable->name);
+  for (const auto &[section, op] : kernel.sectionReductions)
+    reductions.emplace_back(spellingOf(op), sectionText(section));
   addReductions(directive, reductions);
 }
 
-void addTransfers(Directive &directive, const plan::Kernel &kernel) {
+void addTransfers(Directive &directive, const plan::Kernel &kernel, const Carriers &carriers) {
   const plan::Level &level = kernel.levels.front();
   std::vector<std::string> both = sectionsOf(kernel, Direction::InOut);
   llvm::append_range(both, namesOf(level, Sharing::Reduction));
-  llvm::append_range(both, namesOf(level, Sharing::LastPrivate));
+  std::vector<std::string> out = sectionsOf(kernel, Direction::Out);
+  llvm::append_range(out, carriers);
   addClause(directive, "map(to: ", sectionsOf(kernel, Direction::In));
-  addClause(directive, "map(from: ", sectionsOf(kernel, Direction::Out));
+  addClause(directive, "map(from: ", out);
   addClause(directive, "map(tofrom: ", both);
-  if (!kernel.offloadIf.isTrue()) addClause(directive, "if(target: ", {llvm::join(testsOf(kernel.offloadIf), " && ")});
+  if (!kernel.offloadIf.isTrue())
+    addClause(directive, "if(target: ", {llvm::join(testsOf(kernel.offloadIf), " && ")});
 }
 
 } // namespace
 
-Directives openMpFor(const plan::Kernel &kernel) {
+Directives openMpFor(const plan::Kernel &kernel, const Carriers &carriers) {
   Directives out{.atomic = {"omp atomic update"}};
   for (const plan::Level &level : kernel.levels) {
     bool isTarget = offloads(kernel.target) && out.levels.empty();
@@ -61,10 +68,11 @@ Directives openMpFor(const plan::Kernel &kernel) {
                  : kernel.levels.size() > 1 ? "omp target teams distribute"
                                             : "omp target teams distribute parallel for"};
     addSharing(directive, kernel, level);
-    if (isTarget) addTransfers(directive, kernel);
+    if (isTarget) addTransfers(directive, kernel, carriers);
   }
   for (const patterns::Scoped &scoped : kernel.levels.front().scoped)
-    if (llvm::is_contained(kernel.unboundedExtrema, scoped.variable)) out.declarations.push_back(declareExtremum(kernel, scoped));
+    if (llvm::is_contained(kernel.unboundedExtrema, scoped.variable))
+      out.declarations.push_back(declareExtremum(kernel, scoped));
   return out;
 }
 

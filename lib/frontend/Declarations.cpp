@@ -107,8 +107,8 @@ const Type *Lowering::typeOf(clang::QualType type) {
     out.bytes = context.getTypeSizeInChars(type).getQuantity();
     out.isPlainData = out.isReference || type.isTriviallyCopyableType(context);
   }
-  out.needsLongDouble = out.isScalar() && !out.isPointer() &&
-                        out.bytes > (out.is(Type::Kind::Complex) ? 16 : 8);
+  out.needsLongDouble =
+      out.isScalar() && !out.isPointer() && out.bytes > (out.is(Type::Kind::Complex) ? 16 : 8);
   if (out.isPointer()) out.element = typeOf(type->getPointeeType());
   if (const clang::ArrayType *array = context.getAsArrayType(type)) {
     out.element = typeOf(array->getElementType());
@@ -150,7 +150,8 @@ const Type *Lowering::declaredTypeOf(const clang::VarDecl &decl) {
 
 Variable *Lowering::variableOf(const clang::VarDecl &decl) {
   bool isShared = decl.isExternallyVisible() && !decl.hasLocalStorage();
-  auto [variable, isNew] = entityOf(decl, isShared, variables, linkage.variables, program.variables);
+  auto [variable, isNew] =
+      entityOf(decl, isShared, variables, linkage.variables, program.variables);
   if (!isNew) return variable;
 
   using enum Variable::Storage;
@@ -219,7 +220,8 @@ std::optional<LibraryRole> Lowering::libraryRoleOf(const clang::FunctionDecl &de
 
 Function *Lowering::functionOf(const clang::FunctionDecl &decl) {
   bool isShared = decl.isExternallyVisible() && !decl.getParentFunctionOrMethod();
-  auto [function, isNew] = entityOf(decl, isShared, functions, linkage.functions, program.functions);
+  auto [function, isNew] =
+      entityOf(decl, isShared, functions, linkage.functions, program.functions);
   if (!isNew) return function;
 
   function->name = decl.getNameAsString();
@@ -260,7 +262,8 @@ void Lowering::define(const clang::FunctionDecl &decl) {
   if (auto *constructor = dyn_cast<clang::CXXConstructorDecl>(&decl))
     for (const clang::CXXCtorInitializer *member : constructor->inits()) {
       Stmt &initialise = newStmt(Stmt::Kind::Expression);
-      initialise.expr = &newExpr(Expr::Kind::Opaque, *member->getInit(), {lower(member->getInit())});
+      initialise.expr =
+          &newExpr(Expr::Kind::Opaque, *member->getInit(), {lower(member->getInit())});
       body.children.push_back(&initialise);
     }
   body.children.push_back(lower(decl.getBody()));

@@ -1,5 +1,6 @@
 #include "frontend/Frontend.h"
 
+#include "frontend/Library.h"
 #include "frontend/Lowering.h"
 #include "frontend/PreprocessorLog.h"
 
@@ -39,9 +40,12 @@ public:
     info.FormatDiagnostic(message);
     Span span;
     if (info.hasSourceManager())
-      span = Locations(*parsed.program, info.getSourceManager(), language).spanOf(info.getLocation());
-    if (isNote) parsed.diagnostics.back().notes.push_back({span, message.str().str()});
-    else parsed.diagnostics.push_back({"compile-error", Severity::Error, span, message.str().str()});
+      span =
+          Locations(*parsed.program, info.getSourceManager(), language).spanOf(info.getLocation());
+    if (isNote)
+      parsed.diagnostics.back().notes.push_back({span, message.str().str()});
+    else
+      parsed.diagnostics.push_back({"compile-error", Severity::Error, span, message.str().str()});
   }
 
 private:
@@ -92,7 +96,8 @@ constexpr const char *OmpShim = R"(
 
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> filesWithShims() {
   auto shims = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
-  auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
+  auto files =
+      llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(llvm::vfs::getRealFileSystem());
   files->pushOverlay(shims);
   shims->addFile(std::string(ShimFolder) + "/omp.h", 0, llvm::MemoryBuffer::getMemBuffer(OmpShim));
   return files;
@@ -118,7 +123,8 @@ std::vector<std::string> commandFor(const Input &input, std::optional<Target> ta
   }
   if (hadOpenMp || (target && !isOpenAcc(*target))) command.emplace_back("-D_OPENMP=202011");
   if (target && isOpenAcc(*target)) command.emplace_back("-D_OPENACC=201711");
-  command.insert(command.end(), {"-isystem", ShimFolder, "-idirafter", GCC_INCLUDE_DIRECTORY, "-w", "-fsyntax-only", input.name});
+  command.insert(command.end(), {"-isystem", ShimFolder, "-idirafter", GCC_INCLUDE_DIRECTORY, "-w",
+                                 "-fsyntax-only", input.name});
 
   using namespace clang::tooling;
   return combineAdjusters(getClangStripOutputAdjuster(),
@@ -134,6 +140,19 @@ void warnOfSwitchedCode(Parsed &parsed, Target target) {
             {"model-macro", Severity::Warning, line.span,
              "building the rewritten program defines " + quote(macroOf(target)) +
                  ", which changes the code here; it was analysed with the macro defined"});
+}
+
+/// When it builds for a GPU, Clang's math.h declares CUDA's own functions too.
+void warnOfCudaNames(Parsed &parsed) {
+  auto check = [&](const std::string &name, Span span) {
+    if (span.file && span.file->isInput && !span.file->isCxx && isCudaMathName(name))
+      parsed.diagnostics.push_back({"name-clash", Severity::Warning, span,
+                                    "when Clang builds for a GPU, <math.h> declares its own " +
+                                        quote(name) + "; rename this one if the two clash"});
+  };
+  for (const Function &function : parsed.program->functions) check(function.name, function.span);
+  for (const Variable &variable : parsed.program->variables)
+    if (!variable.function && !variable.isLocal()) check(variable.name, variable.span);
 }
 
 /// `#pragma omp threadprivate(a, b)` gives each thread its own `a` and `b`.
@@ -155,7 +174,8 @@ bool Parsed::failed() const {
 
 Parsed parse(const std::vector<Input> &inputs, std::optional<Target> target) {
   Session session;
-  auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), filesWithShims());
+  auto files =
+      llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), filesWithShims());
   for (const Input &input : inputs) {
     ErrorCollector errors(session.parsed);
     clang::tooling::ToolInvocation invocation(
@@ -167,6 +187,7 @@ Parsed parse(const std::vector<Input> &inputs, std::optional<Target> target) {
   }
   applyThreadPrivate(*session.parsed.program);
   if (target) warnOfSwitchedCode(session.parsed, *target);
+  if (target == Target::OmpTarget) warnOfCudaNames(session.parsed);
   return std::move(session.parsed);
 }
 

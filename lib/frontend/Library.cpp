@@ -53,6 +53,12 @@ std::vector<unsigned> sizeArgumentsOf(llvm::StringRef name) {
 
 } // namespace
 
+bool isCudaMathName(llvm::StringRef name) {
+  return listedInAnyPrecision(
+      name, "min max umin umax llmin llmax norm rnorm norm3d norm4d rhypot rsqrt rcbrt powi "
+            "sinpi cospi erfinv erfcinv erfcx normcdf normcdfinv fdivide");
+}
+
 LibraryRole roleOfLibraryFunction(llvm::StringRef name) {
   name.consume_front("__builtin_");
   LibraryRole role;

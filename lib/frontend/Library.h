@@ -9,4 +9,7 @@ namespace pwadvise::frontend {
 /// What the C or C++ standard says of the library function with this unqualified name.
 LibraryRole roleOfLibraryFunction(llvm::StringRef name);
 
+/// Whether CUDA has a function of this name, and standard C has not.
+bool isCudaMathName(llvm::StringRef name);
+
 } // namespace pwadvise::frontend

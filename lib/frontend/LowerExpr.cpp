@@ -55,11 +55,12 @@ bool isErrnoLocation(const clang::Expr &pointer) {
 
 Expr &Lowering::newExpr(Kind kind, const clang::Expr &source, std::vector<const Expr *> operands,
                         Operator op) {
-  Expr &out = program.expressions.emplace_back(Expr{.kind = kind,
-                                                    .type = typeOf(source.getType()),
-                                                    .span = locations.spanOf(source.getSourceRange()),
-                                                    .operands = std::move(operands),
-                                                    .op = op});
+  Expr &out =
+      program.expressions.emplace_back(Expr{.kind = kind,
+                                            .type = typeOf(source.getType()),
+                                            .span = locations.spanOf(source.getSourceRange()),
+                                            .operands = std::move(operands),
+                                            .op = op});
   bool mayFold = kind == Kind::Load || llvm::all_of(out.operands, [](const Expr *operand) {
                    return operand->value || operand->is(Kind::Literal);
                  });
@@ -152,7 +153,8 @@ const Expr *Lowering::lowerBinding(const clang::Expr *expr, clang::QualType to) 
 
 const Expr *Lowering::lowerInitialiser(const clang::VarDecl &decl) {
   auto *construction = dyn_cast<clang::CXXConstructExpr>(decl.getInit());
-  if (construction && construction->getNumArgs() == 0 && construction->getConstructor()->isTrivial())
+  if (construction && construction->getNumArgs() == 0 &&
+      construction->getConstructor()->isTrivial())
     return nullptr;
   return lowerBinding(decl.getInit(), decl.getType());
 }
@@ -162,7 +164,8 @@ const Expr *Lowering::lowerUnnamed(const clang::Expr &expr) {
           clang::CXXBoolLiteralExpr, clang::CXXNullPtrLiteralExpr, clang::GNUNullExpr,
           clang::ImaginaryLiteral>(expr)) {
     // The 10 in `#define N 10 + 5` changes with the macro, but has no name to be followed by.
-    bool isFragment = isa<clang::IntegerLiteral>(expr) && locations.isInBareMacro(expr.getExprLoc());
+    bool isFragment =
+        isa<clang::IntegerLiteral>(expr) && locations.isInBareMacro(expr.getExprLoc());
     if (isFragment) return constant(expr, "");
     Expr &literal = newExpr(Kind::Literal, expr);
     literal.text = locations.spellingOf(expr.getExprLoc());
@@ -303,8 +306,8 @@ const Expr *Lowering::lowerUnary(const clang::UnaryOperator &expr) {
 
 const Expr *Lowering::lowerBinary(const clang::BinaryOperator &expr) {
   auto *compound = dyn_cast<clang::CompoundAssignOperator>(&expr);
-  Operator op = operatorOf(compound ? expr.getOpForCompoundAssignment(expr.getOpcode())
-                                    : expr.getOpcode());
+  Operator op =
+      operatorOf(compound ? expr.getOpForCompoundAssignment(expr.getOpcode()) : expr.getOpcode());
   if (!expr.isAssignmentOp() && op == Operator::None) return &opaque(expr, "");
   Expr &out = newExpr(expr.isAssignmentOp() ? Kind::Assign : Kind::Binary, expr,
                       {lower(expr.getLHS()), lower(expr.getRHS())}, op);

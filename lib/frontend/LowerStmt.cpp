@@ -144,8 +144,8 @@ void Lowering::fillLoop(Stmt &out, Stmt::LoopForm form, const clang::Stmt *init,
     out.children = {lower(body)};
     bool jumps = false;
     forEachStmt(out, [&](const Stmt &inner) {
-      jumps |= (inner.is(Kind::Break) || inner.is(Kind::Continue)) &&
-               !out.contains(targetOfJump(inner));
+      jumps |=
+          (inner.is(Kind::Break) || inner.is(Kind::Continue)) && !out.contains(targetOfJump(inner));
     });
     if (!jumps) return;
     out.body = out.children.front();

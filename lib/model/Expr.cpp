@@ -44,7 +44,8 @@ bool sameExpr(const Expr &left, const Expr &right) {
 
 bool isPure(const Expr &expr) {
   return !anyExpr(expr, [](const Expr &part) {
-    return part.is(Kind::Assign) || part.is(Kind::Opaque) || (part.is(Kind::Load) && part[0].type->isVolatile) ||
+    return part.is(Kind::Assign) || part.is(Kind::Opaque) ||
+           (part.is(Kind::Load) && part[0].type->isVolatile) ||
            (part.is(Kind::Call) && !part.callee->has(LibraryRole::Effect::None));
   });
 }

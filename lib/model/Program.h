@@ -30,11 +30,11 @@ struct Variable {
 /// What is known about a function of the C or C++ library.
 struct LibraryRole {
   enum class Effect {
-    None,        ///< Computes a value from the values of its arguments.
-    Allocates,   ///< Returns a new block whose size is the product of `sizeArguments`.
+    None,          ///< Computes a value from the values of its arguments.
+    Allocates,     ///< Returns a new block whose size is the product of `sizeArguments`.
     AllocatesInto, ///< The same, but stores the address through its first argument.
-    InputOutput, ///< Must happen in order.
-    HiddenState, ///< `rand`, clocks.
+    InputOutput,   ///< Must happen in order.
+    HiddenState,   ///< `rand`, clocks.
     Exits,
     JumpsBack, ///< `setjmp`.
     Other,

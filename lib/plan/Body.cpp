@@ -20,8 +20,10 @@ std::optional<Obstacle> checkCopies(const Draft &draft) {
   std::vector<const Variable *> copies;
   for (const patterns::Scoped &scoped : draft.verdict.parallelism.scoped) {
     copies.push_back(scoped.variable);
-    if (isDevice && scoped.variable->type->isPointer() && scoped.sharing == patterns::Scoped::Sharing::LastPrivate)
-      return unsupported("it would leave a device address in " + quote(scoped.variable->name), scoped.variable->span);
+    if (isDevice && scoped.variable->type->isPointer() &&
+        scoped.sharing == patterns::Scoped::Sharing::LastPrivate)
+      return unsupported("it would leave a device address in " + quote(scoped.variable->name),
+                         scoped.variable->span);
   }
   size_t declaredOutside = copies.size();
   llvm::append_range(copies, draft.nest().declared);
@@ -30,13 +32,17 @@ std::optional<Obstacle> checkCopies(const Draft &draft) {
   for (auto [at, variable] : llvm::enumerate(copies)) {
     bool isOwn = at >= declaredOutside;
     if (isOwn && !variable->isLocal()) {
-      if (isDevice) return unsupported("it declares " + quote(variable->name) + " static", variable->span);
+      if (isDevice)
+        return unsupported("it declares " + quote(variable->name) + " static", variable->span);
       continue;
     }
     bytes += variable->type->bytes;
     bool isVariable = variable->type->isArray() && variable->type->bytes == 0;
-    if ((isVariable && (isDevice || !isOwn)) || bytes > (isDevice ? DeviceStackBytes : HostStackBytes))
-      return Obstacle{"large-private", "each thread's copy of " + quote(variable->name) + " may not fit on its stack",
+    if ((isVariable && (isDevice || !isOwn)) ||
+        bytes > (isDevice ? DeviceStackBytes : HostStackBytes))
+      return Obstacle{"large-private",
+                      "each thread's copy of " + quote(variable->name) +
+                          " may not fit on its stack",
                       {{variable->span, "it is declared here"}}};
   }
   return std::nullopt;
@@ -46,9 +52,11 @@ std::optional<Obstacle> checkOperations(const Stmt &code) {
   std::optional<Obstacle> found;
   forEachExpr(code, [&](const Expr &expr) {
     bool isProduct = expr.op == Operator::Multiply || expr.op == Operator::Divide;
-    if (expr.type->needsLongDouble) found = unsupported("GPUs have no " + quote(expr.type->spelling), expr.span);
+    if (expr.type->needsLongDouble)
+      found = unsupported("GPUs have no " + quote(expr.type->spelling), expr.span);
     else if (isProduct && expr.type->is(Type::Kind::Complex))
-      found = unsupported("the device libraries cannot multiply or divide complex numbers", expr.span);
+      found =
+          unsupported("the device libraries cannot multiply or divide complex numbers", expr.span);
     else if (expr.callee && expr.callee->library && !expr.callee->library->runsOnDevices)
       found = unsupported("the device libraries have no " + quote(expr.callee->name), expr.span);
   });
@@ -62,7 +70,8 @@ std::optional<Obstacle> checkRoutine(const Draft &draft, const Expr &call) {
   std::optional<Obstacle> found;
   forEachExpr(*callee.body, [&](const Expr &expr) {
     if (expr.variable && !expr.variable->isLocal())
-      found = unsupported("it calls " + name + ", which uses the global " + quote(expr.variable->name), expr.span);
+      found = unsupported(
+          "it calls " + name + ", which uses the global " + quote(expr.variable->name), expr.span);
   });
   if (found) return found;
 
@@ -70,10 +79,15 @@ std::optional<Obstacle> checkRoutine(const Draft &draft, const Expr &call) {
   bool isInFile = definition.file == draft.verdict.loop->span.file;
   if (!isInFile && (definition.file->isInput || isOpenAcc(draft.kernel.target)))
     return unsupported("it calls " + name + ", which is defined in another file", call.span);
-  auto isEarly = [&](const Use &use) { return use.expr->span.file == definition.file && use.expr->span.begin < definition.begin; };
-  if (isOpenAcc(draft.kernel.target) && (!definition.exact || callee.isInstantiation || callee.hasIndirectCallers ||
-                                         llvm::any_of(draft.context.usage.callsOf(callee), isEarly)))
-    return unsupported("it calls " + name + ", which cannot be marked as a routine before its first use", call.span);
+  auto isEarly = [&](const Use &use) {
+    return use.expr->span.file == definition.file && use.expr->span.begin < definition.begin;
+  };
+  if (isOpenAcc(draft.kernel.target) &&
+      (!definition.exact || callee.isInstantiation || callee.hasIndirectCallers ||
+       llvm::any_of(draft.context.usage.callsOf(callee), isEarly)))
+    return unsupported("it calls " + name +
+                           ", which cannot be marked as a routine before its first use",
+                       call.span);
   return checkOperations(*callee.body);
 }
 
@@ -84,7 +98,8 @@ std::optional<Obstacle> checkBody(Draft &draft) {
   if (auto obstacle = checkCopies(draft)) return obstacle;
   if (!offloads(draft.kernel.target)) return std::nullopt;
   if (!nest.addressUses.empty())
-    return unsupported("it stores or compares addresses, which differ on the device", nest.addressUses.front()->span);
+    return unsupported("it stores or compares addresses, which differ on the device",
+                       nest.addressUses.front()->span);
   for (const Expr *call : nest.calls) {
     if (!call->callee->body || llvm::is_contained(draft.kernel.routines, call->callee)) continue;
     if (auto obstacle = checkRoutine(draft, *call)) return obstacle;

@@ -5,32 +5,43 @@
 namespace pwadvise::plan {
 namespace {
 
-bool isPragma(const PreprocessorLine &line) { return line.kind == PreprocessorLine::Kind::Pragma && !line.words.empty(); }
-
-bool isDirective(const PreprocessorLine &line) {
-  return isPragma(line) && line.words.size() > 1 && (line.words[0] == "omp" || line.words[0] == "acc");
+bool isPragma(const PreprocessorLine &line) {
+  return line.kind == PreprocessorLine::Kind::Pragma && !line.words.empty();
 }
 
-bool has(const PreprocessorLine &line, const char *word) { return llvm::is_contained(line.words, word); }
+bool isDirective(const PreprocessorLine &line) {
+  return isPragma(line) && line.words.size() > 1 &&
+         (line.words[0] == "omp" || line.words[0] == "acc");
+}
+
+bool has(const PreprocessorLine &line, const char *word) {
+  return llvm::is_contained(line.words, word);
+}
 
 /// Whether the pragma is about the statement that follows it.
 bool governsNext(const PreprocessorLine &line) {
   if (!isDirective(line))
-    return isPragma(line) && llvm::any_of(std::array{"ivdep", "unroll", "nounroll", "loop", "simd", "vector", "novector"},
+    return isPragma(line) && llvm::any_of(std::array{"ivdep", "unroll", "nounroll", "loop", "simd",
+                                                     "vector", "novector"},
                                           [&](const char *word) { return has(line, word); });
-  return !llvm::is_contained({"declare", "routine", "barrier", "flush", "taskwait", "threadprivate", "wait"}, line.words[1]);
+  return !llvm::is_contained(
+      {"declare", "routine", "barrier", "flush", "taskwait", "threadprivate", "wait"},
+      line.words[1]);
 }
 
 bool keepsDataOnDevice(const PreprocessorLine &line) {
   if (!isDirective(line)) return false;
-  return (has(line, "enter") && has(line, "data")) || (has(line, "declare") && (line.words[0] == "acc" || has(line, "target")));
+  return (has(line, "enter") && has(line, "data")) ||
+         (has(line, "declare") && (line.words[0] == "acc" || has(line, "target")));
 }
 
 /// The outermost statement that begins first at or after `offset`.
 const Stmt *statementAfter(const Function &function, const SourceFile &file, unsigned offset) {
   const Stmt *next = nullptr;
   forEachStmt(*function.body, [&](const Stmt &stmt) {
-    if (stmt.span.file == &file && stmt.span.begin >= offset && (!next || stmt.span.begin < next->span.begin)) next = &stmt;
+    if (stmt.span.file == &file && stmt.span.begin >= offset &&
+        (!next || stmt.span.begin < next->span.begin))
+      next = &stmt;
   });
   return next;
 }
@@ -68,11 +79,15 @@ void Directives::markCallees(const Stmt &code, Span directive) {
 }
 
 std::optional<Obstacle> Directives::conflictWith(const Stmt &loop, Target target) const {
-  auto conflict = [](const char *message, Span where) { return Obstacle{"has-directive", message, {{where, "here"}}}; };
+  auto conflict = [](const char *message, Span where) {
+    return Obstacle{"has-directive", message, {{where, "here"}}};
+  };
   for (const Stmt *outer = &loop; outer; outer = outer->parent)
     if (auto found = governed.find(outer); found != governed.end())
-      return conflict(found->second.text() == FallbackMarker ? "it is the sequential fallback of a guarded loop"
-                                                             : "a directive already governs it", found->second);
+      return conflict(found->second.text() == FallbackMarker
+                          ? "it is the sequential fallback of a guarded loop"
+                          : "a directive already governs it",
+                      found->second);
   if (auto found = called.find(loop.function); found != called.end())
     return conflict("its function is called under a directive", found->second);
 
@@ -84,11 +99,13 @@ std::optional<Obstacle> Directives::conflictWith(const Stmt &loop, Target target
         inside = conflict("it runs code that has a pragma of its own", found->second);
     });
     forEachExpr(*codes[next], [&](const Expr &expr) {
-      if (expr.callee && expr.callee->body && !llvm::is_contained(codes, expr.callee->body)) codes.push_back(expr.callee->body);
+      if (expr.callee && expr.callee->body && !llvm::is_contained(codes, expr.callee->body))
+        codes.push_back(expr.callee->body);
     });
   }
   if (!inside && residentData && offloads(target))
-    return conflict("the program keeps data on the device, which a new clause would not copy", *residentData);
+    return conflict("the program keeps data on the device, which a new clause would not copy",
+                    *residentData);
   return inside;
 }
 
@@ -96,7 +113,8 @@ bool Directives::isRoutine(const Function &function) const {
   const SourceFile &file = *function.span.file;
   return llvm::any_of(file.preprocessorLines, [&](const PreprocessorLine &line) {
     if (!isDirective(line) || line.words[1] != "routine") return false;
-    bool isJustBefore = file.text.find_first_not_of(" \t\r\n", line.span.end) == function.span.begin;
+    bool isJustBefore =
+        file.text.find_first_not_of(" \t\r\n", line.span.end) == function.span.begin;
     return isJustBefore || llvm::is_contained(line.words, function.name);
   });
 }

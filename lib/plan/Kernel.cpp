@@ -17,9 +17,12 @@ bool needsFallback(const Draft &draft) {
   return llvm::any_of(nest.accesses, [&](const Access &access) {
     const Variable *variable = access.base.object;
     const patterns::Scoped *scoped = variable ? draft.verdict.parallelism.find(*variable) : nullptr;
-    bool isTemporary = access.base.depth > 0 || (variable && nest.root().stmt->contains(variable->declaration)) ||
-                       (scoped && (scoped->sharing == Sharing::Private || scoped->sharing == Sharing::FirstPrivate));
-    return access.isWrite && !isTemporary && !draft.context.solver.isImpossible(access.domain && !guard.condition);
+    bool isTemporary =
+        access.base.depth > 0 || (variable && nest.root().stmt->contains(variable->declaration)) ||
+        (scoped &&
+         (scoped->sharing == Sharing::Private || scoped->sharing == Sharing::FirstPrivate));
+    return access.isWrite && !isTemporary &&
+           !draft.context.solver.isImpossible(access.domain && !guard.condition);
   });
 }
 
@@ -32,8 +35,10 @@ std::optional<Obstacle> settleGuard(Draft &draft) {
     llvm::append_range(computed, std::array{transfer.section.first, transfer.section.length});
   for (const SectionReduction &reduction : kernel.sectionReductions)
     llvm::append_range(computed, std::array{reduction.section.first, reduction.section.length});
-  kernel.guard.condition = preconditionOf(draft.context, draft.nest(), computed) && kernel.guard.condition;
-  if (draft.context.solver.isImpossible(today(kernel.guard.condition && kernel.offloadIf.condition)))
+  kernel.guard.condition =
+      preconditionOf(draft.context, draft.nest(), computed) && kernel.guard.condition;
+  if (draft.context.solver.isImpossible(
+          today(kernel.guard.condition && kernel.offloadIf.condition)))
     return Obstacle{"too-complex", "the conditions that the directive needs cannot all hold"};
   if (kernel.guard.isTrue()) return std::nullopt;
 
@@ -41,8 +46,10 @@ std::optional<Obstacle> settleGuard(Draft &draft) {
   if (!kernel.hasFallback) return std::nullopt;
   kernel.guard.add(std::exchange(kernel.offloadIf, {}));
   for (const Variable *variable : draft.nest().declared)
-    if (!variable->isLocal() && !variable->type->isConst && kernel.loop().contains(variable->declaration))
-      return Obstacle{"source-form", "its sequential fallback would have a second " + quote(variable->name),
+    if (!variable->isLocal() && !variable->type->isConst &&
+        kernel.loop().contains(variable->declaration))
+      return Obstacle{"source-form",
+                      "its sequential fallback would have a second " + quote(variable->name),
                       {{variable->span, "it is declared static here"}}};
   return std::nullopt;
 }
@@ -51,23 +58,29 @@ std::optional<Obstacle> settleGuard(Draft &draft) {
 
 bool Draft::isKnown(const Formula &condition) const {
   Formula given = kernel.asserted && kernel.guard.condition;
-  return context.solver.implies(given && factsAt(context, *verdict.loop, condition && given), condition);
+  return context.solver.implies(given && factsAt(context, *verdict.loop, condition && given),
+                                condition);
 }
 
 void Draft::require(const Formula &condition) {
   for (const Formula &part : conjunctsOf(condition)) {
     if (isKnown(part)) continue;
-    Formula &list = isCompileTime(part) && today(part).isTrue() ? kernel.asserted : kernel.guard.condition;
+    Formula &list =
+        isCompileTime(part) && today(part).isTrue() ? kernel.asserted : kernel.guard.condition;
     list = list && part;
   }
 }
 
 OrObstacle<Kernel> kernelFor(Context &context, const patterns::Verdict &verdict, Target target,
                              const patterns::Options &options) {
-  Draft draft{context, verdict, options, {.target = target, .asserted = verdict.asserted, .guard = verdict.guard}};
+  Draft draft{context,
+              verdict,
+              options,
+              {.target = target, .asserted = verdict.asserted, .guard = verdict.guard}};
   std::optional<Obstacle> obstacle = checkHeader(verdict.nest.root(), target);
   if (!obstacle) obstacle = checkText(draft);
-  for (auto step : {checkBody, chooseLevels, chooseLastValues, chooseReductions, chooseTransfers, settleGuard})
+  for (auto step :
+       {checkBody, chooseLevels, chooseLastValues, chooseReductions, chooseTransfers, settleGuard})
     if (!obstacle) obstacle = step(draft);
   if (obstacle) return *obstacle;
   return std::move(draft.kernel);

@@ -26,7 +26,8 @@ struct SectionReduction {
   Operator op;
 };
 
-/// How a loop's last values are kept without `lastprivate`, which OpenACC lacks.
+/// How a loop's last values are kept without `lastprivate`, which OpenACC lacks, and with which
+/// Clang 19 loses values on a GPU.
 struct LastValues {
   /// Counters, and what they are set to after the loop.
   std::vector<std::pair<const Variable *, analysis::Formula>> computed;
@@ -72,7 +73,7 @@ struct Draft {
   void require(const analysis::Formula &condition);
 };
 
-OrObstacle<Kernel> kernelFor(analysis::Context &context, const patterns::Verdict &verdict, Target target,
-                             const patterns::Options &options);
+OrObstacle<Kernel> kernelFor(analysis::Context &context, const patterns::Verdict &verdict,
+                             Target target, const patterns::Options &options);
 
 } // namespace pwadvise::plan

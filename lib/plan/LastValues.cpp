@@ -18,24 +18,29 @@ Formula lastIndexOf(const Loop &loop) {
 /// names of the variables outside.
 bool canAppendTo(const Draft &draft, const Stmt &loop, const LastValues &values) {
   bool isSkipped = false;
-  forEachStmt(loop, [&](const Stmt &stmt) { isSkipped |= stmt.is(Stmt::Kind::Continue) && targetOfJump(stmt) == &loop; });
+  forEachStmt(loop, [&](const Stmt &stmt) {
+    isSkipped |= stmt.is(Stmt::Kind::Continue) && targetOfJump(stmt) == &loop;
+  });
   std::vector<const Variable *> named = values.carried;
   for (const Symbol *symbol : values.isLast.symbols())
     if (symbol->variable) named.push_back(symbol->variable);
   auto isHidden = [&](const Variable *variable) {
     return llvm::any_of(draft.nest().declared, [&](const Variable *own) {
-      return own != variable && own->name == variable->name && draft.verdict.loop->contains(own->declaration);
+      return own != variable && own->name == variable->name &&
+             draft.verdict.loop->contains(own->declaration);
     });
   };
   std::string_view body = loop.body->span.text();
-  return !isSkipped && loop.body->span.exact && (!loop.body->hasBraces || body.ends_with('}')) && llvm::none_of(named, isHidden);
+  return !isSkipped && loop.body->span.exact && (!loop.body->hasBraces || body.ends_with('}')) &&
+         llvm::none_of(named, isHidden);
 }
 
 } // namespace
 
 std::optional<Obstacle> chooseLastValues(Draft &draft) {
   Kernel &kernel = draft.kernel;
-  if (!isOpenAcc(kernel.target) || !draft.verdict.parallelism.has(Sharing::LastPrivate)) return std::nullopt;
+  if (!offloads(kernel.target) || !draft.verdict.parallelism.has(Sharing::LastPrivate))
+    return std::nullopt;
   LastValues &values = kernel.lastValues;
   values.innermost = kernel.parallelLoops.back();
   std::map<const Variable *, Formula> finals;
@@ -48,10 +53,14 @@ std::optional<Obstacle> chooseLastValues(Draft &draft) {
     if (scoped.sharing != Sharing::LastPrivate) continue;
     scoped.sharing = Sharing::Private;
     const Variable &variable = *scoped.variable;
-    if (finals.contains(&variable)) values.computed.emplace_back(&variable, finals[&variable]);
-    else values.carried.push_back(&variable);
-    if (!values.carried.empty() && (!variable.type->isScalar() || !canAppendTo(draft, *values.innermost, values)))
-      return Obstacle{"last-value", "OpenACC has no way to keep the value that it leaves in " + quote(variable.name)};
+    if (finals.contains(&variable))
+      values.computed.emplace_back(&variable, finals[&variable]);
+    else
+      values.carried.push_back(&variable);
+    if (!values.carried.empty() &&
+        (!variable.type->isScalar() || !canAppendTo(draft, *values.innermost, values)))
+      return Obstacle{"last-value", "the value that it leaves in " + quote(variable.name) +
+                                        " cannot be brought back from the device"};
   }
   return std::nullopt;
 }

@@ -24,7 +24,8 @@ struct Nested {
 bool sharesAlike(const Parallelism &root, const Parallelism &inner, const Loop &loop) {
   auto isSameInRoot = [&](const Scoped &own) {
     const Scoped *outer = root.find(*own.variable);
-    return outer && (outer->sharing == own.sharing || (outer->sharing == Sharing::Private && own.sharing == Sharing::LastPrivate));
+    return outer && (outer->sharing == own.sharing ||
+                     (outer->sharing == Sharing::Private && own.sharing == Sharing::LastPrivate));
   };
   // A last value must come whole from the last iteration of the innermost loop.
   auto isLastInInner = [&](const Scoped &outer) {
@@ -35,7 +36,8 @@ bool sharesAlike(const Parallelism &root, const Parallelism &inner, const Loop &
   auto isReducedInRoot = [&](const patterns::ArrayReduction &own) {
     return llvm::all_of(own.updates, [&](const patterns::Update &update) {
       return llvm::any_of(root.arrayReductions, [&](const patterns::ArrayReduction &outer) {
-        return llvm::any_of(outer.updates, [&](auto &known) { return known.statement == update.statement; });
+        return llvm::any_of(outer.updates,
+                            [&](auto &known) { return known.statement == update.statement; });
       });
     });
   };
@@ -48,8 +50,10 @@ std::vector<Nested> bandOf(const Draft &draft) {
   std::vector<Nested> band = {{&nest.root(), draft.verdict.parallelism}};
   while (const Loop *inner = nest.find(withoutBraces(*band.back().loop->stmt->body))) {
     OrObstacle<Parallelism> own = parallelismOf(draft.context, nest, *inner, draft.options);
-    if (!own || checkHeader(*inner, draft.kernel.target) || !sharesAlike(band.front().parallelism, *own, *inner) ||
-        !llvm::all_of(own->requirements, [&](const Requirement &each) { return draft.isKnown(each.condition); }))
+    if (!own || checkHeader(*inner, draft.kernel.target) ||
+        !sharesAlike(band.front().parallelism, *own, *inner) ||
+        !llvm::all_of(own->requirements,
+                      [&](const Requirement &each) { return draft.isKnown(each.condition); }))
       break;
     band.push_back({inner, *own});
   }
@@ -64,9 +68,10 @@ bool isRectangular(const Loop &loop) {
       if (part.variable == outer->counter->variable) return true;
     return false;
   };
-  return !anyExpr(*loop.stmt->expr, isUnsafe) && !anyExpr(*withoutBraces(*loop.stmt->init).expr, [&](const Expr &part) {
-    return part.variable != loop.counter->variable && isUnsafe(part);
-  });
+  return !anyExpr(*loop.stmt->expr, isUnsafe) &&
+         !anyExpr(*withoutBraces(*loop.stmt->init).expr, [&](const Expr &part) {
+           return part.variable != loop.counter->variable && isUnsafe(part);
+         });
 }
 
 /// GCC counts a collapsed OpenACC nest in the type of its widest counter, and does not notice
@@ -82,13 +87,19 @@ bool fitsCounters(const Draft &draft, llvm::ArrayRef<Nested> loops) {
   const Loop &innermost = *loops.back().loop;
   // The program itself numbers the iterations in an `int`, or has a declared element for each.
   for (const Access &access : draft.nest().accesses) {
-    bool isOnePerIteration = access.domain == innermost.domain() && llvm::all_of(loops, [&](const Nested &nested) {
-      return llvm::any_of(access.path, [&](const Step &step) { return step.index.mentions(*nested.loop->index); });
-    });
-    if (!isOnePerIteration || !access.place->is(Expr::Kind::Element) || access.place->operands.size() < 2) continue;
+    bool isOnePerIteration =
+        access.domain == innermost.domain() && llvm::all_of(loops, [&](const Nested &nested) {
+          return llvm::any_of(access.path, [&](const Step &step) {
+            return step.index.mentions(*nested.loop->index);
+          });
+        });
+    if (!isOnePerIteration || !access.place->is(Expr::Kind::Element) ||
+        access.place->operands.size() < 2)
+      continue;
     uint64_t bytes = access.base.object ? access.base.object->type->bytes : 0;
     if (bytes > 0 && bytes / access.place->type->bytes <= INT32_MAX) return true;
-    if (access.path.size() == 1 && !isAffineIn(access.path[0].index, isInner) && (*access.place)[1].type->bytes == 4)
+    if (access.path.size() == 1 && !isAffineIn(access.path[0].index, isInner) &&
+        (*access.place)[1].type->bytes == 4)
       return true;
   }
   Formula facts = today(factsAt(draft.context, *draft.verdict.loop, count));
@@ -98,7 +109,8 @@ bool fitsCounters(const Draft &draft, llvm::ArrayRef<Nested> loops) {
 
 bool isShort(const Draft &draft, const Loop &loop) {
   Formula isLong = loop.runs(FewIterations);
-  return draft.context.solver.isImpossible(today(isLong && knownAbout(draft.context, draft.nest(), isLong)));
+  return draft.context.solver.isImpossible(
+      today(isLong && knownAbout(draft.context, draft.nest(), isLong)));
 }
 
 /// How many loops of the band one directive should cover.
@@ -109,7 +121,9 @@ size_t collapsibleIn(const Draft &draft, llvm::ArrayRef<Nested> band) {
     while (count > 1 && !fitsCounters(draft, band.take_front(count))) --count;
   // A host thread does best with the innermost loop to itself, where it can use vectors.
   bool hasInnermost = directlyNestedLoops(*band[count - 1].loop->stmt).empty();
-  if (draft.kernel.target == Target::Omp && count > 1 && hasInnermost && !isShort(draft, *band.front().loop)) --count;
+  if (draft.kernel.target == Target::Omp && count > 1 && hasInnermost &&
+      !isShort(draft, *band.front().loop))
+    --count;
   return count;
 }
 
@@ -117,10 +131,12 @@ size_t collapsibleIn(const Draft &draft, llvm::ArrayRef<Nested> band) {
 void addThreadLevel(Draft &draft, llvm::ArrayRef<Nested> spare) {
   const Parallelism &root = draft.verdict.parallelism;
   if (spare.empty() || !offloads(draft.kernel.target) || root.has(Sharing::LastPrivate) ||
-      root.has(Sharing::FirstPrivate) || !root.arrayReductions.empty() || spare.back().loop->counter->hasWiderBound)
+      root.has(Sharing::FirstPrivate) || !root.arrayReductions.empty() ||
+      spare.back().loop->counter->hasWiderBound)
     return;
   Level threads{spare.back().loop->stmt};
-  for (const Scoped &own : spare.back().parallelism.scoped) threads.scoped.push_back(*root.find(*own.variable));
+  for (const Scoped &own : spare.back().parallelism.scoped)
+    threads.scoped.push_back(*root.find(*own.variable));
   draft.kernel.parallelLoops.push_back(threads.loop);
   draft.kernel.levels.push_back(std::move(threads));
 }
@@ -136,14 +152,16 @@ std::optional<Obstacle> chooseLevels(Draft &draft) {
 
   bool hasLastValues = root.has(Sharing::LastPrivate);
   if (root.has(Sharing::FirstPrivate) && isOpenAcc(kernel.target))
-    return Obstacle{"device-support", "OpenACC cannot give each thread an initialised copy of an array"};
+    return Obstacle{"device-support",
+                    "OpenACC cannot give each thread an initialised copy of an array"};
 
   Formula reached = 1;
   for (const Nested &nested : llvm::ArrayRef(band).take_front(collapsed)) {
     const Loop &loop = *nested.loop;
     kernel.parallelLoops.push_back(loop.stmt);
     // A collapsed header is evaluated even where the loops around it have no iterations.
-    if (!preconditionOf(draft.context, draft.nest(), {loop.runs()}).isTrue()) draft.require(reached);
+    if (!preconditionOf(draft.context, draft.nest(), {loop.runs()}).isTrue())
+      draft.require(reached);
     reached = reached && loop.runs();
     // Compilers cut a wide bound down to the counter's type, leave no last value after an empty
     // loop, and, for OpenACC, multiply two negative counts into a positive one.

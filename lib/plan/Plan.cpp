@@ -18,12 +18,15 @@ std::optional<Obstacle> checkSize(Context &context, const Nest &nest) {
   for (const Loop &loop : nest.loops) {
     if (!loop.counter) return std::nullopt;
     Formula span = loop.counter->bound - loop.counter->first;
-    std::optional<Integer> fixed = context.solver.fixedValue(today(span), today(knownAbout(context, nest, span)));
+    std::optional<Integer> fixed =
+        context.solver.fixedValue(today(span), today(knownAbout(context, nest, span)));
     if (!fixed) return std::nullopt;
-    iterations[&loop] = iterations[loop.parent] * std::max(*fixed / loop.counter->step + 1, Integer(0));
+    iterations[&loop] =
+        iterations[loop.parent] * std::max(*fixed / loop.counter->step + 1, Integer(0));
     if (iterations[&loop] >= FewestIterations) return std::nullopt;
   }
-  return Obstacle{"too-small", "it is too short to repay the start of a parallel region; --cost-model=off rewrites it anyway"};
+  return Obstacle{"too-small", "it is too short to repay the start of a parallel region; "
+                               "--cost-model=off rewrites it anyway"};
 }
 
 /// Parallel regions do not nest, so a function that a kernel calls keeps its loops sequential.
@@ -31,7 +34,9 @@ void dropCalledKernels(Plan &plan, const std::map<const Function *, const Expr *
   std::erase_if(plan.kernels, [&](const Kernel &kernel) {
     auto call = called.find(kernel.loop().function);
     if (call == called.end()) return false;
-    plan.declined[&kernel.loop()] = {"has-directive", "its function is called from a loop that is rewritten", {{call->second->span, "here"}}};
+    plan.declined[&kernel.loop()] = {"has-directive",
+                                     "its function is called from a loop that is rewritten",
+                                     {{call->second->span, "here"}}};
     return true;
   });
 }
@@ -39,7 +44,8 @@ void dropCalledKernels(Plan &plan, const std::map<const Function *, const Expr *
 } // namespace
 
 const Kernel *Plan::kernelAround(const Stmt &loop) const {
-  auto found = llvm::find_if(kernels, [&](const Kernel &kernel) { return kernel.loop().contains(&loop); });
+  auto found =
+      llvm::find_if(kernels, [&](const Kernel &kernel) { return kernel.loop().contains(&loop); });
   return found == kernels.end() ? nullptr : &*found;
 }
 
@@ -51,12 +57,14 @@ Plan planFor(Context &context, const std::vector<Verdict> &verdicts, const Optio
     if (verdict.obstacle || plan.kernelAround(*verdict.loop)) continue;
     std::optional<Obstacle> obstacle = directives.conflictWith(*verdict.loop, options.target);
     if (!obstacle && options.weighsCost) obstacle = checkSize(context, verdict.nest);
-    OrObstacle<Kernel> kernel = obstacle ? *obstacle : kernelFor(context, verdict, options.target, options.patterns);
+    OrObstacle<Kernel> kernel =
+        obstacle ? *obstacle : kernelFor(context, verdict, options.target, options.patterns);
     if (!kernel) {
       plan.declined.emplace(verdict.loop, kernel.obstacle());
       continue;
     }
-    std::erase_if(kernel->routines, [&](const Function *function) { return directives.isRoutine(*function); });
+    std::erase_if(kernel->routines,
+                  [&](const Function *function) { return directives.isRoutine(*function); });
     for (const Expr *call : verdict.nest.calls) called.emplace(call->callee, call);
     plan.kernels.push_back(std::move(*kernel));
   }

@@ -20,6 +20,7 @@ struct Plan {
 };
 
 /// Makes a kernel of each outermost loop that can be one. `verdicts` has outer loops first.
-Plan planFor(analysis::Context &context, const std::vector<patterns::Verdict> &verdicts, const Options &options);
+Plan planFor(analysis::Context &context, const std::vector<patterns::Verdict> &verdicts,
+             const Options &options);
 
 } // namespace pwadvise::plan

@@ -11,8 +11,10 @@ using namespace analysis;
 bool startsCounter(const Stmt *init, const Variable &counter) {
   if (!init) return false;
   const Stmt &only = withoutBraces(*init);
-  if (only.is(Stmt::Kind::Declaration)) return only.variable == &counter && only.expr && isPure(*only.expr);
-  if (!only.is(Stmt::Kind::Expression) || !only.expr->is(Expr::Kind::Assign, Operator::None)) return false;
+  if (only.is(Stmt::Kind::Declaration))
+    return only.variable == &counter && only.expr && isPure(*only.expr);
+  if (!only.is(Stmt::Kind::Expression) || !only.expr->is(Expr::Kind::Assign, Operator::None))
+    return false;
   const Expr &first = (*only.expr)[1];
   return (*only.expr)[0].variable == &counter && isPure(first) &&
          !anyExpr(first, [&](const Expr &part) { return part.variable == &counter; });
@@ -30,13 +32,17 @@ std::optional<Obstacle> checkHeader(const Loop &loop, Target target) {
   const Stmt &stmt = *loop.stmt;
   if (!stmt.keyword.exact || !stmt.span.exact)
     return Obstacle{"source-form", "it is written by a macro"};
-  if (stmt.hasAttributes) return Obstacle{"source-form", "it has a pragma or an attribute of its own"};
+  if (stmt.hasAttributes)
+    return Obstacle{"source-form", "it has a pragma or an attribute of its own"};
   const Counter &counter = *loop.counter;
   const Type &type = *counter.variable->type;
   bool isUnequal = counter.test == Operator::NotEqual;
-  if (!stmt.hasPlainHeader || !startsCounter(stmt.init, *counter.variable) || type.isEnum || type.bytes > 8 ||
-      counter.test == Operator::And || (isUnequal && (isOpenAcc(target) || !(*stmt.step)[1].is(Expr::Kind::Literal))))
-    return Obstacle{"loop-form", "a directive needs a header of the form 'for (i = first; i < bound; i += step)'"};
+  if (!stmt.hasPlainHeader || !startsCounter(stmt.init, *counter.variable) || type.isEnum ||
+      type.bytes > 8 || counter.test == Operator::And ||
+      (isUnequal && (isOpenAcc(target) || !(*stmt.step)[1].is(Expr::Kind::Literal))))
+    return Obstacle{
+        "loop-form",
+        "a directive needs a header of the form 'for (i = first; i < bound; i += step)'"};
   return std::nullopt;
 }
 
@@ -53,9 +59,13 @@ std::optional<Obstacle> checkText(const Draft &draft) {
     for (const PreprocessorLine &line : text.file->preprocessorLines) {
       if (!text.overlaps(line.span) || isInDeadCode(line)) continue;
       if (line.kind == Kind::Conditional)
-        return Obstacle{"conditional-code", "other flags would make it run code that was not analysed", {{line.span, "here"}}};
+        return Obstacle{"conditional-code",
+                        "other flags would make it run code that was not analysed",
+                        {{line.span, "here"}}};
       if (&text == &texts.front() && line.kind != Kind::Pragma)
-        return Obstacle{"source-form", "its meaning depends on where in the file its text stands", {{line.span, "here"}}};
+        return Obstacle{"source-form",
+                        "its meaning depends on where in the file its text stands",
+                        {{line.span, "here"}}};
     }
   return std::nullopt;
 }

@@ -4,7 +4,8 @@
 
 namespace pwadvise::plan {
 
-/// Whether a directive can be put on the loop: `for (i = a; i < b; i += c)`, written out in the file.
+/// Whether a directive can be put on the loop: `for (i = a; i < b; i += c)`, written out in the
+/// file.
 std::optional<Obstacle> checkHeader(const analysis::Loop &loop, Target target);
 
 /// Whether the text of the loop means the same under a directive, and under any flags.
@@ -16,7 +17,7 @@ std::optional<Obstacle> checkBody(Draft &draft);
 /// Decides which loops of the nest are spread over the threads.
 std::optional<Obstacle> chooseLevels(Draft &draft);
 
-/// Replaces `lastprivate` for a target that has none.
+/// Replaces `lastprivate` on a device.
 std::optional<Obstacle> chooseLastValues(Draft &draft);
 
 /// Decides between atomic updates and private copies.

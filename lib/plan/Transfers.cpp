@@ -15,8 +15,11 @@ std::optional<Obstacle> checkNameable(const Draft &draft, const Accesses &access
   const Variable *variable = sample.base.isUnknown() ? nullptr : sample.base.variable();
   std::string name = quote(spellingOf(*sample.place));
   std::vector<Note> where = {{sample.place->span, "here"}};
-  if (!variable || variable->type->isReference || !draft.context.usage.isNameable(*variable, *draft.verdict.loop))
-    return Obstacle{"unmappable", name + " is not reached through an array or pointer that a clause can name", where};
+  if (!variable || variable->type->isReference ||
+      !draft.context.usage.isNameable(*variable, *draft.verdict.loop))
+    return Obstacle{"unmappable",
+                    name + " is not reached through an array or pointer that a clause can name",
+                    where};
   const Type &element = sample.base.object ? *variable->type : *variable->type->element;
   auto isOpenEnded = [](const Access *access) {
     for (size_t at = 1; at < access->path.size(); ++at)
@@ -26,7 +29,8 @@ std::optional<Obstacle> checkNameable(const Draft &draft, const Accesses &access
     return false;
   };
   if (!element.isPlainData || llvm::any_of(accesses, isOpenEnded))
-    return Obstacle{"unmappable", name + " lies in an object that cannot be copied byte by byte", where};
+    return Obstacle{"unmappable", name + " lies in an object that cannot be copied byte by byte",
+                    where};
   return std::nullopt;
 }
 
@@ -39,11 +43,13 @@ public:
   std::optional<Obstacle> plan() {
     auto groups = sharedAccessesIn(nest, nest.root());
     for (const auto &[base, accesses] : groups) {
-      if (base.object && (draft.verdict.parallelism.find(*base.object) || base.isScalarVariable())) continue;
+      if (base.object && (draft.verdict.parallelism.find(*base.object) || base.isScalarVariable()))
+        continue;
       if (auto obstacle = add(accesses)) return obstacle;
     }
     for (const auto &[base, accesses] : groups)
-      if (base.object && base.object->type->isPointer() && !draft.verdict.parallelism.find(*base.object))
+      if (base.object && base.object->type->isPointer() &&
+          !draft.verdict.parallelism.find(*base.object))
         keepNullness(*base.object);
     separateSections();
 
@@ -54,7 +60,8 @@ public:
     }
     Formula later = std::exchange(kernel.offloadIf.condition, 1);
     for (const Formula &part : conjunctsOf(allOf(needed) && later))
-      if (!draft.isKnown(!kernel.offloadIf.condition || part)) kernel.offloadIf.condition = kernel.offloadIf.condition && part;
+      if (!draft.isKnown(!kernel.offloadIf.condition || part))
+        kernel.offloadIf.condition = kernel.offloadIf.condition && part;
     return std::nullopt;
   }
 
@@ -64,13 +71,18 @@ private:
     OrObstacle<Footprint> section = footprintOf(context, nest, accesses, assumed);
     if (!section) return section.obstacle();
     if (const Access *access = section->overreach)
-      return Obstacle{"unknown-range", "copying all of " + quote(access->base.name()) + " that it might touch could go outside the array",
-                      {{access->place->span, "whether this happens depends on the data, and the array's size is not known"}}};
+      return Obstacle{
+          "unknown-range",
+          "copying all of " + quote(access->base.name()) +
+              " that it might touch could go outside the array",
+          {{access->place->span,
+            "whether this happens depends on the data, and the array's size is not known"}}};
     if (section->length.isFalse()) return std::nullopt;
 
     Direction direction = !section->isWritten ? Direction::In
-                          : isOverwritten(context, nest, *section, accesses, assumed) ? Direction::Out
-                                                                                      : Direction::InOut;
+                          : isOverwritten(context, nest, *section, accesses, assumed)
+                              ? Direction::Out
+                              : Direction::InOut;
     for (const Formula &part : conjunctsOf(section->condition))
       if (!today(part).isTrue()) kernel.offloadIf.condition = kernel.offloadIf.condition && part;
     kernel.transfers.push_back({*section, direction});
@@ -81,11 +93,15 @@ private:
   /// On the device, a pointer to nothing that was copied may turn null.
   void keepNullness(const Variable &pointer) {
     const Symbol &symbol = context.symbols.entry(pointer);
-    auto transfer = llvm::find_if(kernel.transfers, [&](auto &each) { return each.section.base.pointer == &symbol; });
+    auto transfer = llvm::find_if(kernel.transfers,
+                                  [&](auto &each) { return each.section.base.pointer == &symbol; });
     if (transfer == kernel.transfers.end()) return kernel.pointersByValue.push_back(&pointer);
-    if (llvm::none_of(nest.accesses, [&](const Access &access) { return access.domain.mentions(symbol); })) return;
+    if (llvm::none_of(nest.accesses,
+                      [&](const Access &access) { return access.domain.mentions(symbol); }))
+      return;
     Formula isKept = equal(symbol, 0) || less(0, transfer->section.length);
-    kernel.offloadIf.condition = kernel.offloadIf.condition && context.solver.simplify(isKept, assumed).value_or(isKept);
+    kernel.offloadIf.condition =
+        kernel.offloadIf.condition && context.solver.simplify(isKept, assumed).value_or(isKept);
   }
 
   /// Sections that partly overlap cannot both be mapped, even if nothing writes to them.
@@ -98,7 +114,9 @@ private:
         bool isWritten = a.isWritten || b.isWritten;
         bool isGuarded = isWritten && separation == Separation::Unknown;
         if (separation == Separation::Apart || isGuarded) continue;
-        if (isWritten && isDense(context, a, accessesOf[at], assumed) && isDense(context, b, accessesOf[next], assumed)) continue;
+        if (isWritten && isDense(context, a, accessesOf[at], assumed) &&
+            isDense(context, b, accessesOf[next], assumed))
+          continue;
         kernel.offloadIf.disjoint.emplace_back(a, b);
       }
   }
@@ -109,21 +127,26 @@ private:
     const Atom *atom = part.atom();
     // A size that is a macro can be made zero. Any less, and the compiler rejects the section.
     bool isMacro = atom && atom->kind == Atom::Kind::NonNegative &&
-                   (today(part).isTrue() || ((atom->operands[0] + 1).symbol() &&
-                                             context.solver.implies(today(knownAbout(context, nest, part)), today(part))));
+                   (today(part).isTrue() ||
+                    ((atom->operands[0] + 1).symbol() &&
+                     context.solver.implies(today(knownAbout(context, nest, part)), today(part))));
     Formula without = rest && (isMacro ? equal(atom->operands[0], -1) : !part);
     return llvm::all_of(llvm::zip(kernel.transfers, accessesOf), [&](const auto &each) {
       const auto &[transfer, accesses] = each;
-      if (transfer.section.isWhole || isZero(transfer.section.length, without, accesses)) return true;
-      return isMacro && transfer.direction != Direction::Out;
+      if (transfer.section.isWhole || isZero(transfer.section.length, without, accesses))
+        return true;
+      return isMacro && (transfer.direction != Direction::Out ||
+                         isOverwritten(context, nest, transfer.section, accesses, without));
     });
   }
 
   bool isZero(const Formula &length, const Formula &where, const Accesses &accesses) {
     auto isNever = [&](const Formula &condition) {
-      return context.solver.isImpossible(expandEqualities(where && condition && knownAbout(context, nest, where && condition)));
+      return context.solver.isImpossible(
+          expandEqualities(where && condition && knownAbout(context, nest, where && condition)));
     };
-    return isNever(!equal(length, 0)) && llvm::all_of(accesses, [&](const Access *access) { return isNever(access->domain); });
+    return isNever(!equal(length, 0)) &&
+           llvm::all_of(accesses, [&](const Access *access) { return isNever(access->domain); });
   }
 
   Draft &draft;

@@ -6,6 +6,7 @@
 namespace pwadvise::report {
 
 /// Adds a summary and a remark for each loop. `plan` is null unless a rewrite was asked for.
-void describeLoops(Report &report, const std::vector<patterns::Verdict> &verdicts, const plan::Plan *plan);
+void describeLoops(Report &report, const std::vector<patterns::Verdict> &verdicts,
+                   const plan::Plan *plan);
 
 } // namespace pwadvise::report

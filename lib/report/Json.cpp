@@ -6,7 +6,9 @@ namespace {
 using Json = nlohmann::ordered_json;
 
 const char *nameOf(Severity severity) {
-  return severity == Severity::Remark ? "remark" : severity == Severity::Warning ? "warning" : "error";
+  return severity == Severity::Remark    ? "remark"
+         : severity == Severity::Warning ? "warning"
+                                         : "error";
 }
 
 Json positionOf(const SourceFile &file, unsigned offset) {
@@ -16,8 +18,10 @@ Json positionOf(const SourceFile &file, unsigned offset) {
 
 Json placeOf(Span span) {
   if (!span.file) return {{"file", nullptr}, {"range", nullptr}};
-  return {{"file", span.file->name},
-          {"range", {{"start", positionOf(*span.file, span.begin)}, {"end", positionOf(*span.file, span.end)}}}};
+  return {
+      {"file", span.file->name},
+      {"range",
+       {{"start", positionOf(*span.file, span.begin)}, {"end", positionOf(*span.file, span.end)}}}};
 }
 
 Json jsonOf(const LoopSummary &loop) {
@@ -34,7 +38,9 @@ Json jsonOf(const LoopSummary &loop) {
 }
 
 Json jsonOf(const Diagnostic &diagnostic) {
-  Json json = {{"id", diagnostic.id}, {"severity", nameOf(diagnostic.severity)}, {"message", diagnostic.message}};
+  Json json = {{"id", diagnostic.id},
+               {"severity", nameOf(diagnostic.severity)},
+               {"message", diagnostic.message}};
   json.update(placeOf(diagnostic.span));
   Json &notes = json["notes"] = Json::array();
   for (const Note &note : diagnostic.notes) {
@@ -50,10 +56,13 @@ Json jsonOf(const Diagnostic &diagnostic) {
 Json toJson(const Report &report) {
   Json json = {{"version", 1}, {"loops", Json::array()}, {"diagnostics", Json::array()}};
   for (const LoopSummary &loop : report.loops) json["loops"].push_back(jsonOf(loop));
-  for (const Diagnostic &diagnostic : report.diagnostics) json["diagnostics"].push_back(jsonOf(diagnostic));
+  for (const Diagnostic &diagnostic : report.diagnostics)
+    json["diagnostics"].push_back(jsonOf(diagnostic));
   return json;
 }
 
-std::string textOf(const Json &json) { return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n"; }
+std::string textOf(const Json &json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n";
+}
 
 } // namespace pwadvise::report

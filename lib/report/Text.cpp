@@ -38,7 +38,9 @@ struct Writer {
   bool isColoured;
   std::string out;
 
-  void paint(const char *colour, const std::string &text) { out += isColoured ? colour + text + "\033[0m" : text; }
+  void paint(const char *colour, const std::string &text) {
+    out += isColoured ? colour + text + "\033[0m" : text;
+  }
 
   void message(Span span, Style style, const std::string &text) {
     if (span.file) {
@@ -46,8 +48,10 @@ struct Writer {
       paint(Bold, llvm::formatv("{0}:{1}:{2}: ", span.file->name, at.line, at.column));
     }
     paint(style.colour, std::string(style.name) + ": ");
-    if (style.name == NoteStyle.name) out += printable(text);
-    else paint(Bold, printable(text));
+    if (style.name == NoteStyle.name)
+      out += printable(text);
+    else
+      paint(Bold, printable(text));
     out += '\n';
   }
 
@@ -59,10 +63,13 @@ struct Writer {
     std::string margin, marks;
     for (size_t at = 0; at < std::min(line.size(), start + span.end - span.begin); ++at) {
       if ((line[at] & 0xC0) == 0x80) continue; // The rest of a UTF-8 character.
-      if (at < start) margin += line[at] == '\t' ? '\t' : ' ';
-      else marks += '~';
+      if (at < start)
+        margin += line[at] == '\t' ? '\t' : ' ';
+      else
+        marks += '~';
     }
-    out += llvm::formatv("{0,5} | {1}\n      | {2}", span.file->positionOf(span.begin).line, printable(line), margin);
+    out += llvm::formatv("{0,5} | {1}\n      | {2}", span.file->positionOf(span.begin).line,
+                         printable(line), margin);
     paint(Green, marks.replace(0, 1, "^"));
     out += '\n';
   }
@@ -71,10 +78,12 @@ struct Writer {
 std::string tallyOf(const std::vector<LoopSummary> &loops) {
   std::vector<std::string> counts;
   for (const char *verdict : {"parallel", "sequential", "unknown"})
-    if (auto count = llvm::count_if(loops, [&](const LoopSummary &loop) { return loop.verdict == verdict; }))
+    if (auto count =
+            llvm::count_if(loops, [&](const LoopSummary &loop) { return loop.verdict == verdict; }))
       counts.push_back(llvm::formatv("{0} {1}", count, verdict));
   auto rewritten = llvm::count_if(loops, [](const LoopSummary &loop) { return loop.isRewritten; });
-  return llvm::formatv("{0} loop{1}: {2}{3}\n", loops.size(), loops.size() == 1 ? "" : "s", llvm::join(counts, ", "),
+  return llvm::formatv("{0} loop{1}: {2}{3}\n", loops.size(), loops.size() == 1 ? "" : "s",
+                       llvm::join(counts, ", "),
                        rewritten ? "; " + std::to_string(rewritten) + " rewritten" : "");
 }
 
@@ -85,7 +94,8 @@ std::string toText(const Report &report, bool isColoured) {
   bool hasErrors = false;
   for (const Diagnostic &diagnostic : report.diagnostics) {
     hasErrors |= diagnostic.severity == Severity::Error;
-    writer.message(diagnostic.span, styleOf(diagnostic.severity), diagnostic.message + " [" + diagnostic.id + "]");
+    writer.message(diagnostic.span, styleOf(diagnostic.severity),
+                   diagnostic.message + " [" + diagnostic.id + "]");
     writer.excerpt(diagnostic.span);
     for (const Note &note : diagnostic.notes) {
       writer.message(note.span.file ? note.span : diagnostic.span, NoteStyle, note.message);
