@@ -36,6 +36,8 @@ OrObstacle<Parallelism> resolve(const Question &question) {
   if (dependences.empty())
     return Obstacle{"shared-variable",
                     "a single iteration writes " + quote(question.base().name())};
+  if (dependences.front().standsForMany)
+    return Obstacle{"too-complex", "it has too many accesses to " + quote(question.base().name()) + " that may meet"};
   if (!question.base().isScalarVariable()) {
     if (Answer answer = asGuardedForall(question, dependences)) return *answer;
     if (Answer answer = asPrivate(question)) return *answer;
@@ -92,6 +94,10 @@ OrObstacle<Parallelism> parallelismOf(Context &context, const Nest &nest, const 
     llvm::append_range(all.requirements, own->requirements);
   }
   if (doubt) return *doubt;
+  for (const Scoped &scoped : all.scoped)
+    if (!context.usage.isNameable(*scoped.variable, *loop.stmt))
+      return Obstacle{"shared-variable", "it writes " + quote(scoped.variable->name) + ", which a clause before it cannot name",
+                      {{scoped.variable->span, "it is declared here"}}};
   return all;
 }
 

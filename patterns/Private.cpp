@@ -38,9 +38,9 @@ Answer asPrivate(const Question &question) {
     sharing = Scoped::Sharing::FirstPrivate;
   }
 
-  if (!question.isLexical() || !context.usage.isNameable(*variable, *loop.stmt))
+  if (!question.isLexical())
     return Obstacle{"shared-variable",
-                    "each thread needs its own " + name + ", but no clause on the loop reaches it",
+                    "each thread needs its own " + name + ", but a function that it calls uses the shared one",
                     {{write.place->span, "it is written here"}}};
   if (!isLiveAfter(context, *variable, *loop.stmt)) return result;
 

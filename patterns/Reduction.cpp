@@ -79,6 +79,7 @@ Answer asArrayReduction(const Question &question, const Dependences &dependences
     for (const Access *access : {dependence.earlier, dependence.later}) {
       const Update *update = question.updateOf(*access);
       if (!update || update->op == Operator::And || update->op == Operator::Or) return std::nullopt;
+      if (!update->shortCircuited.empty()) return std::nullopt;
       if (reduction.op != Operator::None && update->op != reduction.op) return std::nullopt;
       reduction.op = update->op;
       reduction.isSparse |= dependence.isUnforeseeable();

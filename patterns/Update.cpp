@@ -51,34 +51,32 @@ public:
 
   std::optional<Update> assignment(const Expr &assign) && {
     if (assign.op != Operator::None) {
-      update.op =
-          computesFor(*assign.computedIn, type) ? familyOf(assign.op, type) : Operator::None;
+      update.op = computesFor(*assign.computedIn, type) ? familyOf(assign.op, type) : Operator::None;
       update.isAtomicForm = true;
       return finish();
     }
     const Expr &value = withoutStoring(assign[1]);
-    if (value.is(Kind::Conditional))
-      choice(value[0], value[1], value[2]);
-    else if (value.is(Kind::Call))
-      extremum(value);
-    else if (value.is(Kind::Binary)) {
-      update.op = familyOf(value.op, type);
-      if (!chain(value)) return std::nullopt;
-      update.isAtomicForm =
-          llvm::any_of(value.operands,
-                       [&](const Expr *side) {
-                         return withoutImplicitConversions(*side).is(Kind::Load) &&
-                                &withoutImplicitConversions(*side)[0] == update.places.back();
-                       }) &&
-          !isLogical();
+    for (Operator op : {Operator::Min, Operator::Max, Operator::Add, Operator::Multiply, Operator::BitAnd,
+                        Operator::BitOr, Operator::BitXor, Operator::And, Operator::Or}) {
+      update.op = op;
+      bool isExtremum = op == Operator::Min || op == Operator::Max;
+      if (!attempt([&] { return isExtremum ? extremum(value) : familyOf(op, type) == op && chain(value); })) continue;
+      update.isAtomicForm = value.is(Kind::Binary) && !isLogical() && llvm::any_of(value.operands, [&](const Expr *side) {
+        const Expr &bare = withoutImplicitConversions(*side);
+        return bare.is(Kind::Load) && &bare[0] == update.places.back();
+      });
+      return finish();
     }
-    return finish();
+    return std::nullopt;
   }
 
   std::optional<Update> conditionalAssignment(const Expr &test, const Expr &assign) && {
-    if (assign.op == Operator::None)
-      comparison(test, withoutStoring(assign[1]), /*isTakenIfTrue=*/true);
-    return finish();
+    for (Operator op : {Operator::Min, Operator::Max}) {
+      update.op = op;
+      if (assign.op == Operator::None && attempt([&] { return picks(test, withoutStoring(assign[1]), nullptr, true); }))
+        return finish();
+    }
+    return std::nullopt;
   }
 
 private:
@@ -90,6 +88,14 @@ private:
   /// `value` without its conversion to the target's type.
   const Expr &withoutStoring(const Expr &value) const {
     return value.is(Kind::Convert) && value.type->identity == type.identity ? value[0] : value;
+  }
+
+  /// Forgets what a match took if it fails.
+  bool attempt(llvm::function_ref<bool()> match) {
+    Update before = update;
+    if (match()) return true;
+    update = before;
+    return false;
   }
 
   /// Whether `value` is what the place holds; if so, it is now part of the update.
@@ -107,8 +113,11 @@ private:
     if (value.is(Kind::Convert))
       return (computesFor(*value.type, type) || value.type->is(Type::Kind::Bool)) &&
              chain(value[0]);
+    if (value.is(Kind::Conditional)) return chain(value[1]) && chain(value[2]);
+    if (value.is(Kind::Call))
+      return update.op == Operator::Add && value.callee->library && value.callee->library->computes == Operator::Add && chain(value[2]);
     if (!value.is(Kind::Binary) || familyOf(value.op, type) != update.op) return false;
-    if (chain(value[0])) {
+    if (attempt([&] { return chain(value[0]); })) {
       if (value.op == Operator::And || value.op == Operator::Or)
         update.shortCircuited.push_back(value.operands[1]);
       return true;
@@ -122,46 +131,40 @@ private:
     return type.isFloating() ? own.isFloating() || own.isIntegral() : keepsEveryValue(type, own);
   }
 
-  void extremum(const Expr &call) {
-    if (!call.callee->library || call.operands.size() != 2 || !keepsEveryValue(*call.type, type))
-      return;
-    Operator op = call.callee->library->computes;
+  /// Whether `whole` is the place, or the extremum of the place and other values.
+  bool extremum(const Expr &whole) {
+    const Expr &value = withoutWidening(whole);
+    if (takeTarget(value)) return true;
+    bool isCall = value.is(Kind::Call) && value.callee->library && value.callee->library->computes == update.op && value.operands.size() == 2;
+    if (!keepsEveryValue(*value.type, type)) return false;
     for (size_t side : {0, 1}) {
-      const Expr &operand = withoutWidening(call[side]);
-      if (!keepsOrder(call[1 - side])) continue;
-      if (operand.is(Kind::Call) && operand.callee->library &&
-          operand.callee->library->computes == op)
-        extremum(operand);
-      else if (takeTarget(operand))
-        update.op = op;
-      if (update.places.size() > 1) return;
+      if (isCall && attempt([&] { return keepsOrder(value[1 - side]) && extremum(value[side]); })) return true;
+      if (!value.is(Kind::Conditional)) continue;
+      const Expr &kept = value[2 - side], &candidate = value[1 + side];
+      if (attempt([&] { return extremum(kept) && picks(value[0], candidate, &kept, side == 0); })) return true;
     }
+    return false;
   }
 
-  void choice(const Expr &test, const Expr &first, const Expr &second) {
-    if (takeTarget(withoutWidening(second)))
-      comparison(test, first, /*isTakenIfTrue=*/true);
-    else if (takeTarget(withoutWidening(first)))
-      comparison(test, second, /*isTakenIfTrue=*/false);
-  }
-
-  void comparison(const Expr &whole, const Expr &candidate, bool isTakenIfTrue) {
-    // In `if (valid && x > m) m = x;` the first part only filters.
-    if (isTakenIfTrue && whole.is(Kind::Binary, Operator::And))
-      return comparison(whole[1], candidate, true);
+  /// Whether `whole` has the value `outcome` just when `candidate` beats `kept`, or without that,
+  /// the place itself.
+  bool picks(const Expr &whole, const Expr &candidate, const Expr *kept, bool outcome) {
+    // In `if (valid && x > m) m = x;` the other part only filters.
+    if (outcome && whole.is(Kind::Binary, Operator::And))
+      return attempt([&] { return picks(whole[1], candidate, kept, true); }) ||
+             (picks(whole[0], candidate, kept, true) && update.shortCircuited.emplace_back(&whole[1]));
     const Expr &test = withoutImplicitConversions(whole);
-    if (!test.is(Kind::Binary) || !isComparison(test.op) || !isPure(test) || !keepsOrder(candidate))
-      return;
+    if (!test.is(Kind::Binary) || !isComparison(test.op) || !isPure(test) || !keepsOrder(candidate)) return false;
     for (size_t side : {0, 1}) {
-      if (!sameExpr(withoutWidening(test[side]), withoutWidening(candidate)) ||
-          !takeTarget(withoutWidening(test[1 - side])))
-        continue;
+      const Expr &running = withoutWidening(test[1 - side]);
       Operator op = side == 0 ? test.op : mirrored(test.op);
-      if (op == Operator::Equal || op == Operator::NotEqual) return;
-      bool isCandidateGreater = op == Operator::Greater || op == Operator::GreaterEqual;
-      update.op = isCandidateGreater == isTakenIfTrue ? Operator::Max : Operator::Min;
-      return;
+      bool isGreater = op == Operator::Greater || op == Operator::GreaterEqual;
+      if (op == Operator::Equal || op == Operator::NotEqual || (isGreater == outcome) != (update.op == Operator::Max) ||
+          !sameExpr(withoutWidening(test[side]), withoutWidening(candidate)))
+        continue;
+      return kept ? sameExpr(running, withoutWidening(*kept)) && extremum(running) : takeTarget(running);
     }
+    return false;
   }
 
   const Expr &target;
@@ -169,32 +172,39 @@ private:
   Update update;
 };
 
-/// The assignment that is all that `stmt` does, if it is to a number.
-const Expr *assignmentIn(const Stmt &stmt) {
-  if (!stmt.is(Stmt::Kind::Expression) || !stmt.expr->is(Kind::Assign)) return nullptr;
-  const Expr &target = (*stmt.expr)[0];
-  bool isNumber = target.type->isScalar() && !target.type->isPointer() && !target.type->isEnum &&
-                  !(target.field && target.field->sharesStorage);
-  return isNumber && (stmt.expr->op != Operator::None || isPure(target)) ? stmt.expr : nullptr;
+bool assignsNumber(const Expr &expr) {
+  if (!expr.is(Kind::Assign)) return false;
+  const Expr &target = expr[0];
+  return target.type->isScalar() && !target.type->isPointer() && !target.type->isEnum &&
+         (!target.field || !target.field->sharesStorage) && (expr.op != Operator::None || isPure(target));
 }
 
-std::optional<Update> updateOf(const Stmt &stmt) {
-  if (const Expr *assign = assignmentIn(stmt))
-    return Recogniser(stmt, (*assign)[0]).assignment(*assign);
-  if (!stmt.is(Stmt::Kind::If) || stmt.otherwise) return std::nullopt;
-  const Expr *assign = assignmentIn(withoutBraces(*stmt.body));
-  return assign ? Recogniser(stmt, (*assign)[0]).conditionalAssignment(*stmt.expr, *assign)
-                : std::nullopt;
+/// Finds the updates in `expr`, whose value is not used.
+void findUpdates(const Stmt &stmt, const Expr &expr, std::vector<Update> &found) {
+  if (expr.is(Kind::Binary, Operator::Comma))
+    for (const Expr *part : expr.operands) findUpdates(stmt, *part, found);
+  if (std::optional<Update> update = assignsNumber(expr) ? Recogniser(stmt, expr[0]).assignment(expr) : std::nullopt) {
+    update->isAtomicForm &= &expr == stmt.expr;
+    found.push_back(*update);
+  }
+}
+
+void findUpdates(const Stmt &stmt, std::vector<Update> &found) {
+  if (stmt.is(Stmt::Kind::Expression)) findUpdates(stmt, *stmt.expr, found);
+  if (!stmt.is(Stmt::Kind::If) || stmt.otherwise) return;
+  const Stmt &only = withoutBraces(*stmt.body);
+  if (!only.is(Stmt::Kind::Expression) || !assignsNumber(*only.expr)) return;
+  if (auto update = Recogniser(stmt, (*only.expr)[0]).conditionalAssignment(*stmt.expr, *only.expr)) found.push_back(*update);
 }
 
 } // namespace
 
 std::map<const Expr *, Update> updatesIn(const Stmt &loop) {
+  std::vector<Update> found;
+  forEachStmt(*loop.body, [&](const Stmt &stmt) { findUpdates(stmt, found); });
   std::map<const Expr *, Update> updates;
-  forEachStmt(*loop.body, [&](const Stmt &stmt) {
-    if (std::optional<Update> update = updateOf(stmt))
-      for (const Expr *place : update->places) updates.emplace(place, *update);
-  });
+  for (const Update &update : found)
+    for (const Expr *place : update.places) updates.emplace(place, update);
   return updates;
 }
 

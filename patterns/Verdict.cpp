@@ -121,9 +121,9 @@ std::optional<Obstacle> examine(Context &context, Verdict &verdict, const Option
     return *proved;
   if (!nest.obstacles.empty()) return nest.obstacles.front();
 
-  unsigned exhaustions = context.solver.exhaustions();
+  
   OrObstacle<Parallelism> parallelism = parallelismOf(context, nest, nest.root(), options);
-  if (!parallelism && context.solver.exhaustions() != exhaustions)
+  if (!parallelism && context.solver.hasRunOut())
     return Obstacle{"too-complex",
                     "its dependences could not be worked out within the analysis's budget",
                     parallelism.obstacle().notes};
@@ -137,6 +137,7 @@ std::optional<Obstacle> examine(Context &context, Verdict &verdict, const Option
 } // namespace
 
 Verdict judge(Context &context, const Stmt &loop, const Options &options) {
+  context.solver.renewBudget();
   Verdict verdict{.loop = &loop};
   verdict.obstacle = examine(context, verdict, options);
   return verdict;

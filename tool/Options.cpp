@@ -4,6 +4,7 @@
 
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
 
 namespace pwadvise::tool {
 namespace {
@@ -114,6 +115,10 @@ llvm::Error checkCombination(const Flags &flags) {
   return llvm::Error::success();
 }
 
+bool isSource(llvm::StringRef name) {
+  return llvm::is_contained({".c", ".h", ".i", ".C", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx"}, llvm::sys::path::extension(name));
+}
+
 llvm::Error addInputs(Options &options, const Flags &flags,
                       const std::vector<std::string> &compilerFlags) {
   for (const std::string &name : flags.files) {
@@ -121,11 +126,16 @@ llvm::Error addInputs(Options &options, const Flags &flags,
     if (std::error_code error = llvm::sys::fs::status(name, status))
       return failure("cannot read " + quote(name) + ": " + error.message());
     if (!llvm::sys::fs::is_regular_file(status)) return failure(quote(name) + " is not a file");
+    if (!isSource(name) && llvm::none_of(compilerFlags, [](llvm::StringRef flag) { return flag.starts_with("-x"); }))
+      return failure(quote(name) + " is not named like C or C++ source; add '-- -x c' or '-- -x c++' if it is");
     auto isSame = [&](const frontend::Input &input) {
       return llvm::sys::fs::equivalent(input.name, name);
     };
     if (llvm::none_of(options.inputs, isSame)) options.inputs.push_back({name, compilerFlags});
   }
+  for (auto [at, flag] : llvm::enumerate(compilerFlags))
+    if (isSource(flag) && !flag.starts_with('-') && (at == 0 || compilerFlags[at - 1] != "-include"))
+      return failure(quote(flag) + " is a source file, so it belongs before '--'");
   if (options.inputs.size() > 1 && options.printsSource() && !options.showsDiff)
     return failure(
         "several files cannot be rewritten to standard output; give -o FOLDER, -i or --diff");
@@ -161,7 +171,7 @@ llvm::Expected<Options> parseOptions(int argc, const char *const *argv) {
       .colour = flags.colour,
       .rewrites = flags.emit.getNumOccurrences() > 0,
       .plan = {flags.emit, flags.costModel == "on", {flags.assumesNoAlias, flags.strictFp}},
-      .output = flags.output,
+      .output = flags.output == "-" ? "" : flags.output.getValue(),
       .isInPlace = flags.inPlace,
       .showsDiff = flags.diff,
       .validates = flags.validate || !flags.bundle.empty(),

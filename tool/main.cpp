@@ -9,6 +9,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/thread.h"
 
 namespace pwadvise::tool {
 namespace {
@@ -99,15 +100,22 @@ llvm::Expected<int> run(const Options &options) {
   return status;
 }
 
-} // namespace
-} // namespace pwadvise::tool
-
-int main(int argc, char **argv) {
-  using namespace pwadvise::tool;
+int run(int argc, char **argv) {
   llvm::Expected<Options> options = parseOptions(argc, argv);
   if (options && options->wasAnswered) return 0;
   llvm::Expected<int> status = options ? run(*options) : options.takeError();
   if (status) return *status;
   llvm::errs() << "pwadvise: error: " << toString(status.takeError()) << "\n";
   return BadInput;
+}
+
+} // namespace
+} // namespace pwadvise::tool
+
+int main(int argc, char **argv) {
+  // Generated code has expressions that are thousands of operators deep.
+  constexpr unsigned StackBytes = 1 << 29;
+  int status = 0;
+  llvm::thread(std::optional(StackBytes), [&] { status = pwadvise::tool::run(argc, argv); }).join();
+  return status;
 }

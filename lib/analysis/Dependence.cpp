@@ -7,9 +7,11 @@
 namespace pwadvise::analysis {
 namespace {
 
-/// When `a`, and `b` in the twin iteration of `loop`, overlap.
+constexpr size_t MostDependences = 2000;
+
+/// When `a`, and `b` in the twin iteration of `loop`, overlap, should both happen.
 Formula overlap(Context &context, const Loop &loop, const Access &a, const Access &b) {
-  Formula meet = context.symbols.twin(b.domain, loop.depth);
+  Formula meet = 1;
   for (auto [one, other] : llvm::zip(a.path, b.path)) {
     if (one.field && one.field->sharesStorage && other.field && other.field->sharesStorage) break;
     if (one.field != other.field) return 0;
@@ -45,7 +47,14 @@ bool Dependence::isUnforeseeable() const {
     std::vector<Formula> strides = stridesOf(step.index);
     return step.index.mentions(isVarying) || (strides.empty() && !isAffineIn(step.index, isIndex));
   };
-  return earlier->base.isUnknown() || llvm::any_of(earlier->path, isVague) ||
+  auto startsAnywhere = [](const Access *access) {
+    for (const Loop *loop = access->loop; loop; loop = loop->parent)
+      if (loop->counter && loop->counter->first.mentions(isVarying) &&
+          llvm::any_of(access->path, [&](const Step &step) { return step.index.mentions(*loop->index); }))
+        return true;
+    return false;
+  };
+  return earlier->base.isUnknown() || startsAnywhere(earlier) || startsAnywhere(later) || llvm::any_of(earlier->path, isVague) ||
          llvm::any_of(later->path, isVague);
 }
 
@@ -63,21 +72,25 @@ std::vector<std::pair<Base, Accesses>> sharedAccessesIn(const Nest &nest, const 
 std::vector<Dependence> dependencesAcross(Context &context, const Nest &nest, const Loop &loop,
                                           const Accesses &accesses) {
   std::vector<Dependence> found;
-  std::map<Formula, bool> isPossible;
+  std::map<Formula, bool> answers;
+  auto isPossible = [&](const Formula &risk) {
+    auto [known, isNew] = answers.try_emplace(risk);
+    if (isNew) known->second = !context.solver.isImpossible(risk && knownAbout(context, nest, risk));
+    return known->second;
+  };
   Formula isLater = less(0, leadOfTwin(context, loop)) && loop.range &&
                     context.symbols.twin(loop.range, loop.depth);
   for (const Access *earlier : accesses)
     for (const Access *later : accesses) {
       if (!earlier->isWrite && !later->isWrite) continue;
+      if (found.size() > MostDependences) return found = {{earlier, later, 1, /*standsForMany=*/true}};
       // A pointer that changes with the iterations says nothing about where its elements are.
       bool isAnywhere = earlier->base.pointer && earlier->base.pointer->depth >= loop.depth;
       Formula meet = isAnywhere ? 1 : overlap(context, loop, *earlier, *later);
-      Dependence dependence{earlier, later, earlier->domain && meet && isLater};
-      Formula risk = dependence.meetIf || !hasNoDisguisedOffset(dependence);
-      auto [known, isNew] = isPossible.try_emplace(risk);
-      if (isNew)
-        known->second = !context.solver.isImpossible(risk && knownAbout(context, nest, risk));
-      if (known->second) found.push_back(dependence);
+      Dependence dependence{earlier, later, earlier->domain && context.symbols.twin(later->domain, loop.depth) && meet && isLater};
+      // The subscripts alone settle most pairs, however tangled the tests around them.
+      if (!hasNoDisguisedOffset(dependence).isTrue() || (isPossible(meet && isLater) && isPossible(dependence.meetIf)))
+        found.push_back(dependence);
     }
   return found;
 }
@@ -106,7 +119,7 @@ std::optional<Formula> distanceOf(Context &context, const Nest &nest, const Loop
 
 Formula meetInAnyOrder(Context &context, const Loop &loop, const Access &access,
                        const Formula &domain, const Access &other) {
-  return domain && overlap(context, loop, access, other) && !equal(leadOfTwin(context, loop), 0);
+  return domain && context.symbols.twin(other.domain, loop.depth) && overlap(context, loop, access, other) && !equal(leadOfTwin(context, loop), 0);
 }
 
 } // namespace pwadvise::analysis

@@ -15,6 +15,8 @@ struct Dependence {
   const Access *later;
   Formula meetIf; ///< Over the symbols of one iteration and their twins in the other.
 
+  bool standsForMany = false; ///< There were too many to list, so nothing can be made of this one.
+
   bool isUnforeseeable() const;
 };
 

@@ -17,11 +17,15 @@ Formula innerPartOf(const Formula &value) {
   return Formula(std::move(terms));
 }
 
-/// `value` without the greatest number that divides all its terms, and with its highest positive.
-Formula primitivePartOf(const Formula &value) {
+/// The greatest number that divides all the terms of `value`.
+Integer contentOf(const Formula &value) {
   Integer common(0);
   for (const Formula::Term &term : value.terms()) common = gcd(common, abs(term.coefficient));
-  return quotient(value, value.terms().back().coefficient < 0 ? -common : common);
+  return common;
+}
+
+Formula primitivePartOf(const Formula &value) {
+  return quotient(value, value.terms().back().coefficient < 0 ? -contentOf(value) : contentOf(value));
 }
 
 } // namespace
@@ -77,9 +81,11 @@ std::optional<Extreme> mostOver(Solver &solver, const Formula &value, const Form
 Formula mayBeZero(const Formula &value) {
   std::vector<Formula> strides = stridesOf(value);
   if (strides.empty()) return equal(value, 0);
-  const Formula &stride = strides.front();
+  // In `(i * m + j) * 3 + k` a row is `3 * m` long.
+  Formula moving = innerPartOf(divide(value, strides.front()).quotient);
+  if (moving.isFalse()) return equal(value, 0);
+  Formula stride = strides.front() * contentOf(moving);
   auto [rows, rest] = divide(value, stride);
-  if (!rows.mentions(isInner)) return equal(value, 0);
 
   Formula cases = 0;
   for (int64_t apart : {0, -1, 1})

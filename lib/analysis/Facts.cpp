@@ -1,6 +1,7 @@
 #include "analysis/Facts.h"
 
 #include "analysis/Arithmetic.h"
+#include "analysis/Constants.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -76,9 +77,9 @@ private:
     if (isSize && expr.isSizeOf && expr.value) return *expr.value;
     if (const Variable *variable = loadedVariable(expr)) return valueOf(*variable);
     if (!isSize)
-      if (std::optional<Formula> known = compileTimeValueOf(context.symbols, expr)) return *known;
+      if (std::optional<Formula> known = compileTimeValueOf(context.symbols, at, expr)) return *known;
     if (expr.is(Kind::Literal) || expr.is(Kind::Constant))
-      return compileTimeValueOf(context.symbols, expr).value_or(unknown());
+      return compileTimeValueOf(context.symbols, at, expr).value_or(unknown());
     if (!llvm::all_of(expr.operands, [](const Expr *each) { return each->type->isIntegral(); }))
       return unknown();
 
@@ -103,7 +104,7 @@ private:
   Formula sizeOf(const Type &type) {
     if (!type.isArray()) return type.bytes ? Formula(static_cast<int64_t>(type.bytes)) : unknown();
     std::optional<Formula> count =
-        type.extent ? compileTimeValueOf(context.symbols, *type.extent) : std::nullopt;
+        type.extent ? compileTimeValueOf(context.symbols, at, *type.extent) : std::nullopt;
     return count ? *count * sizeOf(*type.element) : unknown();
   }
 
@@ -117,6 +118,7 @@ private:
                       equal(room, roomOf(pointer[0]) - offset * sizeOf(*pointer.type->element)));
       return room;
     }
+    if (pointer.is(Kind::Call) && pointer.callee->body) return roomOfResult(pointer);
     if (!pointer.is(Kind::Call) || !pointer.callee->has(LibraryRole::Effect::Allocates))
       return unknown();
     llvm::SaveAndRestore inSize(isSize, true);
@@ -124,6 +126,25 @@ private:
     for (unsigned argument : pointer.callee->library->sizeArguments)
       if (argument < pointer.operands.size()) bytes = bytes * valueOf(pointer[argument]);
     return bytes;
+  }
+
+  /// Follows a function that allocates, if it has one `return` of anything but null.
+  Formula roomOfResult(const Expr &call) {
+    const Function &function = *call.callee;
+    std::vector<const Stmt *> returns;
+    forEachStmt(*function.body, [&](const Stmt &stmt) {
+      if (stmt.is(Stmt::Kind::Return) && stmt.expr && !withoutConversions(*stmt.expr).is(Kind::Literal)) returns.push_back(&stmt);
+    });
+    if (returns.size() != 1 || depth == DeepestCaller) return unknown();
+    FactFinder callee(context, *returns.front(), depth + 1);
+    callee.knowsCaller = true;
+    Formula room = callee.valueOf(*returns.front()->expr), passed = 1;
+    callee.since = usage.startOf(*function.body);
+    llvm::SaveAndRestore inSize(isSize, true);
+    for (auto [parameter, argument] : llvm::zip(function.parameters, call.operands))
+      if (parameter->type->isIntegral()) passed = passed && equal(callee.valueOf(*parameter), valueOf(*argument));
+    learn(passed && callee.factsOn(room.symbols()));
+    return room;
   }
 
   Formula truthOf(const Stmt &stmt) {
@@ -204,7 +225,7 @@ private:
   Formula factsFromCallers(const std::vector<const Symbol *> &wanted) {
     const Function &function = *at.function;
     const std::vector<Use> &calls = usage.callsOf(function);
-    if (!usage.seesAllCallsOf(function) || calls.size() > MostCallers || depth == DeepestCaller)
+    if (knowsCaller || !usage.seesAllCallsOf(function) || calls.size() > MostCallers || depth == DeepestCaller)
       return 1;
     std::vector<Formula> cases;
     for (const Use &call : calls) {
@@ -247,33 +268,12 @@ private:
   unsigned depth;      ///< How many calls above the statement that was first asked about.
   Moment since;        ///< When the expression in hand was evaluated.
   bool isSize = false; ///< It is the size of an allocation.
+  bool knowsCaller = false;
   std::map<const Variable *, const Symbol *> variables;
   std::vector<Formula> facts;
 };
 
 } // namespace
-
-std::optional<Formula> compileTimeValueOf(Symbols &symbols, const Expr &expr) {
-  if (!expr.value) return std::nullopt;
-  if (expr.is(Kind::Constant) || expr.is(Kind::Load)) {
-    const Variable *variable = loadedVariable(expr);
-    if (variable && variable->initialiser)
-      return compileTimeValueOf(symbols, *variable->initialiser);
-    return symbols.named(expr);
-  }
-  auto isName = [](const Expr &part) { return part.is(Kind::Constant) || part.is(Kind::Load); };
-  if (!anyExpr(expr, isName)) return *expr.value;
-
-  std::vector<Formula> x;
-  for (const Expr *operand : expr.operands)
-    if (std::optional<Formula> value = compileTimeValueOf(symbols, *operand)) x.push_back(*value);
-  std::optional<Formula> result;
-  if (x.size() == expr.operands.size() && expr.is(Kind::Convert)) result = x[0];
-  if (x.size() == expr.operands.size() && (expr.is(Kind::Unary) || expr.is(Kind::Binary)))
-    result = apply(expr.op, x.front(), x.back());
-  // What wraps, or is not arithmetic, is a constant of its own.
-  return result && today(*result) == Formula(*expr.value) ? *result : symbols.named(expr);
-}
 
 Formula factsAt(Context &context, const Stmt &at, const Formula &subject) {
   std::vector<const Symbol *> symbols = subject.symbols();
@@ -295,7 +295,7 @@ Formula factsAt(Context &context, const Stmt &at, const Formula &subject) {
 std::optional<Formula> extentOf(Context &context, const Stmt &at, const Variable &variable,
                                 const Type &array) {
   if (!array.extent) return std::nullopt;
-  if (array.extent->value) return compileTimeValueOf(context.symbols, *array.extent);
+  if (array.extent->value) return compileTimeValueOf(context.symbols, at, *array.extent);
   if (variable.function != at.function || at.contains(variable.declaration)) return std::nullopt;
   const Stmt &declared = variable.declaration ? *variable.declaration : *at.function->body;
   Formula extent = FactFinder(context, at).valueAt(*array.extent, declared);

@@ -18,8 +18,7 @@ Formula factsAt(Context &context, const Stmt &at, const Formula &subject);
 std::optional<Formula> extentOf(Context &context, const Stmt &at, const Variable &variable,
                                 const Type &array);
 
-/// The value of an expression that the compiler can work out, with its macros kept by name.
-std::optional<Formula> compileTimeValueOf(Symbols &symbols, const Expr &expr);
+
 
 /// Whether the size of the block that `pointer` points into is sure to reach `bytes` past it, at
 /// `at`, wherever `where` holds.

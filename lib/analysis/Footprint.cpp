@@ -9,6 +9,9 @@
 namespace pwadvise::analysis {
 namespace {
 
+constexpr int64_t Moderate = 1'000'000'000'000;
+constexpr size_t LargestLength = 150; ///< In nodes. Nobody would commit a longer one.
+
 /// From `first` to `last`, if `isUsed`.
 struct Range {
   Formula isUsed = 0;
@@ -105,6 +108,20 @@ std::vector<Access> distinctAccesses(Solver &solver, const Accesses &accesses) {
   return distinct;
 }
 
+/// A 64-bit value that the nest only compares with may be the largest of its type, to mean "no
+/// limit", and arithmetic on that would overflow.
+Formula hasNoSentinel(const Nest &nest, const Accesses &accesses, const Footprint &footprint) {
+  Formula moderate = 1;
+  for (const Symbol *symbol : (equal(footprint.first, 0) && equal(footprint.length, 0)).symbols()) {
+    auto isBound = [&](const Loop &loop) { return loop.counter && loop.counter->test != Operator::And && loop.range.mentions(*symbol); };
+    auto isOffset = [&](const Access *access) { return access->path[0].index.mentions(*symbol); };
+    if (symbol->kind == Symbol::Kind::Entry && symbol->type->isIntegral() && symbol->type->bytes >= 8 &&
+        llvm::none_of(nest.loops, isBound) && llvm::none_of(accesses, isOffset))
+      moderate = moderate && between(-Moderate, *symbol, Moderate);
+  }
+  return moderate;
+}
+
 Obstacle unbounded(const Access &access) {
   return {"unknown-range",
           "the range of " + quote(access.base.name()) +
@@ -154,6 +171,9 @@ OrObstacle<Footprint> footprintOf(Context &context, const Nest &nest, const Acce
     if (!range && !extent) return unbounded(access);
     if (range && domain == access.domain) {
       certain = finder.join(certain, *range);
+      if ((certain.last - certain.first).size() <= LargestLength) continue;
+      if (!extent) return unbounded(access);
+      certain = {1, 0, *extent - 1};
       continue;
     }
     bool mayLeave = extent && !(range && finder.contains({1, 0, *extent - 1}, *range));
@@ -181,7 +201,8 @@ OrObstacle<Footprint> footprintOf(Context &context, const Nest &nest, const Acce
   }
   footprint.first = range.first;
   footprint.length = select(range.isUsed, range.last - range.first + 1, 0);
-  for (const Formula &part : conjunctsOf(range.condition))
+  if (footprint.length.size() > LargestLength) return unbounded(*accesses.front());
+  for (const Formula &part : conjunctsOf(range.condition && hasNoSentinel(nest, accesses, footprint)))
     if (!context.solver.implies(finder.given(part), part))
       footprint.condition = footprint.condition && part;
   return footprint;

@@ -49,11 +49,11 @@ private:
       return false;
     };
     auto isWholeStatement = [&](const Use &use) {
-      return use.expr->is(Expr::Kind::Assign) && !isInExpression(use.statement) &&
+      return use.statement && use.expr->is(Expr::Kind::Assign) && !isInExpression(use.statement) &&
              (use.expr->op != Operator::None ||
               (use.statement->is(Kind::Expression) && use.statement->expr == use.expr));
     };
-    if (variable.type->isPointer() && variable.isLocal() && !usage.escapes(variable) &&
+    if (variable.type->isPointer() && variable.isLocal() && !usage.escapes(variable) && !usage.isUnsteady(variable) &&
         !(variable.declaration && isInExpression(variable.declaration)) &&
         llvm::all_of(usage.changesOf(variable), isWholeStatement))
       pointers.push_back(&variable);

@@ -16,6 +16,8 @@ using Kind = Atom::Kind;
 
 /// About a tenth of a second. Counting operations, not time, keeps the output deterministic.
 constexpr unsigned long Budget = 400'000;
+constexpr unsigned MostExhaustions = 4;
+constexpr unsigned MostQuestions = 6000;
 
 Formula limitsOfType(const Symbol &symbol) {
   if (!symbol.type || !symbol.type->isIntegral() || symbol.kind == Symbol::Kind::Index) return 1;
@@ -33,7 +35,7 @@ public:
   Query &operator=(const Query &) = delete;
 
   ~Query() {
-    if (isl_ctx_last_error(solver.isl) != isl_error_none) ++solver.exhausted;
+    if (failed() && ++solver.exhausted == MostExhaustions) isl_ctx_set_max_operations(solver.isl, Budget / 50);
     isl_ctx_reset_error(solver.isl);
     isl_ctx_reset_operations(solver.isl);
   }
@@ -110,13 +112,24 @@ private:
 
 Solver::Solver() : isl(isl_ctx_alloc()) {
   isl_options_set_on_error(isl, ISL_ON_ERROR_CONTINUE);
+  renewBudget();
+}
+
+bool Solver::mayAsk() {
+  asked += exhausted < MostExhaustions ? 1 : 10;
+  if (asked > MostQuestions) ++exhausted;
+  return asked <= MostQuestions;
+}
+
+void Solver::renewBudget() {
+  exhausted = asked = 0;
   isl_ctx_set_max_operations(isl, Budget);
 }
 
 Solver::~Solver() { isl_ctx_free(isl); }
 
 bool Solver::isImpossible(const Formula &condition) {
-  if (condition.constant()) return condition.isFalse();
+  if (condition.constant() || !mayAsk()) return condition.isFalse();
   Query query(*this, {condition});
   IslSet set = query.boundedSetOf(condition, /*withTypes=*/true);
   if (query.isEmpty(set)) return true;
@@ -134,6 +147,7 @@ bool Solver::implies(const Formula &context, const Formula &condition) {
 
 std::optional<Formula> Solver::simplify(const Formula &condition, const Formula &context) {
   if (condition.constant()) return condition;
+  if (!mayAsk()) return std::nullopt;
   Query query(*this, {condition, context});
   IslSet known = query.contextFor(condition, context);
   IslSet set = isl_set_coalesce(isl_set_intersect(query.setOf(condition), known));
@@ -147,7 +161,7 @@ std::optional<Formula> Solver::simplify(const Formula &condition, const Formula 
 std::optional<Formula> Solver::least(const Formula &value, const Formula &domain,
                                      const Formula &context) {
   if (!value.mentions(isInner)) return value;
-  if (!isAffineIn(value, isInner) || !isAffineIn(domain, isInner)) return std::nullopt;
+  if (!isAffineIn(value, isInner) || !isAffineIn(domain, isInner) || !mayAsk()) return std::nullopt;
   Symbol result{.kind = Symbol::Kind::Entry, .id = UINT_MAX};
   Formula graph = exists(isInner, domain && equal(result, value));
   Query query(*this, {result, graph, context});
@@ -163,7 +177,7 @@ std::optional<Formula> Solver::least(const Formula &value, const Formula &domain
 }
 
 std::optional<Integer> Solver::fixedValue(const Formula &value, const Formula &context) {
-  if (value.constant()) return value.constant();
+  if (value.constant() || !mayAsk()) return value.constant();
   Query query(*this, {value, context});
   IslSet set = query.boundedSetOf(context);
   std::optional<Integer> least = query.leastIn(set, value), negated = query.leastIn(set, -value);

@@ -33,14 +33,19 @@ public:
   /// `value` without the choices that `context` decides.
   Formula resolve(const Formula &value, const Formula &context);
 
-  /// How many questions have been given up on so far.
-  unsigned exhaustions() const { return exhausted; }
+  /// Starts on a new subject. Once a few questions about one have run out, the rest get little time, and
+  /// there is a limit to their number.
+  void renewBudget();
+  bool hasRunOut() const { return exhausted > 0; }
 
 private:
   class Query;
 
+  bool mayAsk();
+
   isl_ctx *isl;
   unsigned exhausted = 0;
+  unsigned asked = 0;
 };
 
 /// Whether isl can see all of how `formula` depends on the symbols that pass `test`.

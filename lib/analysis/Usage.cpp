@@ -47,6 +47,18 @@ Usage::Usage(const Program &program) {
     callsUnseenCode |= !function.body && !function.library && function.hasIndirectCallers;
   }
   isWholeProgram &= !callsUnseenCode;
+  for (const SourceFile &file : program.files)
+    for (const InactiveCode &code : file.inactiveCode)
+      if (!code.isComment) indexInactiveCode(program, code);
+}
+
+void Usage::indexInactiveCode(const Program &program, const InactiveCode &code) {
+  for (const Function &function : program.functions)
+    if (function.body && llvm::is_contained(code.identifiers, function.name)) calledByFlags.insert(&function);
+  if (code.changed.empty()) return;
+  for (const Variable &variable : program.variables)
+    if ((!variable.function || variable.function->span.contains(code.span)) && llvm::is_contained(code.changed, variable.identifier()))
+      changedByFlags.insert(&variable);
 }
 
 void Usage::index(const Stmt &stmt) {
@@ -58,6 +70,8 @@ void Usage::index(const Stmt &stmt) {
     for (const Stmt *child : stmt.children)
       if (child->is(Stmt::Kind::Expression)) escaped.insert(containingVariable(*child->expr));
   }
+  for (const Type *type = stmt.variable ? stmt.variable->type : nullptr; type; type = type->element)
+    if (type->extent && !isPure(*type->extent)) index(*type->extent, nullptr);
   if (stmt.init) index(*stmt.init);
   own.test = ++now;
   if (stmt.expr) index(*stmt.expr, &stmt);
@@ -132,12 +146,12 @@ bool Usage::escapes(const Variable &variable) const {
 
 bool Usage::seesAllCallsOf(const Function &function) const {
   // With no call in sight, the function is waiting for callers that are yet to be written.
-  return !function.hasIndirectCallers && (!function.isExternal || isWholeProgram) &&
+  return !function.hasIndirectCallers && !calledByFlags.contains(&function) && (!function.isExternal || isWholeProgram) &&
          !callsOf(function).empty();
 }
 
 bool Usage::isNeverChanged(const Variable &variable) const {
-  if (variable.type->isVolatile) return false;
+  if (isUnsteady(variable)) return false;
   return variable.type->isConst || (changesOf(variable).empty() && !escapes(variable));
 }
 
@@ -155,7 +169,7 @@ bool Usage::mayChange(const Variable &variable, const Function &function, Moment
 
 bool Usage::isUnchanged(const Variable &variable, Moment since, const Stmt &at) const {
   if (isNeverChanged(variable)) return true;
-  if (variable.type->isVolatile || hasJumps(*at.function)) return false;
+  if (isUnsteady(variable) || hasJumps(*at.function)) return false;
   Moment until = startOf(at);
   for (const Stmt *loop = enclosingLoop(at); loop; loop = enclosingLoop(*loop))
     if (testOf(*loop) > since) until = endOf(*loop);

@@ -30,6 +30,8 @@ public:
   bool escapes(const Variable &variable) const;
   bool seesAllUsesOf(const Variable &variable) const;
   bool seesAllCallsOf(const Function &function) const;
+  /// Whether something that is not in the model, such as code that is switched off, may change it.
+  bool isUnsteady(const Variable &variable) const { return variable.type->isVolatile || changedByFlags.contains(&variable); }
   /// Whether the variable keeps its first value for as long as it lives.
   bool isNeverChanged(const Variable &variable) const;
   /// Whether control may arrive at a statement of `function` other than through what encloses it.
@@ -55,6 +57,7 @@ private:
     Moment start = 0, test = 0, end = 0;
   };
 
+  void indexInactiveCode(const Program &program, const InactiveCode &code);
   void index(const Stmt &stmt);
   void index(const Expr &expr, const Stmt *stmt);
   void indexPlace(const Expr &place, const Stmt *stmt);
@@ -68,6 +71,8 @@ private:
   llvm::DenseMap<const Variable *, std::vector<Use>> changes;
   llvm::DenseMap<const Function *, std::vector<Use>> calls;
   llvm::DenseSet<const Variable *> escaped;
+  llvm::DenseSet<const Variable *> changedByFlags; ///< In code that is switched off.
+  llvm::DenseSet<const Function *> calledByFlags;
   llvm::DenseSet<const Function *> jumping;
   std::vector<Moment> excursions;    ///< Calls and opaque code, which may change any global.
   std::vector<Moment> pointerWrites; ///< What may change an integer or a pointer that has escaped.

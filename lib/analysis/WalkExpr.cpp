@@ -1,4 +1,5 @@
 #include "analysis/Arithmetic.h"
+#include "analysis/Constants.h"
 #include "analysis/Extremes.h"
 #include "analysis/Facts.h"
 #include "analysis/Walker.h"
@@ -24,6 +25,14 @@ bool isRing(Operator op) {
          op == Operator::Negate || op == Operator::ShiftLeft;
 }
 
+/// Whether 64-bit arithmetic is plainly meant to wrap around, unlike that of sizes and subscripts.
+bool isHash(const Formula &value) {
+  Formula known = today(value);
+  return llvm::any_of(known.terms(), [](const Formula::Term &term) {
+    return term.factors.size() > 4 || (!term.factors.empty() && abs(term.coefficient) > INT32_MAX);
+  });
+}
+
 bool isNull(const Expr &expr) {
   const Expr &bare = withoutConversions(expr);
   return expr.type->isPointer() && bare.is(Kind::Literal) && bare.value.value_or(0) == 0;
@@ -33,7 +42,7 @@ bool isNull(const Expr &expr) {
 bool isRisky(const Expr &expr) {
   return mayTrap(expr) || anyExpr(expr, [](const Expr &part) {
            return part.is(Kind::Element) && !part.isImplicit &&
-                  !(containingVariable(part) && part.operands.size() > 1 && part[1].value);
+                  (!containingVariable(part) || part.operands.size() == 1 || !part[1].value);
          });
 }
 
@@ -78,7 +87,9 @@ bool Walker::require(const Formula &condition, const Expr &source, const std::st
 /// A symbol for `expr`, which the nest does not change, if it could be written before the nest.
 const Symbol *Walker::nameOnEntry(const Expr &expr) {
   auto isInside = [&](const Expr &part) {
-    if (part.is(Kind::Constant) || part.is(Kind::Literal)) return part.text.empty();
+    if (part.is(Kind::Literal)) return part.text.empty();
+    if (part.is(Kind::Constant))
+      return part.text.empty() || !compileTimeValueOf(context.symbols, root, part).value_or(0).symbol();
     if (!part.variable) return part.is(Kind::String);
     return declaredAt.contains(part.variable) || state.scalars.contains(part.variable) ||
            (part.variable->name != "this" && !context.usage.isNameable(*part.variable, root));
@@ -112,9 +123,16 @@ Formula Walker::test(const Expr &expr) {
   Value value = evaluate(expr);
   if (value.target) return isNonNull(value, expr);
   if (!value.number)
-    return !equal(context.symbols.fresh(Symbol::Kind::Varying, nullptr, value.depth), 0);
-  return !equal(*(holds(value.exactIf) ? value : unknown(*expr.type, value.depth, &expr)).number,
-                0);
+    return less(0, context.symbols.fresh(Symbol::Kind::Varying, nullptr, value.depth));
+  Formula truth = !equal(*(holds(value.exactIf) ? value : unknown(*expr.type, value.depth, &expr)).number, 0);
+
+  // To isl each `x != y` is two cases, which is too much to pay for knowing nothing about data.
+  bool isDenied = truth.atom() && truth.atom()->kind == Atom::Kind::Not;
+  Formula equation = isDenied ? !truth : truth;
+  if (!equation.atom() || equation.atom()->kind != Atom::Kind::Zero || !equation.mentions(isVarying)) return truth;
+  auto [known, isNew] = equations.try_emplace(equation);
+  if (isNew) known->second = less(0, context.symbols.fresh(Symbol::Kind::Varying, nullptr, analysis::depthOf(equation)));
+  return isDenied ? !known->second : known->second;
 }
 
 Formula Walker::isNonNull(const Value &pointer, const Expr &source) {
@@ -181,6 +199,16 @@ std::optional<Formula> Walker::divide(Operator op, const Formula &a, const Formu
   return apply(op, a, fixed > Integer(0) ? *fixed : b);
 }
 
+/// `a >> 3` and `a & 7` divide by 8, if `a` is not negative.
+std::optional<Formula> Walker::divideByBits(Operator op, const Formula &a, const Formula &b) {
+  std::optional<Formula> divisor = op == Operator::BitAnd ? b + 1 : apply(Operator::ShiftLeft, 1, b);
+  std::optional<Integer> power = divisor ? divisor->constant() : std::nullopt;
+  if (!power || *power < 1 || *power > INT32_MAX || !llvm::isPowerOf2_64(static_cast<int64_t>(*power)) ||
+      a.mentions(isVarying) || !isAffineIn(a, isInner) || !holds(lessEqual(0, a)))
+    return std::nullopt;
+  return op == Operator::BitAnd ? remainder(a, *power) : quotient(a, *power);
+}
+
 Value Walker::operate(Operator op, const Value &a, const Value &b, const Type &type,
                       const Expr &source) {
   unsigned deepest = std::max(a.depth, b.depth);
@@ -196,10 +224,16 @@ Value Walker::operate(Operator op, const Value &a, const Value &b, const Type &t
   std::optional<Formula> result;
   if (a.number && b.number && type.isIntegral())
     result = op == Operator::Divide || op == Operator::Remainder ? divide(op, *a.number, *b.number)
-                                                                 : apply(op, *a.number, *b.number);
-  if (!result || result->size() > LargestFormula) return unknown(type, deepest, &source);
+             : op == Operator::BitAnd || op == Operator::ShiftRight ? divideByBits(op, *a.number, *b.number)
+             : apply(op, *a.number, *b.number);
+  bool isWide = type.isUnsigned() && type.bytes >= 8;
+  if (!result || result->size() > LargestFormula || (isWide && isHash(*result))) return unknown(type, deepest, &source);
 
   Formula exact = a.exactIf && b.exactIf;
+  // What is compared may be no count at all: `i + offset < n` is a common test for both ends.
+  if (isComparison(op) && source[0].type->isUnsigned() && source[0].type->bytes >= 8)
+    for (const Formula &side : {*a.number, *b.number})
+      if (!side.symbol()) exact = exact && lessEqual(side, mostOf(*source[0].type));
   if (!isRing(op) || type.isSigned) return {result, {}, deepest, exact, exact};
   if (type.bytes < 8) exact = exact && fits(*result, type);
   if (type.bytes < 8) return {result, {}, deepest, exact, exact};
@@ -233,7 +267,7 @@ Value Walker::evaluate(const Expr &expr) {
            context.usage.isNameable(*part.variable, root);
   };
   if (expr.type->isIntegral() && expr.value && !anyExpr(expr, isNamed))
-    if (std::optional<Formula> known = compileTimeValueOf(context.symbols, expr))
+    if (std::optional<Formula> known = compileTimeValueOf(context.symbols, root, expr))
       if (!known->mentions([](const Symbol &symbol) { return spellingOf(*symbol.expr).empty(); }))
         return numberOf(*known);
 

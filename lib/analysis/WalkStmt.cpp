@@ -12,6 +12,21 @@ using Effect = LibraryRole::Effect;
 
 constexpr size_t LargestChoice = 60;
 constexpr size_t MostAccesses = 20'000;
+constexpr ptrdiff_t MostAlternatives = 2;
+
+/// The switch that a label belongs to, unless another statement lies between them.
+const Stmt *switchOf(const Stmt &label) {
+  const Stmt *owner = label.parent;
+  while (owner && (owner->is(Kind::Case) || owner->is(Kind::Block))) owner = owner->parent;
+  return owner;
+}
+
+/// `a || b`, with what they share said once.
+std::pair<Formula, Formula> factored(const Formula &a, const Formula &b) {
+  std::vector<Formula> first = conjunctsOf(a), second = conjunctsOf(b);
+  auto [restOfFirst, restOfSecond] = std::ranges::mismatch(first, second);
+  return {allOf({first.begin(), restOfFirst}), allOf({restOfFirst, first.end()}) || allOf({restOfSecond, second.end()})};
+}
 
 } // namespace
 
@@ -61,18 +76,7 @@ void Walker::walk(const Stmt &stmt) {
   case Kind::If: return walkIf(stmt);
   case Kind::Loop: return walkLoop(stmt);
   case Kind::Switch: return walkSwitch(stmt);
-  case Kind::Case: {
-    const Stmt *owner = stmt.parent;
-    while (owner && (owner->is(Kind::Case) || owner->is(Kind::Block))) owner = owner->parent;
-    if (auto entry = switchEntries.find(owner); entry != switchEntries.end()) {
-      Formula isChosen = flag();
-      State jumped = {entry->second.reach && isChosen, entry->second.scalars};
-      state = merge(jumped, state, isChosen);
-    } else {
-      refuse("control-flow", "a switch jumps into the middle of a statement", stmt.keyword);
-    }
-    return walk(*stmt.body);
-  }
+  case Kind::Case: return walkCase(stmt);
   case Kind::Label:
     refuse("control-flow", "it holds a label", stmt.keyword);
     return walk(*stmt.body);
@@ -111,7 +115,11 @@ void Walker::branch(const Formula &condition, llvm::function_ref<void()> then,
 
 Walker::State Walker::merge(const State &a, const State &b, const Formula &isFirst) {
   if (a.reach.isFalse() || b.reach.isFalse()) return a.reach.isFalse() ? b : a;
-  State merged = {a.reach || b.reach, a.scalars};
+  // Each alternative doubles isl's work, so only the first few that data decides are kept.
+  auto [shared, either] = factored(a.reach, b.reach);
+  auto isAlternative = [](const Formula &part) { return disjunctsOf(part).size() > 1; };
+  bool isTangled = llvm::count_if(conjunctsOf(shared), isAlternative) >= MostAlternatives || either.size() > LargestChoice;
+  State merged = {shared && (isTangled && either.mentions(isVarying) ? flag() : either), a.scalars};
   merged.scalars.insert(b.scalars.begin(), b.scalars.end());
   for (auto &[variable, value] : merged.scalars) {
     bool isInBoth = a.scalars.contains(variable) && b.scalars.contains(variable);
@@ -130,19 +138,40 @@ Value Walker::merge(const Value &a, const Value &b, const Formula &isFirst, cons
           select(isFirst, a.congruentIf, b.congruentIf)};
 }
 
+Formula Walker::Switch::picks(const Stmt *label) const {
+  int64_t number = llvm::find(cases, label) - cases.begin();
+  return llvm::is_contained(cases, label) ? equal(selector, number) : lessEqual(number, selector);
+}
+
 void Walker::walkSwitch(const Stmt &stmt) {
   if (stmt.init) walk(*stmt.init);
   evaluate(*stmt.expr);
-  State before = switchEntries[&stmt] = switchExits[&stmt] = state;
-  state.reach = 0;
-  walk(*stmt.body);
-  state = merge(switchExits[&stmt], state, flag());
-  switchEntries.erase(&stmt);
-  bool mayLeave = false;
+  Symbol &selector = context.symbols.fresh(Symbol::Kind::Varying, nullptr, depth());
+  selector.least = 0;
+  Switch &own = switches[&stmt] = {state, selector};
+  bool hasDefault = false, mayLeave = false;
   forEachStmt(stmt, [&](const Stmt &part) {
     mayLeave |= part.is(Kind::Continue) || part.is(Kind::Return);
+    if (!part.is(Kind::Case) || switchOf(part) != &stmt) return;
+    if (part.name == "default") hasDefault = true;
+    else own.cases.push_back(&part);
   });
-  state.reach = mayLeave ? before.reach && flag() : before.reach;
+  if (!hasDefault) own.left = {state.reach && own.picks(nullptr), state.scalars};
+  state.reach = 0;
+  walk(*stmt.body);
+  state = merge(own.left, state, flag());
+  state.reach = own.entered.reach && (mayLeave ? flag() : 1);
+  switches.erase(&stmt);
+}
+
+void Walker::walkCase(const Stmt &stmt) {
+  if (auto owner = switches.find(switchOf(stmt)); owner != switches.end()) {
+    const Switch &own = owner->second;
+    state = merge({own.entered.reach && own.picks(&stmt), own.entered.scalars}, state, flag());
+  } else {
+    nest.obstacles.push_back({"control-flow", "a switch jumps into the middle of a statement", {{stmt.keyword, "here"}}});
+  }
+  walk(*stmt.body);
 }
 
 void Walker::walkJump(const Stmt &stmt) {
@@ -154,7 +183,7 @@ void Walker::walkJump(const Stmt &stmt) {
            /*isProved=*/true);
 
   if (target && target->is(Kind::Switch)) {
-    switchExits[target] = merge(switchExits[target], state, flag());
+    switches[target].left = merge(switches[target].left, state, flag());
   } else if (stmt.is(Kind::Return) && !frames.empty() && !state.reach.isFalse()) {
     Frame &frame = frames.back();
     // Inside a loop of the callee, `reach` speaks of indices that mean nothing to the caller.

@@ -53,10 +53,21 @@ private:
     State returned = {.reach = 0};
   };
 
+  /// A switch whose body is being walked. Its labels are numbered, and `selector` picks one.
+  struct Switch {
+    State entered;
+    Formula selector;
+    std::vector<const Stmt *> cases;
+    State left = {.reach = 0};
+
+    Formula picks(const Stmt *label) const;
+  };
+
   // Statements, in WalkStmt.cpp.
   void walk(const Stmt &stmt);
   void walkIf(const Stmt &stmt);
   void walkSwitch(const Stmt &stmt);
+  void walkCase(const Stmt &stmt);
   void walkJump(const Stmt &stmt);
   void declare(const Variable &variable, const std::optional<Value> &value);
   void branch(const Formula &condition, llvm::function_ref<void()> then,
@@ -92,6 +103,7 @@ private:
   Value assign(const Expr &expr);
   Value operate(Operator op, const Value &a, const Value &b, const Type &type, const Expr &source);
   std::optional<Formula> divide(Operator op, const Formula &a, const Formula &b);
+  std::optional<Formula> divideByBits(Operator op, const Formula &a, const Formula &b);
   Value convert(const Value &value, const Type &from, const Type &to, const Expr *source);
   Value unknown(const Type &type, unsigned depth, const Expr *source = nullptr);
   const Symbol *nameOnEntry(const Expr &expr);
@@ -112,8 +124,8 @@ private:
   const Stmt *statement = nullptr;
   std::vector<Frame> frames;
   std::map<const Variable *, unsigned> declaredAt;
-  std::map<const Stmt *, State> switchExits;
-  std::map<const Stmt *, State> switchEntries;
+  std::map<const Stmt *, Switch> switches;
+  std::map<Formula, Formula> equations; ///< The flag that stands for each equation between data.
 };
 
 unsigned depthOf(const Formula &formula);

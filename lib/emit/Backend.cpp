@@ -52,7 +52,7 @@ std::vector<std::string> namesOf(const plan::Level &level, Sharing sharing) {
   std::vector<std::string> names;
   for (const patterns::Scoped &scoped : level.scoped)
     if (scoped.sharing == sharing &&
-        !(sharing == Sharing::Private && countsLoopOf(level, *scoped.variable)))
+        (sharing != Sharing::Private || !countsLoopOf(level, *scoped.variable)))
       names.push_back(scoped.variable->name);
   return names;
 }

@@ -36,7 +36,7 @@ struct MarkedLine {
 void appendChange(std::vector<MarkedLine> &out, const Lines &before, const Lines &after) {
   size_t head = std::ranges::mismatch(before, after).in1 - before.begin(), tail = 0;
   while (head + tail < std::min(before.size(), after.size()) &&
-         before.rbegin()[tail] == after.rbegin()[tail])
+         before[before.size() - 1 - tail] == after[after.size() - 1 - tail])
     ++tail;
   for (size_t at = 0; at < before.size() - tail; ++at)
     out.push_back({at < head ? ' ' : '-', before[at]});
@@ -97,7 +97,9 @@ std::string unifiedDiff(const SourceFile &file, const std::vector<Edit> &edits) 
   };
   std::string_view name = file.name;
   while (name.starts_with("./") || name.starts_with('/')) name.remove_prefix(name.find('/') + 1);
-  std::string diff = "--- a/" + std::string(name) + "\n+++ b/" + std::string(name) + "\n";
+  // A tab tells `patch` where a name with spaces ends.
+  std::string label = std::string(name) + (name.find(' ') == std::string_view::npos ? "\n" : "\t\n");
+  std::string diff = "--- a/" + label + "+++ b/" + label;
   size_t oldLine = 1, newLine = 1;
   for (size_t at = 0; at < lines.size();) {
     if (!isShown(at)) {

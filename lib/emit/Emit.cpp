@@ -84,7 +84,8 @@ private:
     for (const Directive &declaration : directives.declarations)
       before += layout.pragma(declaration, levels) + next;
     for (auto [variable, carrier] : llvm::zip(kernel.lastValues.carried, carriers)) {
-      before += llvm::join_items("", variable->type->spelling, " ", carrier, ";", next);
+      const Type &type = *variable->type;
+      before += llvm::join_items("", type.isEnum ? "__typeof__(" + variable->name + ")" : type.spelling, " ", carrier, ";", next);
       after += llvm::join_items("", next, variable->name, " = ", carrier, ";");
     }
     for (const auto &[variable, value] : kernel.lastValues.computed)

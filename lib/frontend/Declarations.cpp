@@ -19,7 +19,7 @@ std::pair<Entity *, bool> entityOf(const clang::NamedDecl &decl, bool isShared,
                                    llvm::DenseMap<const clang::Decl *, Entity *> &inUnit,
                                    std::map<std::string, Entity *> &inProgram,
                                    std::deque<Entity> &storage) {
-  Entity *&entity = inUnit[decl.getCanonicalDecl()];
+  Entity *&entity = inUnit.try_emplace(decl.getCanonicalDecl()).first->second;
   if (entity) return {entity, false};
   llvm::SmallString<64> usr;
   isShared = isShared && !clang::index::generateUSRForDecl(&decl, usr);
@@ -68,6 +68,8 @@ void lowerDeclarations(const clang::Decl &decl, Lowering &lowering, const Locati
     if (llvm::isa_and_nonnull<clang::FunctionDecl, clang::FunctionTemplateDecl>(
             befriended->getFriendDecl()))
       recurse(befriended->getFriendDecl());
+  } else if (auto *field = dyn_cast<clang::FieldDecl>(&decl)) {
+    lowering.defineMember(*field);
   } else if (auto *variable = dyn_cast<clang::VarDecl>(&decl)) {
     if (variable->isFileVarDecl()) lowering.defineGlobal(*variable);
   } else if (auto *function = dyn_cast<clang::FunctionDecl>(&decl)) {
@@ -192,6 +194,13 @@ void Lowering::defineGlobal(const clang::VarDecl &decl) {
   if (auto *alias = decl.getAttr<clang::AliasAttr>())
     for (Variable &other : program.variables)
       if (other.name == alias->getAliasee()) other.isExposed = true;
+}
+
+/// A default initialiser runs in constructors that the model omits, so it is kept as a global's.
+void Lowering::defineMember(const clang::FieldDecl &decl) {
+  if (!decl.getInClassInitializer() || decl.isTemplated()) return;
+  const Expr *initialiser = lower(decl.getInClassInitializer());
+  program.variables.push_back({.type = typeOf(decl.getType()), .storage = Variable::Storage::Static, .initialiser = initialiser});
 }
 
 const Field *Lowering::fieldOf(const clang::FieldDecl &decl) {

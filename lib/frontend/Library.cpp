@@ -84,6 +84,7 @@ LibraryRole roleOfLibraryFunction(llvm::StringRef name) {
 
   if (listedInAnyPrecision(name, "fmin min")) role.computes = Operator::Min;
   if (listedInAnyPrecision(name, "fmax max")) role.computes = Operator::Max;
+  if (listedInAnyPrecision(name, "fma")) role.computes = Operator::Add;
   role.reportsThroughErrno = listed(name, ReportThroughErrno);
   role.readsErrno = listed(name, "perror fetestexcept");
   return role;

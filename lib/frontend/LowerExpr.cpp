@@ -45,6 +45,23 @@ const clang::Expr *wrappedBy(const clang::Expr &expr) {
   return inner == &expr ? nullptr : inner;
 }
 
+/// Calls `found` on each declaration below file scope that `stmt` names.
+void findLocalNames(const clang::Stmt &stmt, llvm::function_ref<void(const clang::Decl &)> found) {
+  const clang::Decl *named = nullptr;
+  if (auto *e = dyn_cast<clang::DeclRefExpr>(&stmt)) named = e->getDecl();
+  if (auto *e = dyn_cast<clang::MemberExpr>(&stmt); e && e->isImplicitAccess()) named = e->getMemberDecl();
+  if (auto *e = dyn_cast<clang::SubstNonTypeTemplateParmExpr>(&stmt)) found(*e->getParameter());
+  if (auto *e = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(&stmt); e && e->isArgumentType()) {
+    clang::QualType type = e->getArgumentType();
+    if (auto *parameter = type->getAs<clang::SubstTemplateTypeParmType>()) found(*parameter->getReplacedParameter());
+    if (auto *alias = type->getAs<clang::TypedefType>()) named = alias->getDecl();
+    else named = type->getAsTagDecl();
+  }
+  if (named && !named->getDeclContext()->getRedeclContext()->isTranslationUnit()) found(*named);
+  for (const clang::Stmt *child : stmt.children())
+    if (child) findLocalNames(*child, found);
+}
+
 bool isErrnoLocation(const clang::Expr &pointer) {
   auto *call = dyn_cast<clang::CallExpr>(pointer.IgnoreParenImpCasts());
   const clang::FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
@@ -89,6 +106,10 @@ Expr &Lowering::opaque(const clang::Expr &expr, std::string what) {
 const Expr *Lowering::constant(const clang::Expr &expr, std::string name) {
   Expr &out = newExpr(Kind::Constant, expr);
   out.text = std::move(name);
+  findLocalNames(expr, [&](const clang::Decl &decl) {
+    Span declared = locations.spanOf(decl.getLocation());
+    if (!out.localName || out.localName->begin < declared.begin) out.localName = declared;
+  });
   out.isSizeOf = isa<clang::UnaryExprOrTypeTraitExpr>(expr);
   return &out;
 }
@@ -251,6 +272,7 @@ const Expr *Lowering::lowerName(const clang::Expr &expr, const clang::ValueDecl 
     return &opaque(expr, "a captured variable");
   }
   Expr &name = newExpr(Kind::Variable, expr);
+  if (name.span.text().starts_with("::") && !variable->name.starts_with("::")) variable->name.insert(0, "::");
   name.variable = variable;
   name.type = variable->type;
   return variable->type->isReference ? referent(expr, name) : &name;

@@ -21,14 +21,16 @@ const clang::Stmt *trailingStatementOf(const clang::Stmt &stmt) {
   return nullptr;
 }
 
-/// Whether `part` of a loop header, or the variable that it begins with, is in parentheses.
-bool isParenthesised(const clang::Stmt *part) {
+/// Whether `part` of a loop header, or the variable that it begins with, is in parentheses, cast or
+/// given a plus sign.
+bool isWrapped(const clang::Stmt *part) {
   auto *expr = llvm::dyn_cast_or_null<clang::Expr>(part);
   if (!expr) return false;
   expr = expr->IgnoreImpCasts();
-  if (auto *binary = dyn_cast<clang::BinaryOperator>(expr)) expr = binary->getLHS();
-  if (auto *unary = dyn_cast<clang::UnaryOperator>(expr)) expr = unary->getSubExpr();
-  return llvm::isa<clang::ParenExpr>(expr->IgnoreImpCasts());
+  if (auto *binary = dyn_cast<clang::BinaryOperator>(expr)) expr = binary->getLHS()->IgnoreImpCasts();
+  auto *unary = dyn_cast<clang::UnaryOperator>(expr);
+  if (unary && unary->getOpcode() == clang::UO_Plus) return true;
+  return llvm::isa<clang::ParenExpr, clang::ExplicitCastExpr>(unary ? unary->getSubExpr() : expr);
 }
 
 bool hasPlainHeader(const clang::ForStmt &loop) {
@@ -36,8 +38,8 @@ bool hasPlainHeader(const clang::ForStmt &loop) {
     auto *index = dyn_cast<clang::VarDecl>(*declaration->decl_begin());
     if (!index || index->getInitStyle() != clang::VarDecl::CInit) return false;
   }
-  return !isParenthesised(loop.getInit()) && !isParenthesised(loop.getCond()) &&
-         !isParenthesised(loop.getInc());
+  return !isWrapped(loop.getInit()) && !isWrapped(loop.getCond()) &&
+         !isWrapped(loop.getInc());
 }
 
 } // namespace
@@ -147,7 +149,10 @@ void Lowering::fillLoop(Stmt &out, Stmt::LoopForm form, const clang::Stmt *init,
       jumps |=
           (inner.is(Kind::Break) || inner.is(Kind::Continue)) && !out.contains(targetOfJump(inner));
     });
-    if (!jumps) return;
+    if (!jumps) {
+      out.children.push_back(&newStmt(Kind::Block)); // So that it is not taken for bare braces.
+      return;
+    }
     out.body = out.children.front();
     out.children.clear();
   }

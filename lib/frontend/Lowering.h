@@ -27,6 +27,7 @@ public:
 
   void lowerTranslationUnit();
   void define(const clang::FunctionDecl &decl);
+  void defineMember(const clang::FieldDecl &decl);
   void defineGlobal(const clang::VarDecl &decl);
 
 private:

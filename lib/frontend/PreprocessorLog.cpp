@@ -60,6 +60,26 @@ void scan(SourceFile &file, const clang::LangOptions &language) {
   }
 }
 
+void noteIdentifiers(InactiveCode &code, const std::vector<RawToken> &tokens) {
+  auto isOneOf = [&](size_t at, std::initializer_list<const char *> words) {
+    return at < tokens.size() && llvm::is_contained(words, tokens[at].text);
+  };
+  for (size_t at = 0; at < tokens.size(); ++at) {
+    if (tokens[at].kind != clang::tok::raw_identifier) continue;
+    code.identifiers.push_back(tokens[at].text);
+    if (isOneOf(at + 1, {"=", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "|=", "^=", "++", "--"}) ||
+        (isOneOf(at - 1, {"++", "--", "&"}) && !isOneOf(at + 1, {"[", "->"})))
+      code.changed.push_back(tokens[at].text);
+  }
+}
+
+/// Whether the macro throws its arguments away, as `LOG(...)` does when logging is off.
+bool dropsArguments(const clang::MacroInfo &macro) {
+  return macro.getNumParams() > 0 && llvm::none_of(macro.tokens(), [&](const Token &token) {
+    return token.getIdentifierInfo() && macro.getParameterNum(token.getIdentifierInfo()) >= 0;
+  });
+}
+
 class Log : public clang::PPCallbacks {
 public:
   Log(clang::Preprocessor &preprocessor, Locations &locations)
@@ -80,8 +100,7 @@ public:
     InactiveCode code{{file, sources.getFileOffset(range.getBegin()),
                        sources.getFileOffset(range.getEnd()), true}};
     std::vector<RawToken> tokens = tokensOf(std::string(code.span.text()), language);
-    for (const RawToken &token : tokens)
-      if (token.kind == clang::tok::raw_identifier) code.identifiers.push_back(token.text);
+    noteIdentifiers(code, tokens);
     code.isComment = tokens.size() > 3 && tokens[1].text == "if" && tokens[2].text == "0" &&
                      (tokens[3].startsLine || tokens[3].kind == clang::tok::comment) &&
                      !llvm::is_contained(code.identifiers, "elif");
@@ -102,11 +121,18 @@ public:
     record(Kind::Pragma, where, std::move(words));
   }
 
-  void MacroExpands(const Token &name, const clang::MacroDefinition &, clang::SourceRange,
+  void MacroExpands(const Token &name, const clang::MacroDefinition &definition, clang::SourceRange range,
                     const clang::MacroArgs *) override {
     llvm::StringRef text = name.getIdentifierInfo()->getName();
     if (text == "__COUNTER__" || text == "__LINE__")
       record(Kind::Positional, name.getLocation(), {text.str()});
+
+    const clang::MacroInfo &macro = *definition.getMacroInfo();
+    SourceFile *file = name.getLocation().isFileID() ? userFileAt(name.getLocation()) : nullptr;
+    if (!file || !dropsArguments(macro) || locations.isInSystemHeader(macro.getDefinitionLoc())) return;
+    InactiveCode code{locations.spanOf(range)};
+    noteIdentifiers(code, tokensOf(std::string(code.span.text()), language));
+    file->inactiveCode.push_back(std::move(code));
   }
 
 private:

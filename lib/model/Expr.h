@@ -87,6 +87,8 @@ struct Expr {
   bool yieldsOldValue = false;  ///< `x++` and `x--`.
   bool isSizeOf = false;
   bool isAllocation = false;        ///< An opaque `new`.
+  /// The last declaration below file scope that a constant's text depends on.
+  std::optional<Span> localName;
   const Type *computedIn = nullptr; ///< The type in which a compound assignment does its sum.
   const Variable *variable = nullptr;
   const Function *callee = nullptr;

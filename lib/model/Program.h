@@ -41,7 +41,7 @@ struct LibraryRole {
   };
 
   Effect effect = Effect::Other;
-  Operator computes = Operator::None; ///< `Min` or `Max`.
+  Operator computes = Operator::None; ///< `Min`, `Max`, or `Add` for `fma`.
   std::vector<unsigned> sizeArguments;
   bool maySetErrno = false;
   bool reportsThroughErrno = false; ///< Code that reads `errno` next is asking about this call.

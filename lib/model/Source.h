@@ -46,11 +46,12 @@ struct PreprocessorLine {
   std::vector<std::string> words; ///< The tokens of a pragma, or the name of a macro.
 };
 
-/// Text that conditional compilation left out.
+/// Text that conditional compilation left out, or the arguments of a macro that it left empty.
 struct InactiveCode {
   Span span;
   bool isComment = false; ///< Under `#if 0`, so no flag can switch it on.
   std::vector<std::string> identifiers;
+  std::vector<std::string> changed; ///< Those that it assigns, steps or takes the address of.
 };
 
 struct SourceFile {

@@ -12,8 +12,10 @@ using Sharing = patterns::Scoped::Sharing;
 /// Whether the loop has any lasting effect where the guard fails.
 bool needsFallback(const Draft &draft) {
   const Guard &guard = draft.kernel.guard;
-  if (!guard.disjoint.empty()) return true;
   const Nest &nest = draft.nest();
+  // Where a requirement fails, the nest may do more than its description says.
+  auto isTested = [](const Requirement &each) { return !isCompileTime(each.condition); };
+  if (!guard.disjoint.empty() || llvm::any_of(nest.requirements, isTested)) return true;
   return llvm::any_of(nest.accesses, [&](const Access &access) {
     const Variable *variable = access.base.object;
     const patterns::Scoped *scoped = variable ? draft.verdict.parallelism.find(*variable) : nullptr;

@@ -14,6 +14,7 @@ using Sharing = Scoped::Sharing;
 
 /// Fewer iterations than this cannot keep a host's cores evenly busy.
 constexpr int64_t FewIterations = 64;
+constexpr int64_t LongStep = 4096;
 
 /// A loop that is all of its parent's body, and is parallel on the same terms as the root.
 struct Nested {
@@ -127,12 +128,25 @@ size_t collapsibleIn(const Draft &draft, llvm::ArrayRef<Nested> band) {
   return count;
 }
 
+/// What must hold for GCC to count the iterations rightly, since it takes the distance to the bound
+/// in the signed form of the counter's type. An `int` that moves in small steps is taken to cover
+/// less than 2^31.
+Formula isCountable(const Loop &loop, Target target) {
+  const Counter &counter = *loop.counter;
+  const Type &type = *counter.variable->type;
+  Formula distance = (counter.bound - counter.first) * (loop.isAscending() ? 1 : -1) + abs(counter.step);
+  Formula fits = lessEqual(distance, mostOf({.kind = Type::Kind::Integer, .bytes = type.bytes, .isSigned = true}));
+  if (type.bytes < 4) return loop.runs() && (type.isSigned ? fits : 1);
+  bool mayBeFar = today(fits).isFalse() || (type.isSigned ? abs(counter.step) >= LongStep && !counter.first.constant() : isOpenAcc(target));
+  return type.bytes == 4 && mayBeFar ? fits : 1;
+}
+
 /// Adds a level for the threads of each team, if the band has a loop to spare.
 void addThreadLevel(Draft &draft, llvm::ArrayRef<Nested> spare) {
   const Parallelism &root = draft.verdict.parallelism;
   if (spare.empty() || !offloads(draft.kernel.target) || root.has(Sharing::LastPrivate) ||
-      root.has(Sharing::FirstPrivate) || !root.arrayReductions.empty() ||
-      spare.back().loop->counter->hasWiderBound)
+      root.has(Sharing::FirstPrivate) || !root.arrayReductions.empty() || spare.back().loop->counter->hasWiderBound ||
+      !isCountable(*spare.back().loop, draft.kernel.target).isTrue())
     return;
   Level threads{spare.back().loop->stmt};
   for (const Scoped &own : spare.back().parallelism.scoped)
@@ -163,6 +177,7 @@ std::optional<Obstacle> chooseLevels(Draft &draft) {
     if (!preconditionOf(draft.context, draft.nest(), {loop.runs()}).isTrue())
       draft.require(reached);
     reached = reached && loop.runs();
+    draft.require(isCountable(loop, kernel.target));
     // Compilers cut a wide bound down to the counter's type, leave no last value after an empty
     // loop, and, for OpenACC, multiply two negative counts into a positive one.
     bool isMultiplied = collapsed > 1 && isOpenAcc(kernel.target) && !today(loop.runs()).isTrue();

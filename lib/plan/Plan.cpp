@@ -55,6 +55,7 @@ Plan planFor(Context &context, const std::vector<Verdict> &verdicts, const Optio
   std::map<const Function *, const Expr *> called;
   for (const Verdict &verdict : verdicts) {
     if (verdict.obstacle || plan.kernelAround(*verdict.loop)) continue;
+    context.solver.renewBudget();
     std::optional<Obstacle> obstacle = directives.conflictWith(*verdict.loop, options.target);
     if (!obstacle && options.weighsCost) obstacle = checkSize(context, verdict.nest);
     OrObstacle<Kernel> kernel =

@@ -36,7 +36,9 @@ bool mayBeInfinite(const Usage &usage, const Variable &variable, const Stmt &at,
 
 bool canBeAtomic(const patterns::Update &update, Target target) {
   const Type &type = update.type();
-  return update.isAtomicForm && update.statement->span.exact && !type.is(Type::Kind::Complex) &&
+  const Stmt &stmt = *update.statement;
+  bool isBare = stmt.span.exact && stmt.span.begin == stmt.expr->span.begin && stmt.parent->init != &stmt;
+  return update.isAtomicForm && isBare && !type.is(Type::Kind::Complex) &&
          (type.bytes == 4 || type.bytes == 8 || (!offloads(target) && type.bytes < 4));
 }
 
@@ -46,7 +48,7 @@ bool reduceInCopies(Draft &draft, const ArrayReduction &reduction) {
   const Variable *variable = sample.base.variable();
   Target target = draft.kernel.target;
   bool isExtremum = reduction.op == Operator::Min || reduction.op == Operator::Max;
-  if (isOpenAcc(target) || reduction.hasOtherAccesses || !variable || variable->type->isReference ||
+  if (isOpenAcc(target) || reduction.hasOtherAccesses || !variable || variable->type->isReference || !draft.context.usage.isNameable(*variable, draft.kernel.loop()) ||
       sample.path.size() != 1 || sample.path[0].field ||
       (isExtremum && sample.place->type->isFloating()))
     return false;

@@ -1,11 +1,16 @@
 #include "plan/Steps.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace pwadvise::plan {
 namespace {
 
 using namespace analysis;
+
+constexpr const char *OtherFlags = "other flags would make it run code that was not analysed";
+constexpr llvm::StringLiteral ClauseWords = "target teams distribute parallel collapse reduction map to from tofrom "
+                                            "loop kernels gang vector copy copyin copyout atomic update";
 
 /// Whether `init` gives the counter its first value, and does nothing else.
 bool startsCounter(const Stmt *init, const Variable &counter) {
@@ -52,15 +57,21 @@ std::optional<Obstacle> checkText(const Draft &draft) {
   if (loop.function->isInstantiation) return Obstacle{"source-form", "it is in a template"};
   if (loop.function->isConstexpr) return Obstacle{"source-form", "it is in a constexpr function"};
 
+  for (const PreprocessorLine &line : loop.span.file->preprocessorLines)
+    if (line.kind == Kind::Definition && !line.words.empty() && llvm::is_contained(llvm::split(ClauseWords, ' '), line.words[0]))
+      return Obstacle{"source-form", "a macro would replace a word of the directive", {{line.span, "here"}}};
+
   std::vector<Span> texts = {loop.span};
   for (const Expr *call : draft.nest().calls)
     if (call->callee->body && call->callee->span.file) texts.push_back(call->callee->span);
   for (const Span &text : texts)
+    for (const InactiveCode &code : text.file->inactiveCode)
+      if (!code.isComment && text.contains(code.span))
+        return Obstacle{"conditional-code", OtherFlags, {{code.span, "here"}}};
+  for (const Span &text : texts)
     for (const PreprocessorLine &line : text.file->preprocessorLines) {
       if (!text.overlaps(line.span) || isInDeadCode(line)) continue;
-      if (line.kind == Kind::Conditional)
-        return Obstacle{"conditional-code",
-                        "other flags would make it run code that was not analysed",
+      if (line.kind == Kind::Conditional) return Obstacle{"conditional-code", OtherFlags,
                         {{line.span, "here"}}};
       if (&text == &texts.front() && line.kind != Kind::Pragma)
         return Obstacle{"source-form",

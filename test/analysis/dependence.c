@@ -48,6 +48,14 @@ static void three_dimensions(double *p, int nx, int ny, int nz) {
       for (int k = 0; k < nz; k++) p[(i * ny + j) * nz + k] += i - j + k;
 }
 
+static void interleaved(double *p, int n, int m) {
+  for (int i = 0; i < n; i++) // is: parallel forall
+    for (int j = 0; j < m; j++)
+      for (int k = 0; k < 3; k++) p[(i * m + j) * 3 + k] += k;
+  for (int i = 1; i < n - 1; i++) // is: parallel forall
+    for (int j = 1 + (i & 1); j < n - 1; j += 2) p[i * n + j] = p[(i - 1) * n + j] + p[i * n + j + 1];
+}
+
 static void wrapping(double *p, unsigned n, size_t size, int first) {
   for (unsigned i = 0; i < n; i++) p[i] += 1;               // is: parallel forall
   for (size_t i = size; i > 0; i--) p[i - 1] += 1;          // is: parallel forall
@@ -68,6 +76,7 @@ int main(int argc, char **argv) {
   shift(p, 200, 300 * argc), shift(p, 200, argc), shift(p + 9, 200, -argc), show(p, N);
   linearised(p, 12, 17 * argc, 23 + argc), linearised(p, 12, 17, argc), show(p, N);
   three_dimensions(p, 5 * argc, 6 * argc, 20 * argc), show(p, N);
+  interleaved(p, 9 * argc, 11 * argc), show(p, N);
   wrapping(p, N * argc, N * argc, argc), wrapping(p, 5, 1, -argc), show(p, N);
   if (argc > 1) past_the_row();
 }

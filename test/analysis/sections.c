@@ -45,6 +45,24 @@ static void tests_of_the_data(int n, const double *restrict a, double *restrict 
   for (int i = 0; i < n; i++) b[i] += table[(int)fabs(a[i])];
 }
 
+static void every_case(int n, const double *restrict a, double *restrict b) {
+  // CHECK: map(to: a[0:n]) map(from: b[0:n])
+  for (int i = 0; i < n; i++)
+    switch ((int)a[i]) {
+    case 0: b[i] = 1; break;
+    case 1:
+    default: b[i] = 2;
+    }
+}
+
+static void size_from_a_helper(int n) {
+  double *a = doubles(n), *b = doubles(n);
+  // CHECK: map(to: a[0:n]) map(tofrom: b[0:n])
+  for (int i = 0; i < n; i++)
+    if (a[i] > 0) b[i] = 1;
+  show(b, n);
+}
+
 static void shorter_than_the_loop(const double *restrict a, double *restrict few) {
   for (int i = 0; i < 100; i++) // is: parallel forall declined:unknown-range
     if (a[i] > 99) few[i] = 0;
@@ -86,6 +104,8 @@ int main(int argc, char **argv) {
   stencil(n, a, b), stencil(1, NULL, NULL), stencil(-4, a, b), show(b, n);
   tests_of_the_index(n, a, b), tests_of_the_index(1, a, b), show(b, n);
   tests_of_the_data(n, a, b), show(b, n);
+  every_case(n, a, b), show(b, n);
+  size_from_a_helper(n);
   shorter_than_the_loop(a, doubles(1));
   optional(n, b, a), optional(n, b, NULL), show(b, n);
   padded(10, 7, 13, p), padded(10, 0, 13, p), padded(-2, -3, 1, p), show(p, 9 * 13 + 7);

@@ -54,6 +54,20 @@ static void extrema(void) {
   printf("%g %g %g %g %d\n", by_call, by_choice, by_macro, by_if, filtered);
 }
 
+static void other_spellings(void) {
+  double sum = 0, most = -100;
+  long count = 0;
+  for (int i = 0; i < N; i++) sum += a[i], count++;                   // is: parallel scalar-reduction
+  for (int i = 0; i < N; i++) sum = a[i] > 0 ? sum + a[i] : sum;      // is: parallel scalar-reduction
+  for (int i = 0; i < N; i++) sum = fma(a[i], 2, sum);                // is: parallel scalar-reduction
+  for (int i = 0; i < N; i++) most = MAX(MAX(most, a[i]), -a[i]);     // is: parallel scalar-reduction
+  for (int i = 0; i < N; i++) if (k[i] > most && i % 2) most = k[i];  // is: parallel scalar-reduction
+  for (int i = 0; i < N; i++) sum = sum > 99 ? sum : sum + a[i];      // is: sequential recurrence
+  for (int i = 0; i < N; i++) sum = a[i] > 15 ? 0 : sum + a[i];       // is: sequential recurrence
+  for (int i = 0; i < N; i++) most = fmin(fmax(most, a[i]), k[i]);    // is: sequential recurrence
+  printf("%g %g %ld\n", sum, most, count);
+}
+
 // Clang starts each thread's maximum at -DBL_MAX, which would replace an untouched -inf.
 static void from_infinity(double above) {
   double best = -INFINITY;
@@ -93,6 +107,7 @@ int main(int argc, char **argv) {
   arithmetic();
   bits_and_truth();
   extrema();
+  other_spellings();
   from_infinity(0);
   from_infinity(1000);
   printf("%d %d\n", truth_from(5 * argc, N), truth_from(argc, N));
