@@ -37,7 +37,8 @@ OrObstacle<Parallelism> resolve(const Question &question) {
     return Obstacle{"shared-variable",
                     "a single iteration writes " + quote(question.base().name())};
   if (dependences.front().standsForMany)
-    return Obstacle{"too-complex", "it has too many accesses to " + quote(question.base().name()) + " that may meet"};
+    return Obstacle{"too-complex", "it has too many accesses to " + quote(question.base().name()) +
+                                       " that may meet"};
   if (!question.base().isScalarVariable()) {
     if (Answer answer = asGuardedForall(question, dependences)) return *answer;
     if (Answer answer = asPrivate(question)) return *answer;
@@ -96,7 +97,9 @@ OrObstacle<Parallelism> parallelismOf(Context &context, const Nest &nest, const 
   if (doubt) return *doubt;
   for (const Scoped &scoped : all.scoped)
     if (!context.usage.isNameable(*scoped.variable, *loop.stmt))
-      return Obstacle{"shared-variable", "it writes " + quote(scoped.variable->name) + ", which a clause before it cannot name",
+      return Obstacle{"shared-variable",
+                      "it writes " + quote(scoped.variable->name) +
+                          ", which a clause before it cannot name",
                       {{scoped.variable->span, "it is declared here"}}};
   return all;
 }

@@ -40,7 +40,8 @@ Answer asPrivate(const Question &question) {
 
   if (!question.isLexical())
     return Obstacle{"shared-variable",
-                    "each thread needs its own " + name + ", but a function that it calls uses the shared one",
+                    "each thread needs its own " + name +
+                        ", but a function that it calls uses the shared one",
                     {{write.place->span, "it is written here"}}};
   if (!isLiveAfter(context, *variable, *loop.stmt)) return result;
 

@@ -51,20 +51,26 @@ public:
 
   std::optional<Update> assignment(const Expr &assign) && {
     if (assign.op != Operator::None) {
-      update.op = computesFor(*assign.computedIn, type) ? familyOf(assign.op, type) : Operator::None;
+      update.op =
+          computesFor(*assign.computedIn, type) ? familyOf(assign.op, type) : Operator::None;
       update.isAtomicForm = true;
       return finish();
     }
     const Expr &value = withoutStoring(assign[1]);
-    for (Operator op : {Operator::Min, Operator::Max, Operator::Add, Operator::Multiply, Operator::BitAnd,
-                        Operator::BitOr, Operator::BitXor, Operator::And, Operator::Or}) {
+    for (Operator op :
+         {Operator::Min, Operator::Max, Operator::Add, Operator::Multiply, Operator::BitAnd,
+          Operator::BitOr, Operator::BitXor, Operator::And, Operator::Or}) {
       update.op = op;
       bool isExtremum = op == Operator::Min || op == Operator::Max;
-      if (!attempt([&] { return isExtremum ? extremum(value) : familyOf(op, type) == op && chain(value); })) continue;
-      update.isAtomicForm = value.is(Kind::Binary) && !isLogical() && llvm::any_of(value.operands, [&](const Expr *side) {
-        const Expr &bare = withoutImplicitConversions(*side);
-        return bare.is(Kind::Load) && &bare[0] == update.places.back();
-      });
+      if (!attempt([&] {
+            return isExtremum ? extremum(value) : familyOf(op, type) == op && chain(value);
+          }))
+        continue;
+      update.isAtomicForm = value.is(Kind::Binary) && !isLogical() &&
+                            llvm::any_of(value.operands, [&](const Expr *side) {
+                              const Expr &bare = withoutImplicitConversions(*side);
+                              return bare.is(Kind::Load) && &bare[0] == update.places.back();
+                            });
       return finish();
     }
     return std::nullopt;
@@ -73,7 +79,8 @@ public:
   std::optional<Update> conditionalAssignment(const Expr &test, const Expr &assign) && {
     for (Operator op : {Operator::Min, Operator::Max}) {
       update.op = op;
-      if (assign.op == Operator::None && attempt([&] { return picks(test, withoutStoring(assign[1]), nullptr, true); }))
+      if (assign.op == Operator::None &&
+          attempt([&] { return picks(test, withoutStoring(assign[1]), nullptr, true); }))
         return finish();
     }
     return std::nullopt;
@@ -115,7 +122,8 @@ private:
              chain(value[0]);
     if (value.is(Kind::Conditional)) return chain(value[1]) && chain(value[2]);
     if (value.is(Kind::Call))
-      return update.op == Operator::Add && value.callee->library && value.callee->library->computes == Operator::Add && chain(value[2]);
+      return update.op == Operator::Add && value.callee->library &&
+             value.callee->library->computes == Operator::Add && chain(value[2]);
     if (!value.is(Kind::Binary) || familyOf(value.op, type) != update.op) return false;
     if (attempt([&] { return chain(value[0]); })) {
       if (value.op == Operator::And || value.op == Operator::Or)
@@ -135,13 +143,16 @@ private:
   bool extremum(const Expr &whole) {
     const Expr &value = withoutWidening(whole);
     if (takeTarget(value)) return true;
-    bool isCall = value.is(Kind::Call) && value.callee->library && value.callee->library->computes == update.op && value.operands.size() == 2;
+    bool isCall = value.is(Kind::Call) && value.callee->library &&
+                  value.callee->library->computes == update.op && value.operands.size() == 2;
     if (!keepsEveryValue(*value.type, type)) return false;
     for (size_t side : {0, 1}) {
-      if (isCall && attempt([&] { return keepsOrder(value[1 - side]) && extremum(value[side]); })) return true;
+      if (isCall && attempt([&] { return keepsOrder(value[1 - side]) && extremum(value[side]); }))
+        return true;
       if (!value.is(Kind::Conditional)) continue;
       const Expr &kept = value[2 - side], &candidate = value[1 + side];
-      if (attempt([&] { return extremum(kept) && picks(value[0], candidate, &kept, side == 0); })) return true;
+      if (attempt([&] { return extremum(kept) && picks(value[0], candidate, &kept, side == 0); }))
+        return true;
     }
     return false;
   }
@@ -152,17 +163,21 @@ private:
     // In `if (valid && x > m) m = x;` the other part only filters.
     if (outcome && whole.is(Kind::Binary, Operator::And))
       return attempt([&] { return picks(whole[1], candidate, kept, true); }) ||
-             (picks(whole[0], candidate, kept, true) && update.shortCircuited.emplace_back(&whole[1]));
+             (picks(whole[0], candidate, kept, true) &&
+              update.shortCircuited.emplace_back(&whole[1]));
     const Expr &test = withoutImplicitConversions(whole);
-    if (!test.is(Kind::Binary) || !isComparison(test.op) || !isPure(test) || !keepsOrder(candidate)) return false;
+    if (!test.is(Kind::Binary) || !isComparison(test.op) || !isPure(test) || !keepsOrder(candidate))
+      return false;
     for (size_t side : {0, 1}) {
       const Expr &running = withoutWidening(test[1 - side]);
       Operator op = side == 0 ? test.op : mirrored(test.op);
       bool isGreater = op == Operator::Greater || op == Operator::GreaterEqual;
-      if (op == Operator::Equal || op == Operator::NotEqual || (isGreater == outcome) != (update.op == Operator::Max) ||
+      if (op == Operator::Equal || op == Operator::NotEqual ||
+          (isGreater == outcome) != (update.op == Operator::Max) ||
           !sameExpr(withoutWidening(test[side]), withoutWidening(candidate)))
         continue;
-      return kept ? sameExpr(running, withoutWidening(*kept)) && extremum(running) : takeTarget(running);
+      return kept ? sameExpr(running, withoutWidening(*kept)) && extremum(running)
+                  : takeTarget(running);
     }
     return false;
   }
@@ -176,14 +191,16 @@ bool assignsNumber(const Expr &expr) {
   if (!expr.is(Kind::Assign)) return false;
   const Expr &target = expr[0];
   return target.type->isScalar() && !target.type->isPointer() && !target.type->isEnum &&
-         (!target.field || !target.field->sharesStorage) && (expr.op != Operator::None || isPure(target));
+         (!target.field || !target.field->sharesStorage) &&
+         (expr.op != Operator::None || isPure(target));
 }
 
 /// Finds the updates in `expr`, whose value is not used.
 void findUpdates(const Stmt &stmt, const Expr &expr, std::vector<Update> &found) {
   if (expr.is(Kind::Binary, Operator::Comma))
     for (const Expr *part : expr.operands) findUpdates(stmt, *part, found);
-  if (std::optional<Update> update = assignsNumber(expr) ? Recogniser(stmt, expr[0]).assignment(expr) : std::nullopt) {
+  if (std::optional<Update> update =
+          assignsNumber(expr) ? Recogniser(stmt, expr[0]).assignment(expr) : std::nullopt) {
     update->isAtomicForm &= &expr == stmt.expr;
     found.push_back(*update);
   }
@@ -194,7 +211,8 @@ void findUpdates(const Stmt &stmt, std::vector<Update> &found) {
   if (!stmt.is(Stmt::Kind::If) || stmt.otherwise) return;
   const Stmt &only = withoutBraces(*stmt.body);
   if (!only.is(Stmt::Kind::Expression) || !assignsNumber(*only.expr)) return;
-  if (auto update = Recogniser(stmt, (*only.expr)[0]).conditionalAssignment(*stmt.expr, *only.expr)) found.push_back(*update);
+  if (auto update = Recogniser(stmt, (*only.expr)[0]).conditionalAssignment(*stmt.expr, *only.expr))
+    found.push_back(*update);
 }
 
 } // namespace

@@ -121,7 +121,6 @@ std::optional<Obstacle> examine(Context &context, Verdict &verdict, const Option
     return *proved;
   if (!nest.obstacles.empty()) return nest.obstacles.front();
 
-  
   OrObstacle<Parallelism> parallelism = parallelismOf(context, nest, nest.root(), options);
   if (!parallelism && context.solver.hasRunOut())
     return Obstacle{"too-complex",

@@ -116,7 +116,9 @@ llvm::Error checkCombination(const Flags &flags) {
 }
 
 bool isSource(llvm::StringRef name) {
-  return llvm::is_contained({".c", ".h", ".i", ".C", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx"}, llvm::sys::path::extension(name));
+  return llvm::is_contained(
+      {".c", ".h", ".i", ".C", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx"},
+      llvm::sys::path::extension(name));
 }
 
 llvm::Error addInputs(Options &options, const Flags &flags,
@@ -126,15 +128,18 @@ llvm::Error addInputs(Options &options, const Flags &flags,
     if (std::error_code error = llvm::sys::fs::status(name, status))
       return failure("cannot read " + quote(name) + ": " + error.message());
     if (!llvm::sys::fs::is_regular_file(status)) return failure(quote(name) + " is not a file");
-    if (!isSource(name) && llvm::none_of(compilerFlags, [](llvm::StringRef flag) { return flag.starts_with("-x"); }))
-      return failure(quote(name) + " is not named like C or C++ source; add '-- -x c' or '-- -x c++' if it is");
+    if (!isSource(name) &&
+        llvm::none_of(compilerFlags, [](llvm::StringRef flag) { return flag.starts_with("-x"); }))
+      return failure(quote(name) +
+                     " is not named like C or C++ source; add '-- -x c' or '-- -x c++' if it is");
     auto isSame = [&](const frontend::Input &input) {
       return llvm::sys::fs::equivalent(input.name, name);
     };
     if (llvm::none_of(options.inputs, isSame)) options.inputs.push_back({name, compilerFlags});
   }
   for (auto [at, flag] : llvm::enumerate(compilerFlags))
-    if (isSource(flag) && !flag.starts_with('-') && (at == 0 || compilerFlags[at - 1] != "-include"))
+    if (isSource(flag) && !flag.starts_with('-') &&
+        (at == 0 || compilerFlags[at - 1] != "-include"))
       return failure(quote(flag) + " is a source file, so it belongs before '--'");
   if (options.inputs.size() > 1 && options.printsSource() && !options.showsDiff)
     return failure(

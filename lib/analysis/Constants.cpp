@@ -14,7 +14,9 @@ bool isRedefined(const Expr &use, const Stmt &at) {
   std::string name = llvm::StringRef(use.text).trim("()").str();
   for (const SourceFile *file : {use.span.file, at.span.file})
     for (const PreprocessorLine &line : file->preprocessorLines) {
-      if (line.kind != PreprocessorLine::Kind::Definition || line.words.empty() || line.words[0] != name) continue;
+      if (line.kind != PreprocessorLine::Kind::Definition || line.words.empty() ||
+          line.words[0] != name)
+        continue;
       bool isBeforeUse = file != use.span.file ? false : line.span.begin < use.span.begin;
       bool isBeforeHere = file != at.span.file ? isBeforeUse : line.span.begin < at.span.begin;
       if (isBeforeUse != isBeforeHere) return true;
@@ -26,7 +28,8 @@ bool meansTheSame(const Expr &constant, const Stmt &at) {
   if (!constant.span.file || !at.span.file) return true;
   // Another translation unit has macros of its own.
   if (constant.span.file != at.span.file && constant.span.file->isInput) return false;
-  if (constant.localName && (!at.function->span.contains(constant.span) || at.span.contains(*constant.localName)))
+  if (constant.localName &&
+      (!at.function->span.contains(constant.span) || at.span.contains(*constant.localName)))
     return false;
   return !isRedefined(constant, at);
 }
@@ -53,7 +56,8 @@ std::optional<Formula> compileTimeValueOf(Symbols &symbols, const Stmt &at, cons
 
   std::vector<Formula> x;
   for (const Expr *operand : expr.operands)
-    if (std::optional<Formula> value = compileTimeValueOf(symbols, at, *operand)) x.push_back(*value);
+    if (std::optional<Formula> value = compileTimeValueOf(symbols, at, *operand))
+      x.push_back(*value);
   std::optional<Formula> result;
   if (x.size() == expr.operands.size() && expr.is(Kind::Convert)) result = x[0];
   if (x.size() == expr.operands.size() && (expr.is(Kind::Unary) || expr.is(Kind::Binary)))

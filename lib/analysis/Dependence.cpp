@@ -50,12 +50,13 @@ bool Dependence::isUnforeseeable() const {
   auto startsAnywhere = [](const Access *access) {
     for (const Loop *loop = access->loop; loop; loop = loop->parent)
       if (loop->counter && loop->counter->first.mentions(isVarying) &&
-          llvm::any_of(access->path, [&](const Step &step) { return step.index.mentions(*loop->index); }))
+          llvm::any_of(access->path,
+                       [&](const Step &step) { return step.index.mentions(*loop->index); }))
         return true;
     return false;
   };
-  return earlier->base.isUnknown() || startsAnywhere(earlier) || startsAnywhere(later) || llvm::any_of(earlier->path, isVague) ||
-         llvm::any_of(later->path, isVague);
+  return earlier->base.isUnknown() || startsAnywhere(earlier) || startsAnywhere(later) ||
+         llvm::any_of(earlier->path, isVague) || llvm::any_of(later->path, isVague);
 }
 
 std::vector<std::pair<Base, Accesses>> sharedAccessesIn(const Nest &nest, const Loop &loop) {
@@ -75,7 +76,8 @@ std::vector<Dependence> dependencesAcross(Context &context, const Nest &nest, co
   std::map<Formula, bool> answers;
   auto isPossible = [&](const Formula &risk) {
     auto [known, isNew] = answers.try_emplace(risk);
-    if (isNew) known->second = !context.solver.isImpossible(risk && knownAbout(context, nest, risk));
+    if (isNew)
+      known->second = !context.solver.isImpossible(risk && knownAbout(context, nest, risk));
     return known->second;
   };
   Formula isLater = less(0, leadOfTwin(context, loop)) && loop.range &&
@@ -83,13 +85,17 @@ std::vector<Dependence> dependencesAcross(Context &context, const Nest &nest, co
   for (const Access *earlier : accesses)
     for (const Access *later : accesses) {
       if (!earlier->isWrite && !later->isWrite) continue;
-      if (found.size() > MostDependences) return found = {{earlier, later, 1, /*standsForMany=*/true}};
+      if (found.size() > MostDependences)
+        return found = {{earlier, later, 1, /*standsForMany=*/true}};
       // A pointer that changes with the iterations says nothing about where its elements are.
       bool isAnywhere = earlier->base.pointer && earlier->base.pointer->depth >= loop.depth;
       Formula meet = isAnywhere ? 1 : overlap(context, loop, *earlier, *later);
-      Dependence dependence{earlier, later, earlier->domain && context.symbols.twin(later->domain, loop.depth) && meet && isLater};
+      Dependence dependence{earlier, later,
+                            earlier->domain && context.symbols.twin(later->domain, loop.depth) &&
+                                meet && isLater};
       // The subscripts alone settle most pairs, however tangled the tests around them.
-      if (!hasNoDisguisedOffset(dependence).isTrue() || (isPossible(meet && isLater) && isPossible(dependence.meetIf)))
+      if (!hasNoDisguisedOffset(dependence).isTrue() ||
+          (isPossible(meet && isLater) && isPossible(dependence.meetIf)))
         found.push_back(dependence);
     }
   return found;
@@ -119,7 +125,8 @@ std::optional<Formula> distanceOf(Context &context, const Nest &nest, const Loop
 
 Formula meetInAnyOrder(Context &context, const Loop &loop, const Access &access,
                        const Formula &domain, const Access &other) {
-  return domain && context.symbols.twin(other.domain, loop.depth) && overlap(context, loop, access, other) && !equal(leadOfTwin(context, loop), 0);
+  return domain && context.symbols.twin(other.domain, loop.depth) &&
+         overlap(context, loop, access, other) && !equal(leadOfTwin(context, loop), 0);
 }
 
 } // namespace pwadvise::analysis

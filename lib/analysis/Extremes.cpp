@@ -25,7 +25,8 @@ Integer contentOf(const Formula &value) {
 }
 
 Formula primitivePartOf(const Formula &value) {
-  return quotient(value, value.terms().back().coefficient < 0 ? -contentOf(value) : contentOf(value));
+  return quotient(value,
+                  value.terms().back().coefficient < 0 ? -contentOf(value) : contentOf(value));
 }
 
 } // namespace

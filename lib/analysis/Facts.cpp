@@ -77,7 +77,8 @@ private:
     if (isSize && expr.isSizeOf && expr.value) return *expr.value;
     if (const Variable *variable = loadedVariable(expr)) return valueOf(*variable);
     if (!isSize)
-      if (std::optional<Formula> known = compileTimeValueOf(context.symbols, at, expr)) return *known;
+      if (std::optional<Formula> known = compileTimeValueOf(context.symbols, at, expr))
+        return *known;
     if (expr.is(Kind::Literal) || expr.is(Kind::Constant))
       return compileTimeValueOf(context.symbols, at, expr).value_or(unknown());
     if (!llvm::all_of(expr.operands, [](const Expr *each) { return each->type->isIntegral(); }))
@@ -133,7 +134,9 @@ private:
     const Function &function = *call.callee;
     std::vector<const Stmt *> returns;
     forEachStmt(*function.body, [&](const Stmt &stmt) {
-      if (stmt.is(Stmt::Kind::Return) && stmt.expr && !withoutConversions(*stmt.expr).is(Kind::Literal)) returns.push_back(&stmt);
+      if (stmt.is(Stmt::Kind::Return) && stmt.expr &&
+          !withoutConversions(*stmt.expr).is(Kind::Literal))
+        returns.push_back(&stmt);
     });
     if (returns.size() != 1 || depth == DeepestCaller) return unknown();
     FactFinder callee(context, *returns.front(), depth + 1);
@@ -142,7 +145,8 @@ private:
     callee.since = usage.startOf(*function.body);
     llvm::SaveAndRestore inSize(isSize, true);
     for (auto [parameter, argument] : llvm::zip(function.parameters, call.operands))
-      if (parameter->type->isIntegral()) passed = passed && equal(callee.valueOf(*parameter), valueOf(*argument));
+      if (parameter->type->isIntegral())
+        passed = passed && equal(callee.valueOf(*parameter), valueOf(*argument));
     learn(passed && callee.factsOn(room.symbols()));
     return room;
   }
@@ -225,7 +229,8 @@ private:
   Formula factsFromCallers(const std::vector<const Symbol *> &wanted) {
     const Function &function = *at.function;
     const std::vector<Use> &calls = usage.callsOf(function);
-    if (knowsCaller || !usage.seesAllCallsOf(function) || calls.size() > MostCallers || depth == DeepestCaller)
+    if (knowsCaller || !usage.seesAllCallsOf(function) || calls.size() > MostCallers ||
+        depth == DeepestCaller)
       return 1;
     std::vector<Formula> cases;
     for (const Use &call : calls) {

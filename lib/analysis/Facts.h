@@ -18,8 +18,6 @@ Formula factsAt(Context &context, const Stmt &at, const Formula &subject);
 std::optional<Formula> extentOf(Context &context, const Stmt &at, const Variable &variable,
                                 const Type &array);
 
-
-
 /// Whether the size of the block that `pointer` points into is sure to reach `bytes` past it, at
 /// `at`, wherever `where` holds.
 bool hasRoom(Context &context, const Stmt &at, const Variable &pointer, const Formula &bytes,

@@ -113,10 +113,13 @@ std::vector<Access> distinctAccesses(Solver &solver, const Accesses &accesses) {
 Formula hasNoSentinel(const Nest &nest, const Accesses &accesses, const Footprint &footprint) {
   Formula moderate = 1;
   for (const Symbol *symbol : (equal(footprint.first, 0) && equal(footprint.length, 0)).symbols()) {
-    auto isBound = [&](const Loop &loop) { return loop.counter && loop.counter->test != Operator::And && loop.range.mentions(*symbol); };
+    auto isBound = [&](const Loop &loop) {
+      return loop.counter && loop.counter->test != Operator::And && loop.range.mentions(*symbol);
+    };
     auto isOffset = [&](const Access *access) { return access->path[0].index.mentions(*symbol); };
-    if (symbol->kind == Symbol::Kind::Entry && symbol->type->isIntegral() && symbol->type->bytes >= 8 &&
-        llvm::none_of(nest.loops, isBound) && llvm::none_of(accesses, isOffset))
+    if (symbol->kind == Symbol::Kind::Entry && symbol->type->isIntegral() &&
+        symbol->type->bytes >= 8 && llvm::none_of(nest.loops, isBound) &&
+        llvm::none_of(accesses, isOffset))
       moderate = moderate && between(-Moderate, *symbol, Moderate);
   }
   return moderate;
@@ -202,7 +205,8 @@ OrObstacle<Footprint> footprintOf(Context &context, const Nest &nest, const Acce
   footprint.first = range.first;
   footprint.length = select(range.isUsed, range.last - range.first + 1, 0);
   if (footprint.length.size() > LargestLength) return unbounded(*accesses.front());
-  for (const Formula &part : conjunctsOf(range.condition && hasNoSentinel(nest, accesses, footprint)))
+  for (const Formula &part :
+       conjunctsOf(range.condition && hasNoSentinel(nest, accesses, footprint)))
     if (!context.solver.implies(finder.given(part), part))
       footprint.condition = footprint.condition && part;
   return footprint;

@@ -129,15 +129,19 @@ struct Printer {
       return side.symbol() ? isUnsigned(*side.symbol()) : side.constant() >= Integer(0);
     };
     Printer sides{Width::Long, !isUnsignedOperand(left) || !isUnsignedOperand(right)};
-    return {sides.side(left) + " " + spellingOf(op) + " " + sides.side(right), Precedence::Comparison};
+    return {sides.side(left) + " " + spellingOf(op) + " " + sides.side(right),
+            Precedence::Comparison};
   }
 
   /// A sum that is only compared may overflow where the program's own do not: `limit + 1`.
   std::string side(const Formula &sum) const {
     std::string text = print(sum).as(Precedence::Sum);
-    auto isInt = [](const Symbol &symbol) { return isNarrow(symbol) && !isUnsigned(symbol) && !isPointer(symbol); };
-    bool mayOverflow = sum.terms().size() > 1 && sum.terms().back().factors.size() == 1 && !isCompileTime(sum) &&
-                       !sum.mentions(std::not_fn(isInt)) && llvm::isAlpha(text.front());
+    auto isInt = [](const Symbol &symbol) {
+      return isNarrow(symbol) && !isUnsigned(symbol) && !isPointer(symbol);
+    };
+    bool mayOverflow = sum.terms().size() > 1 && sum.terms().back().factors.size() == 1 &&
+                       !isCompileTime(sum) && !sum.mentions(std::not_fn(isInt)) &&
+                       llvm::isAlpha(text.front());
     return width == Width::Long && mayOverflow ? "(long)" + text : text;
   }
 

@@ -53,7 +53,8 @@ private:
              (use.expr->op != Operator::None ||
               (use.statement->is(Kind::Expression) && use.statement->expr == use.expr));
     };
-    if (variable.type->isPointer() && variable.isLocal() && !usage.escapes(variable) && !usage.isUnsteady(variable) &&
+    if (variable.type->isPointer() && variable.isLocal() && !usage.escapes(variable) &&
+        !usage.isUnsteady(variable) &&
         !(variable.declaration && isInExpression(variable.declaration)) &&
         llvm::all_of(usage.changesOf(variable), isWholeStatement))
       pointers.push_back(&variable);

@@ -111,7 +111,8 @@ private:
 
   void follow(const Variable &pointer, Route route) {
     if (!pointer.isLocal()) route = {{}, false};
-    if (!pointer.type->isPointer() || usage.escapes(pointer) || usage.isUnsteady(pointer) || visited.size() > MostSteps)
+    if (!pointer.type->isPointer() || usage.escapes(pointer) || usage.isUnsteady(pointer) ||
+        visited.size() > MostSteps)
       return lose();
     if (!visited.emplace(&pointer, route).second) return;
     if (pointer.initialiser) follow(*pointer.initialiser, route);

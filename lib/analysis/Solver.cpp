@@ -35,7 +35,8 @@ public:
   Query &operator=(const Query &) = delete;
 
   ~Query() {
-    if (failed() && ++solver.exhausted == MostExhaustions) isl_ctx_set_max_operations(solver.isl, Budget / 50);
+    if (failed() && ++solver.exhausted == MostExhaustions)
+      isl_ctx_set_max_operations(solver.isl, Budget / 50);
     isl_ctx_reset_error(solver.isl);
     isl_ctx_reset_operations(solver.isl);
   }

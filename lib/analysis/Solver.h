@@ -33,8 +33,8 @@ public:
   /// `value` without the choices that `context` decides.
   Formula resolve(const Formula &value, const Formula &context);
 
-  /// Starts on a new subject. Once a few questions about one have run out, the rest get little time, and
-  /// there is a limit to their number.
+  /// Starts on a new subject. Once a few questions about one have run out, the rest get little
+  /// time, and there is a limit to their number.
   void renewBudget();
   bool hasRunOut() const { return exhausted > 0; }
 

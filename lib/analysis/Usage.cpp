@@ -54,10 +54,12 @@ Usage::Usage(const Program &program) {
 
 void Usage::indexInactiveCode(const Program &program, const InactiveCode &code) {
   for (const Function &function : program.functions)
-    if (function.body && llvm::is_contained(code.identifiers, function.name)) calledByFlags.insert(&function);
+    if (function.body && llvm::is_contained(code.identifiers, function.name))
+      calledByFlags.insert(&function);
   if (code.changed.empty()) return;
   for (const Variable &variable : program.variables)
-    if ((!variable.function || variable.function->span.contains(code.span)) && llvm::is_contained(code.changed, variable.identifier()))
+    if ((!variable.function || variable.function->span.contains(code.span)) &&
+        llvm::is_contained(code.changed, variable.identifier()))
       changedByFlags.insert(&variable);
 }
 
@@ -146,8 +148,8 @@ bool Usage::escapes(const Variable &variable) const {
 
 bool Usage::seesAllCallsOf(const Function &function) const {
   // With no call in sight, the function is waiting for callers that are yet to be written.
-  return !function.hasIndirectCallers && !calledByFlags.contains(&function) && (!function.isExternal || isWholeProgram) &&
-         !callsOf(function).empty();
+  return !function.hasIndirectCallers && !calledByFlags.contains(&function) &&
+         (!function.isExternal || isWholeProgram) && !callsOf(function).empty();
 }
 
 bool Usage::isNeverChanged(const Variable &variable) const {

@@ -31,7 +31,9 @@ public:
   bool seesAllUsesOf(const Variable &variable) const;
   bool seesAllCallsOf(const Function &function) const;
   /// Whether something that is not in the model, such as code that is switched off, may change it.
-  bool isUnsteady(const Variable &variable) const { return variable.type->isVolatile || changedByFlags.contains(&variable); }
+  bool isUnsteady(const Variable &variable) const {
+    return variable.type->isVolatile || changedByFlags.contains(&variable);
+  }
   /// Whether the variable keeps its first value for as long as it lives.
   bool isNeverChanged(const Variable &variable) const;
   /// Whether control may arrive at a statement of `function` other than through what encloses it.

@@ -89,7 +89,8 @@ const Symbol *Walker::nameOnEntry(const Expr &expr) {
   auto isInside = [&](const Expr &part) {
     if (part.is(Kind::Literal)) return part.text.empty();
     if (part.is(Kind::Constant))
-      return part.text.empty() || !compileTimeValueOf(context.symbols, root, part).value_or(0).symbol();
+      return part.text.empty() ||
+             !compileTimeValueOf(context.symbols, root, part).value_or(0).symbol();
     if (!part.variable) return part.is(Kind::String);
     return declaredAt.contains(part.variable) || state.scalars.contains(part.variable) ||
            (part.variable->name != "this" && !context.usage.isNameable(*part.variable, root));
@@ -124,14 +125,19 @@ Formula Walker::test(const Expr &expr) {
   if (value.target) return isNonNull(value, expr);
   if (!value.number)
     return less(0, context.symbols.fresh(Symbol::Kind::Varying, nullptr, value.depth));
-  Formula truth = !equal(*(holds(value.exactIf) ? value : unknown(*expr.type, value.depth, &expr)).number, 0);
+  Formula truth =
+      !equal(*(holds(value.exactIf) ? value : unknown(*expr.type, value.depth, &expr)).number, 0);
 
   // To isl each `x != y` is two cases, which is too much to pay for knowing nothing about data.
   bool isDenied = truth.atom() && truth.atom()->kind == Atom::Kind::Not;
   Formula equation = isDenied ? !truth : truth;
-  if (!equation.atom() || equation.atom()->kind != Atom::Kind::Zero || !equation.mentions(isVarying)) return truth;
+  if (!equation.atom() || equation.atom()->kind != Atom::Kind::Zero ||
+      !equation.mentions(isVarying))
+    return truth;
   auto [known, isNew] = equations.try_emplace(equation);
-  if (isNew) known->second = less(0, context.symbols.fresh(Symbol::Kind::Varying, nullptr, analysis::depthOf(equation)));
+  if (isNew)
+    known->second =
+        less(0, context.symbols.fresh(Symbol::Kind::Varying, nullptr, analysis::depthOf(equation)));
   return isDenied ? !known->second : known->second;
 }
 
@@ -201,10 +207,12 @@ std::optional<Formula> Walker::divide(Operator op, const Formula &a, const Formu
 
 /// `a >> 3` and `a & 7` divide by 8, if `a` is not negative.
 std::optional<Formula> Walker::divideByBits(Operator op, const Formula &a, const Formula &b) {
-  std::optional<Formula> divisor = op == Operator::BitAnd ? b + 1 : apply(Operator::ShiftLeft, 1, b);
+  std::optional<Formula> divisor =
+      op == Operator::BitAnd ? b + 1 : apply(Operator::ShiftLeft, 1, b);
   std::optional<Integer> power = divisor ? divisor->constant() : std::nullopt;
-  if (!power || *power < 1 || *power > INT32_MAX || !llvm::isPowerOf2_64(static_cast<int64_t>(*power)) ||
-      a.mentions(isVarying) || !isAffineIn(a, isInner) || !holds(lessEqual(0, a)))
+  if (!power || *power < 1 || *power > INT32_MAX ||
+      !llvm::isPowerOf2_64(static_cast<int64_t>(*power)) || a.mentions(isVarying) ||
+      !isAffineIn(a, isInner) || !holds(lessEqual(0, a)))
     return std::nullopt;
   return op == Operator::BitAnd ? remainder(a, *power) : quotient(a, *power);
 }
@@ -224,10 +232,12 @@ Value Walker::operate(Operator op, const Value &a, const Value &b, const Type &t
   std::optional<Formula> result;
   if (a.number && b.number && type.isIntegral())
     result = op == Operator::Divide || op == Operator::Remainder ? divide(op, *a.number, *b.number)
-             : op == Operator::BitAnd || op == Operator::ShiftRight ? divideByBits(op, *a.number, *b.number)
-             : apply(op, *a.number, *b.number);
+             : op == Operator::BitAnd || op == Operator::ShiftRight
+                 ? divideByBits(op, *a.number, *b.number)
+                 : apply(op, *a.number, *b.number);
   bool isWide = type.isUnsigned() && type.bytes >= 8;
-  if (!result || result->size() > LargestFormula || (isWide && isHash(*result))) return unknown(type, deepest, &source);
+  if (!result || result->size() > LargestFormula || (isWide && isHash(*result)))
+    return unknown(type, deepest, &source);
 
   Formula exact = a.exactIf && b.exactIf;
   // What is compared may be no count at all: `i + offset < n` is a common test for both ends.

@@ -136,7 +136,8 @@ std::vector<const Expr *> Walker::count(Loop &loop, const Value &first, const Va
     fits = fits && fitsCounter(*loop.index + *step, *(*test)[0].type);
     for (const Expr *side : test->operands) {
       const Expr &own = withoutImplicitConversions(*side);
-      counter.hasWiderBound |= (own.type->isSigned || *step < 0) && !own.value && !variable.type->holds(*own.type);
+      counter.hasWiderBound |=
+          (own.type->isSigned || *step < 0) && !own.value && !variable.type->holds(*own.type);
     }
   }
   if (rest.size() == tests.size()) return {stmt.expr};

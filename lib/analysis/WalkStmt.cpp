@@ -25,7 +25,8 @@ const Stmt *switchOf(const Stmt &label) {
 std::pair<Formula, Formula> factored(const Formula &a, const Formula &b) {
   std::vector<Formula> first = conjunctsOf(a), second = conjunctsOf(b);
   auto [restOfFirst, restOfSecond] = std::ranges::mismatch(first, second);
-  return {allOf({first.begin(), restOfFirst}), allOf({restOfFirst, first.end()}) || allOf({restOfSecond, second.end()})};
+  return {allOf({first.begin(), restOfFirst}),
+          allOf({restOfFirst, first.end()}) || allOf({restOfSecond, second.end()})};
 }
 
 } // namespace
@@ -118,7 +119,8 @@ Walker::State Walker::merge(const State &a, const State &b, const Formula &isFir
   // Each alternative doubles isl's work, so only the first few that data decides are kept.
   auto [shared, either] = factored(a.reach, b.reach);
   auto isAlternative = [](const Formula &part) { return disjunctsOf(part).size() > 1; };
-  bool isTangled = llvm::count_if(conjunctsOf(shared), isAlternative) >= MostAlternatives || either.size() > LargestChoice;
+  bool isTangled = llvm::count_if(conjunctsOf(shared), isAlternative) >= MostAlternatives ||
+                   either.size() > LargestChoice;
   State merged = {shared && (isTangled && either.mentions(isVarying) ? flag() : either), a.scalars};
   merged.scalars.insert(b.scalars.begin(), b.scalars.end());
   for (auto &[variable, value] : merged.scalars) {
@@ -153,8 +155,10 @@ void Walker::walkSwitch(const Stmt &stmt) {
   forEachStmt(stmt, [&](const Stmt &part) {
     mayLeave |= part.is(Kind::Continue) || part.is(Kind::Return);
     if (!part.is(Kind::Case) || switchOf(part) != &stmt) return;
-    if (part.name == "default") hasDefault = true;
-    else own.cases.push_back(&part);
+    if (part.name == "default")
+      hasDefault = true;
+    else
+      own.cases.push_back(&part);
   });
   if (!hasDefault) own.left = {state.reach && own.picks(nullptr), state.scalars};
   state.reach = 0;
@@ -169,7 +173,9 @@ void Walker::walkCase(const Stmt &stmt) {
     const Switch &own = owner->second;
     state = merge({own.entered.reach && own.picks(&stmt), own.entered.scalars}, state, flag());
   } else {
-    nest.obstacles.push_back({"control-flow", "a switch jumps into the middle of a statement", {{stmt.keyword, "here"}}});
+    nest.obstacles.push_back({"control-flow",
+                              "a switch jumps into the middle of a statement",
+                              {{stmt.keyword, "here"}}});
   }
   walk(*stmt.body);
 }

@@ -98,7 +98,8 @@ std::string unifiedDiff(const SourceFile &file, const std::vector<Edit> &edits) 
   std::string_view name = file.name;
   while (name.starts_with("./") || name.starts_with('/')) name.remove_prefix(name.find('/') + 1);
   // A tab tells `patch` where a name with spaces ends.
-  std::string label = std::string(name) + (name.find(' ') == std::string_view::npos ? "\n" : "\t\n");
+  std::string label =
+      std::string(name) + (name.find(' ') == std::string_view::npos ? "\n" : "\t\n");
   std::string diff = "--- a/" + label + "+++ b/" + label;
   size_t oldLine = 1, newLine = 1;
   for (size_t at = 0; at < lines.size();) {

@@ -85,7 +85,9 @@ private:
       before += layout.pragma(declaration, levels) + next;
     for (auto [variable, carrier] : llvm::zip(kernel.lastValues.carried, carriers)) {
       const Type &type = *variable->type;
-      before += llvm::join_items("", type.isEnum ? "__typeof__(" + variable->name + ")" : type.spelling, " ", carrier, ";", next);
+      before +=
+          llvm::join_items("", type.isEnum ? "__typeof__(" + variable->name + ")" : type.spelling,
+                           " ", carrier, ";", next);
       after += llvm::join_items("", next, variable->name, " = ", carrier, ";");
     }
     for (const auto &[variable, value] : kernel.lastValues.computed)

@@ -200,7 +200,9 @@ void Lowering::defineGlobal(const clang::VarDecl &decl) {
 void Lowering::defineMember(const clang::FieldDecl &decl) {
   if (!decl.getInClassInitializer() || decl.isTemplated()) return;
   const Expr *initialiser = lower(decl.getInClassInitializer());
-  program.variables.push_back({.type = typeOf(decl.getType()), .storage = Variable::Storage::Static, .initialiser = initialiser});
+  program.variables.push_back({.type = typeOf(decl.getType()),
+                               .storage = Variable::Storage::Static,
+                               .initialiser = initialiser});
 }
 
 const Field *Lowering::fieldOf(const clang::FieldDecl &decl) {

@@ -108,7 +108,8 @@ const char *macroOf(Target target) { return isOpenAcc(target) ? "_OPENACC" : "_O
 std::vector<std::string> commandFor(const Input &input, std::optional<Target> target) {
   // GCC 12 only warns of these four, and old scientific C is full of them.
   std::vector<std::string> command = {"clang",
-                                      "-resource-dir", CLANG_RESOURCE_DIRECTORY,
+                                      "-resource-dir",
+                                      CLANG_RESOURCE_DIRECTORY,
                                       "-Wno-implicit-function-declaration",
                                       "-Wno-implicit-int",
                                       "-Wno-int-conversion",

@@ -49,13 +49,17 @@ const clang::Expr *wrappedBy(const clang::Expr &expr) {
 void findLocalNames(const clang::Stmt &stmt, llvm::function_ref<void(const clang::Decl &)> found) {
   const clang::Decl *named = nullptr;
   if (auto *e = dyn_cast<clang::DeclRefExpr>(&stmt)) named = e->getDecl();
-  if (auto *e = dyn_cast<clang::MemberExpr>(&stmt); e && e->isImplicitAccess()) named = e->getMemberDecl();
+  if (auto *e = dyn_cast<clang::MemberExpr>(&stmt); e && e->isImplicitAccess())
+    named = e->getMemberDecl();
   if (auto *e = dyn_cast<clang::SubstNonTypeTemplateParmExpr>(&stmt)) found(*e->getParameter());
   if (auto *e = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(&stmt); e && e->isArgumentType()) {
     clang::QualType type = e->getArgumentType();
-    if (auto *parameter = type->getAs<clang::SubstTemplateTypeParmType>()) found(*parameter->getReplacedParameter());
-    if (auto *alias = type->getAs<clang::TypedefType>()) named = alias->getDecl();
-    else named = type->getAsTagDecl();
+    if (auto *parameter = type->getAs<clang::SubstTemplateTypeParmType>())
+      found(*parameter->getReplacedParameter());
+    if (auto *alias = type->getAs<clang::TypedefType>())
+      named = alias->getDecl();
+    else
+      named = type->getAsTagDecl();
   }
   if (named && !named->getDeclContext()->getRedeclContext()->isTranslationUnit()) found(*named);
   for (const clang::Stmt *child : stmt.children())
@@ -272,7 +276,8 @@ const Expr *Lowering::lowerName(const clang::Expr &expr, const clang::ValueDecl 
     return &opaque(expr, "a captured variable");
   }
   Expr &name = newExpr(Kind::Variable, expr);
-  if (name.span.text().starts_with("::") && !variable->name.starts_with("::")) variable->name.insert(0, "::");
+  if (name.span.text().starts_with("::") && !variable->name.starts_with("::"))
+    variable->name.insert(0, "::");
   name.variable = variable;
   name.type = variable->type;
   return variable->type->isReference ? referent(expr, name) : &name;

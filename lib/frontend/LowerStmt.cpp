@@ -27,7 +27,8 @@ bool isWrapped(const clang::Stmt *part) {
   auto *expr = llvm::dyn_cast_or_null<clang::Expr>(part);
   if (!expr) return false;
   expr = expr->IgnoreImpCasts();
-  if (auto *binary = dyn_cast<clang::BinaryOperator>(expr)) expr = binary->getLHS()->IgnoreImpCasts();
+  if (auto *binary = dyn_cast<clang::BinaryOperator>(expr))
+    expr = binary->getLHS()->IgnoreImpCasts();
   auto *unary = dyn_cast<clang::UnaryOperator>(expr);
   if (unary && unary->getOpcode() == clang::UO_Plus) return true;
   return llvm::isa<clang::ParenExpr, clang::ExplicitCastExpr>(unary ? unary->getSubExpr() : expr);
@@ -38,8 +39,7 @@ bool hasPlainHeader(const clang::ForStmt &loop) {
     auto *index = dyn_cast<clang::VarDecl>(*declaration->decl_begin());
     if (!index || index->getInitStyle() != clang::VarDecl::CInit) return false;
   }
-  return !isWrapped(loop.getInit()) && !isWrapped(loop.getCond()) &&
-         !isWrapped(loop.getInc());
+  return !isWrapped(loop.getInit()) && !isWrapped(loop.getCond()) && !isWrapped(loop.getInc());
 }
 
 } // namespace

@@ -67,7 +67,8 @@ void noteIdentifiers(InactiveCode &code, const std::vector<RawToken> &tokens) {
   for (size_t at = 0; at < tokens.size(); ++at) {
     if (tokens[at].kind != clang::tok::raw_identifier) continue;
     code.identifiers.push_back(tokens[at].text);
-    if (isOneOf(at + 1, {"=", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "|=", "^=", "++", "--"}) ||
+    if (isOneOf(at + 1,
+                {"=", "+=", "-=", "*=", "/=", "%=", "<<=", ">>=", "&=", "|=", "^=", "++", "--"}) ||
         (isOneOf(at - 1, {"++", "--", "&"}) && !isOneOf(at + 1, {"[", "->"})))
       code.changed.push_back(tokens[at].text);
   }
@@ -76,8 +77,9 @@ void noteIdentifiers(InactiveCode &code, const std::vector<RawToken> &tokens) {
 /// Whether the macro throws its arguments away, as `LOG(...)` does when logging is off.
 bool dropsArguments(const clang::MacroInfo &macro) {
   return macro.getNumParams() > 0 && llvm::none_of(macro.tokens(), [&](const Token &token) {
-    return token.getIdentifierInfo() && macro.getParameterNum(token.getIdentifierInfo()) >= 0;
-  });
+           return token.getIdentifierInfo() &&
+                  macro.getParameterNum(token.getIdentifierInfo()) >= 0;
+         });
 }
 
 class Log : public clang::PPCallbacks {
@@ -121,15 +123,16 @@ public:
     record(Kind::Pragma, where, std::move(words));
   }
 
-  void MacroExpands(const Token &name, const clang::MacroDefinition &definition, clang::SourceRange range,
-                    const clang::MacroArgs *) override {
+  void MacroExpands(const Token &name, const clang::MacroDefinition &definition,
+                    clang::SourceRange range, const clang::MacroArgs *) override {
     llvm::StringRef text = name.getIdentifierInfo()->getName();
     if (text == "__COUNTER__" || text == "__LINE__")
       record(Kind::Positional, name.getLocation(), {text.str()});
 
     const clang::MacroInfo &macro = *definition.getMacroInfo();
     SourceFile *file = name.getLocation().isFileID() ? userFileAt(name.getLocation()) : nullptr;
-    if (!file || !dropsArguments(macro) || locations.isInSystemHeader(macro.getDefinitionLoc())) return;
+    if (!file || !dropsArguments(macro) || locations.isInSystemHeader(macro.getDefinitionLoc()))
+      return;
     InactiveCode code{locations.spanOf(range)};
     noteIdentifiers(code, tokensOf(std::string(code.span.text()), language));
     file->inactiveCode.push_back(std::move(code));

@@ -86,7 +86,7 @@ struct Expr {
   bool isImplicit = false;      ///< A conversion or dereference that the source does not spell.
   bool yieldsOldValue = false;  ///< `x++` and `x--`.
   bool isSizeOf = false;
-  bool isAllocation = false;        ///< An opaque `new`.
+  bool isAllocation = false; ///< An opaque `new`.
   /// The last declaration below file scope that a constant's text depends on.
   std::optional<Span> localName;
   const Type *computedIn = nullptr; ///< The type in which a compound assignment does its sum.

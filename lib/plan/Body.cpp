@@ -20,8 +20,11 @@ std::optional<Obstacle> checkCopies(const Draft &draft) {
   std::vector<const Variable *> copies;
   for (const patterns::Scoped &scoped : draft.verdict.parallelism.scoped) {
     copies.push_back(scoped.variable);
-    if (isDevice && scoped.variable->isRegister && scoped.sharing == patterns::Scoped::Sharing::Reduction)
-      return unsupported(quote(scoped.variable->name) + " is declared 'register', so it cannot be copied", scoped.variable->span);
+    if (isDevice && scoped.variable->isRegister &&
+        scoped.sharing == patterns::Scoped::Sharing::Reduction)
+      return unsupported(quote(scoped.variable->name) +
+                             " is declared 'register', so it cannot be copied",
+                         scoped.variable->span);
     if (isDevice && scoped.variable->type->isPointer() &&
         scoped.sharing == patterns::Scoped::Sharing::LastPrivate)
       return unsupported("it would leave a device address in " + quote(scoped.variable->name),

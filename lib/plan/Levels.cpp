@@ -134,10 +134,14 @@ size_t collapsibleIn(const Draft &draft, llvm::ArrayRef<Nested> band) {
 Formula isCountable(const Loop &loop, Target target) {
   const Counter &counter = *loop.counter;
   const Type &type = *counter.variable->type;
-  Formula distance = (counter.bound - counter.first) * (loop.isAscending() ? 1 : -1) + abs(counter.step);
-  Formula fits = lessEqual(distance, mostOf({.kind = Type::Kind::Integer, .bytes = type.bytes, .isSigned = true}));
+  Formula distance =
+      (counter.bound - counter.first) * (loop.isAscending() ? 1 : -1) + abs(counter.step);
+  Formula fits = lessEqual(
+      distance, mostOf({.kind = Type::Kind::Integer, .bytes = type.bytes, .isSigned = true}));
   if (type.bytes < 4) return loop.runs() && (type.isSigned ? fits : 1);
-  bool mayBeFar = today(fits).isFalse() || (type.isSigned ? abs(counter.step) >= LongStep && !counter.first.constant() : isOpenAcc(target));
+  bool mayBeFar = today(fits).isFalse() ||
+                  (type.isSigned ? abs(counter.step) >= LongStep && !counter.first.constant()
+                                 : isOpenAcc(target));
   return type.bytes == 4 && mayBeFar ? fits : 1;
 }
 
@@ -145,7 +149,8 @@ Formula isCountable(const Loop &loop, Target target) {
 void addThreadLevel(Draft &draft, llvm::ArrayRef<Nested> spare) {
   const Parallelism &root = draft.verdict.parallelism;
   if (spare.empty() || !offloads(draft.kernel.target) || root.has(Sharing::LastPrivate) ||
-      root.has(Sharing::FirstPrivate) || !root.arrayReductions.empty() || spare.back().loop->counter->hasWiderBound ||
+      root.has(Sharing::FirstPrivate) || !root.arrayReductions.empty() ||
+      spare.back().loop->counter->hasWiderBound ||
       !isCountable(*spare.back().loop, draft.kernel.target).isTrue())
     return;
   Level threads{spare.back().loop->stmt};

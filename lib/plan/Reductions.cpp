@@ -37,7 +37,8 @@ bool mayBeInfinite(const Usage &usage, const Variable &variable, const Stmt &at,
 bool canBeAtomic(const patterns::Update &update, Target target) {
   const Type &type = update.type();
   const Stmt &stmt = *update.statement;
-  bool isBare = stmt.span.exact && stmt.span.begin == stmt.expr->span.begin && stmt.parent->init != &stmt;
+  bool isBare =
+      stmt.span.exact && stmt.span.begin == stmt.expr->span.begin && stmt.parent->init != &stmt;
   return update.isAtomicForm && isBare && !type.is(Type::Kind::Complex) &&
          (type.bytes == 4 || type.bytes == 8 || (!offloads(target) && type.bytes < 4));
 }
@@ -48,9 +49,9 @@ bool reduceInCopies(Draft &draft, const ArrayReduction &reduction) {
   const Variable *variable = sample.base.variable();
   Target target = draft.kernel.target;
   bool isExtremum = reduction.op == Operator::Min || reduction.op == Operator::Max;
-  if (isOpenAcc(target) || reduction.hasOtherAccesses || !variable || variable->type->isReference || !draft.context.usage.isNameable(*variable, draft.kernel.loop()) ||
-      sample.path.size() != 1 || sample.path[0].field ||
-      (isExtremum && sample.place->type->isFloating()))
+  if (isOpenAcc(target) || reduction.hasOtherAccesses || !variable || variable->type->isReference ||
+      !draft.context.usage.isNameable(*variable, draft.kernel.loop()) || sample.path.size() != 1 ||
+      sample.path[0].field || (isExtremum && sample.place->type->isFloating()))
     return false;
 
   // Clang 19 accepts a section of a variable at file scope, but lets the threads share it.

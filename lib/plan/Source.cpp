@@ -9,8 +9,9 @@ namespace {
 using namespace analysis;
 
 constexpr const char *OtherFlags = "other flags would make it run code that was not analysed";
-constexpr llvm::StringLiteral ClauseWords = "target teams distribute parallel collapse reduction map to from tofrom "
-                                            "loop kernels gang vector copy copyin copyout atomic update";
+constexpr llvm::StringLiteral ClauseWords =
+    "target teams distribute parallel collapse reduction map to from tofrom "
+    "loop kernels gang vector copy copyin copyout atomic update";
 
 /// Whether `init` gives the counter its first value, and does nothing else.
 bool startsCounter(const Stmt *init, const Variable &counter) {
@@ -58,8 +59,10 @@ std::optional<Obstacle> checkText(const Draft &draft) {
   if (loop.function->isConstexpr) return Obstacle{"source-form", "it is in a constexpr function"};
 
   for (const PreprocessorLine &line : loop.span.file->preprocessorLines)
-    if (line.kind == Kind::Definition && !line.words.empty() && llvm::is_contained(llvm::split(ClauseWords, ' '), line.words[0]))
-      return Obstacle{"source-form", "a macro would replace a word of the directive", {{line.span, "here"}}};
+    if (line.kind == Kind::Definition && !line.words.empty() &&
+        llvm::is_contained(llvm::split(ClauseWords, ' '), line.words[0]))
+      return Obstacle{
+          "source-form", "a macro would replace a word of the directive", {{line.span, "here"}}};
 
   std::vector<Span> texts = {loop.span};
   for (const Expr *call : draft.nest().calls)
@@ -71,8 +74,8 @@ std::optional<Obstacle> checkText(const Draft &draft) {
   for (const Span &text : texts)
     for (const PreprocessorLine &line : text.file->preprocessorLines) {
       if (!text.overlaps(line.span) || isInDeadCode(line)) continue;
-      if (line.kind == Kind::Conditional) return Obstacle{"conditional-code", OtherFlags,
-                        {{line.span, "here"}}};
+      if (line.kind == Kind::Conditional)
+        return Obstacle{"conditional-code", OtherFlags, {{line.span, "here"}}};
       if (&text == &texts.front() && line.kind != Kind::Pragma)
         return Obstacle{"source-form",
                         "its meaning depends on where in the file its text stands",
