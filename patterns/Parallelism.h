@@ -22,7 +22,7 @@ struct Scoped {
 /// Elements of one base that several iterations update.
 struct ArrayReduction {
   analysis::Accesses accesses; ///< All those to the base.
-  Operator op;
+  Operator op;                 ///< Of the first update. Those of other elements may differ.
   std::vector<Update> updates; ///< Those that may meet another.
   bool hasOtherAccesses = false;
   bool isSparse = false; ///< The data decides which elements.

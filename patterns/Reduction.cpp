@@ -80,15 +80,15 @@ Answer asArrayReduction(const Question &question, const Dependences &dependences
       const Update *update = question.updateOf(*access);
       if (!update || update->op == Operator::And || update->op == Operator::Or) return std::nullopt;
       if (!update->shortCircuited.empty()) return std::nullopt;
-      if (reduction.op != Operator::None && update->op != reduction.op) return std::nullopt;
-      reduction.op = update->op;
+      if (update->op != question.updateOf(*dependence.earlier)->op) return std::nullopt;
+      if (reduction.updates.empty()) reduction.op = update->op;
       reduction.isSparse |= dependence.isUnforeseeable();
       if (llvm::none_of(reduction.updates,
-                        [&](const Update &known) { return known.statement == update->statement; }))
+                        [&](const Update &known) { return known.places == update->places; }))
         reduction.updates.push_back(*update);
     }
-  if (std::optional<Obstacle> obstacle = reordering(question, reduction.updates.front()))
-    return *obstacle;
+  for (const Update &update : reduction.updates)
+    if (std::optional<Obstacle> obstacle = reordering(question, update)) return *obstacle;
   reduction.hasOtherAccesses =
       !question.isLexical() || llvm::any_of(question.accesses, [&](const Access *access) {
         const Update *update = question.updateOf(*access);

@@ -61,7 +61,8 @@ std::optional<Obstacle> guardOverlaps(Context &context, Verdict &verdict, const 
       if (!assumed) assumed = everyLoopRuns(context, nest);
       for (const Accesses *accesses : {&a, &b}) {
         if (!footprints.contains(accesses))
-          footprints.emplace(accesses, footprintOf(context, nest, *accesses, *assumed));
+          footprints.emplace(accesses, measure(context, nest, *accesses, *assumed, verdict.survey,
+                                               /*mayOverreach=*/true));
         if (const auto &footprint = footprints.at(accesses); !footprint)
           return Obstacle{"may-overlap",
                           quote(spellingOf(*a.front()->place)) + " and " +
@@ -128,6 +129,10 @@ std::optional<Obstacle> examine(Context &context, Verdict &verdict, const Option
                     parallelism.obstacle().notes};
   if (!parallelism) return parallelism.obstacle();
   verdict.parallelism = *parallelism;
+  for (const Scoped &scoped : parallelism->scoped)
+    if (scoped.sharing != Scoped::Sharing::Reduction && !context.usage.escapes(*scoped.variable) &&
+        (parallelism->requirements.empty() || scoped.variable == nest.root().counter->variable))
+      verdict.survey.scratch.insert(scoped.variable);
   if (auto obstacle = testedErrno(context, nest)) return obstacle;
   if (auto obstacle = guardOverlaps(context, verdict, options)) return obstacle;
   return settleConditions(context, verdict);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "analysis/Guard.h"
+#include "analysis/Survey.h"
 #include "patterns/Parallelism.h"
 
 namespace pwadvise::patterns {
@@ -11,6 +12,7 @@ struct Verdict {
   analysis::Nest nest;
   std::optional<Obstacle> obstacle; ///< If there is one, nothing below has a meaning.
   Parallelism parallelism;
+  analysis::Survey survey; ///< What must be measured before the guard can be tested.
   analysis::Guard guard;
   analysis::Formula asserted = 1; ///< About macros and constants: true with today's flags.
   std::vector<Note> reasons;      ///< For the guard and the assertion.

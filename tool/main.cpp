@@ -81,7 +81,8 @@ llvm::Expected<int> run(const Options &options) {
   for (const Stmt *loop : *loops)
     verdicts.push_back(patterns::judge(context, *loop, options.plan.patterns));
   bool plans = options.rewrites && options.candidate.empty();
-  plan::Plan plan = plans ? plan::planFor(context, verdicts, options.plan) : plan::Plan();
+  plan::Plan plan =
+      plans ? plan::planFor(context, verdicts, options.plan, emit::areWrittenAlike) : plan::Plan();
   report::describeLoops(report, verdicts, plans ? &plan : nullptr);
 
   std::vector<Rewrite> rewrites;

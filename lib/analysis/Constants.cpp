@@ -25,7 +25,7 @@ bool isRedefined(const Expr &use, const Stmt &at) {
 }
 
 bool meansTheSame(const Expr &constant, const Stmt &at) {
-  if (!constant.span.file || !at.span.file) return true;
+  if (!constant.span.file || !at.span.file) return false;
   // Another translation unit has macros of its own.
   if (constant.span.file != at.span.file && constant.span.file->isInput) return false;
   if (constant.localName &&

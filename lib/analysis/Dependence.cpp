@@ -123,6 +123,15 @@ std::optional<Formula> distanceOf(Context &context, const Nest &nest, const Loop
                                           : std::nullopt;
 }
 
+Formula meetInOneIteration(const Access &a, const Access &b) {
+  Formula meet = a.domain && b.domain;
+  for (auto [one, other] : llvm::zip(a.path, b.path)) {
+    if (one.field && one.field->sharesStorage && other.field && other.field->sharesStorage) break;
+    meet = meet && one.field == other.field && mayBeZero(one.index - other.index);
+  }
+  return meet;
+}
+
 Formula meetInAnyOrder(Context &context, const Loop &loop, const Access &access,
                        const Formula &domain, const Access &other) {
   return domain && context.symbols.twin(other.domain, loop.depth) &&

@@ -32,6 +32,9 @@ Formula independenceOf(Context &context, const Nest &nest, const Dependence &dep
 std::optional<Formula> distanceOf(Context &context, const Nest &nest, const Loop &loop,
                                   const Dependence &dependence);
 
+/// When the two touch the same place with the same indices of the loops that enclose both.
+Formula meetInOneIteration(const Access &a, const Access &b);
+
 /// When `access`, under `domain`, touches what `other` does in any other iteration of `loop`.
 Formula meetInAnyOrder(Context &context, const Loop &loop, const Access &access,
                        const Formula &domain, const Access &other);

@@ -30,6 +30,7 @@ bool isPointer(const Symbol &symbol) { return symbol.type && symbol.type->isPoin
 
 std::string nameOf(const Symbol &symbol) {
   if (symbol.variable) return symbol.variable->name;
+  if (!symbol.name.empty()) return symbol.name;
   return symbol.expr ? operandSpellingOf(*symbol.expr) : "$" + std::to_string(symbol.id);
 }
 

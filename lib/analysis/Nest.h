@@ -4,6 +4,7 @@
 #include "model/Diagnostic.h"
 
 #include <list>
+#include <set>
 
 namespace pwadvise::analysis {
 
@@ -95,6 +96,10 @@ struct Nest {
   std::vector<const Variable *> declared; ///< In the nest or its callees.
   /// Where an address is stored, compared or made a number, so that it matters where the data is.
   std::vector<const Expr *> addressUses;
+  /// The loads from memory that could as well be done before the nest, and the places that could be
+  /// named there.
+  std::map<const Expr *, const Symbol *> invariants;
+  std::set<const Expr *> fixedPlaces;
   /// Entry values that are safe to compute only where the nest itself computes them.
   std::vector<std::pair<const Symbol *, Formula>> readIf;
 

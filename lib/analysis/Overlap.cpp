@@ -16,8 +16,10 @@ bool mayShareStorage(const Type &a, const Type &b) {
 /// Programs do view one buffer as arrays of two types, whatever C says, but not a lone value.
 bool areApartByType(const Accesses &lone, const Accesses &others) {
   return llvm::all_of(lone, [&](const Access *one) {
-    bool isLone =
-        one->path.empty() || (one->path.back().field && !one->path.back().field->sharesStorage);
+    const Variable *variable = one->base.isUnknown() ? nullptr : one->base.variable();
+    bool isReference = variable && variable->type->isReference && one->path.size() == 1;
+    bool isLone = one->path.empty() || isReference ||
+                  (one->path.back().field && !one->path.back().field->sharesStorage);
     return isLone && llvm::none_of(others, [&](const Access *other) {
              return mayShareStorage(*one->place->type, *other->place->type);
            });
@@ -28,6 +30,33 @@ Referent referentOf(const Base &base) {
   return {base.isUnknown() ? nullptr : base.variable(), /*isPointee=*/!base.object};
 }
 
+bool isSealed(const Accesses &accesses) {
+  return llvm::all_of(accesses, [](const Access *access) {
+    return access->place->field && access->place->field->isSealed;
+  });
+}
+
+/// The container, if `base` is the elements that one owns.
+const Expr *ownerOf(const Base &base) {
+  const Expr *pointer = base.object ? nullptr : base.pointer->expr;
+  bool isOwned = pointer && pointer->is(Expr::Kind::Load) && (*pointer)[0].field &&
+                 (*pointer)[0].field->ownsTarget;
+  return isOwned ? (*pointer)[0].operands[0] : nullptr;
+}
+
+/// Whether two containers are different objects.
+bool areDifferent(const Context &context, const Expr &a, const Expr &b, const Stmt &at) {
+  if (a.field && b.field)
+    return a.field != b.field ? !a.field->sharesStorage : areDifferent(context, a[0], b[0], at);
+  auto referent = [](const Expr &place) {
+    bool isPointee = place.is(Expr::Kind::Element) && place.operands.size() == 1;
+    return Referent{isPointee ? loadedVariable(place[0]) : place.variable,
+                    isPointee || !place.variable};
+  };
+  return !sameExpr(a, b) &&
+         separationOf(context.usage, referent(a), referent(b), at) == Separation::Apart;
+}
+
 } // namespace
 
 Separation separationOf(const Context &context, const Nest &nest, const Accesses &a,
@@ -36,6 +65,17 @@ Separation separationOf(const Context &context, const Nest &nest, const Accesses
   // Nothing that existed before the nest can point to a variable that is declared in it.
   bool isEitherNew = first.depth > 0 || second.depth > 0;
   if (isEitherNew && !first.isUnknown() && !second.isUnknown()) return Separation::Apart;
+  auto isWholeObject = [](const Access *access) {
+    return access->place->type->is(Type::Kind::Record);
+  };
+  if ((isSealed(a) && llvm::none_of(b, isWholeObject)) ||
+      (isSealed(b) && llvm::none_of(a, isWholeObject)))
+    return Separation::Restricted;
+  const Expr *firstOwner = ownerOf(first), *secondOwner = ownerOf(second);
+  if (firstOwner && secondOwner
+          ? areDifferent(context, *firstOwner, *secondOwner, *nest.root().stmt)
+          : (firstOwner && second.object) || (secondOwner && first.object))
+    return Separation::Apart;
   Separation separation =
       separationOf(context.usage, referentOf(first), referentOf(second), *nest.root().stmt);
   if (separation != Separation::Unknown) return separation;

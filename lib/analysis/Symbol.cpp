@@ -47,6 +47,14 @@ const Symbol &Symbols::entry(const Variable &variable) {
   return *(known = &symbol);
 }
 
+const Symbol &Symbols::introduce(std::string name) {
+  static const Type type{
+      .kind = Type::Kind::Integer, .spelling = "long", .bytes = 8, .isSigned = true};
+  Symbol &symbol = fresh(Symbol::Kind::Entry, &type, 0);
+  symbol.name = std::move(name);
+  return symbol;
+}
+
 const Symbol &Symbols::room(const Variable &pointer) {
   const Symbol *&known = rooms[&pointer];
   if (!known) known = &fresh(Symbol::Kind::Entry, nullptr, 0);

@@ -21,6 +21,7 @@ struct Symbol {
   const Type *type = nullptr;         ///< None for a symbol that the program has no name for.
   const Variable *variable = nullptr; ///< What it is the value of: this, or `expr`.
   const Expr *expr = nullptr;
+  std::string name;    ///< Of a variable that the rewrite declares.
   unsigned depth = 0;  ///< It changes with the iterations of this many loops, the outermost first.
   bool isTwin = false; ///< It stands for another symbol in another iteration.
   std::optional<Formula> least;
@@ -51,6 +52,8 @@ public:
   const Symbol &room(const Variable &pointer);
   /// The one symbol for all expressions that are the same as `expr`.
   const Symbol &named(const Expr &expr);
+  /// A `long` that the rewrite will declare and compute before the nest.
+  const Symbol &introduce(std::string name);
   Symbol &fresh(Symbol::Kind kind, const Type *type, unsigned depth);
   /// `formula` in another iteration of the loop at `depth`: what may change there is renamed.
   Formula twin(const Formula &formula, unsigned depth);

@@ -38,14 +38,6 @@ bool isNull(const Expr &expr) {
   return expr.type->isPointer() && bare.is(Kind::Literal) && bare.value.value_or(0) == 0;
 }
 
-/// Whether evaluating `expr` can fail, were the program not to do so.
-bool isRisky(const Expr &expr) {
-  return mayTrap(expr) || anyExpr(expr, [](const Expr &part) {
-           return part.is(Kind::Element) && !part.isImplicit &&
-                  (!containingVariable(part) || part.operands.size() == 1 || !part[1].value);
-         });
-}
-
 } // namespace
 
 unsigned depthOf(const Formula &formula) {
@@ -82,27 +74,6 @@ bool Walker::require(const Formula &condition, const Expr &source, const std::st
   }
   llvm::append_range(nest.requirements, needed);
   return true;
-}
-
-/// A symbol for `expr`, which the nest does not change, if it could be written before the nest.
-const Symbol *Walker::nameOnEntry(const Expr &expr) {
-  auto isInside = [&](const Expr &part) {
-    if (part.is(Kind::Literal)) return part.text.empty();
-    if (part.is(Kind::Constant))
-      return part.text.empty() ||
-             !compileTimeValueOf(context.symbols, root, part).value_or(0).symbol();
-    if (!part.variable) return part.is(Kind::String);
-    return declaredAt.contains(part.variable) || state.scalars.contains(part.variable) ||
-           (part.variable->name != "this" && !context.usage.isNameable(*part.variable, root));
-  };
-  if (!isPure(expr) || anyExpr(expr, isInside)) return nullptr;
-  const Symbol &symbol = context.symbols.named(expr);
-  if (!isRisky(expr) ||
-      llvm::any_of(nest.readIf, [&](auto &read) { return read.first == &symbol; }))
-    return &symbol;
-  if (state.reach.mentions(isVarying) || !isAffineIn(state.reach, isInner)) return nullptr;
-  nest.readIf.emplace_back(&symbol, exists(isInner, state.reach));
-  return &symbol;
 }
 
 Value Walker::unknown(const Type &type, unsigned depth, const Expr *source) {

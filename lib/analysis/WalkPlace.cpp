@@ -100,6 +100,8 @@ void Walker::record(const Place &place, const Expr &source, bool isWrite) {
   checkRows(place, source);
   nest.accesses.push_back(
       {place.base, place.path, isWrite, state.reach, current, &source, statement});
+  if (!place.base.isScalarVariable() && depthOf(place) == 0 && isSpellableOnEntry(source))
+    nest.fixedPlaces.insert(&source);
   if (!isWrite) return;
   // An unknown pointer is a new base in each walk, and is judged with the overlaps.
   if (place.base.isUnknown()) return;
@@ -123,6 +125,9 @@ Value Walker::load(const Place &place, const Expr &source, const Expr *loading) 
   unsigned deepest = place.base.isUnknown() ? depth() : depthOf(place);
   for (const Loop *loop = current; loop && loop->depth > deepest; loop = loop->parent)
     if (mayWrite(writes[loop->stmt], place)) deepest = loop->depth;
+  if (const Symbol *symbol =
+          loading && deepest == 0 && source.type->isScalar() ? nameOnEntry(*loading) : nullptr)
+    nest.invariants[loading] = symbol;
   return unknown(*source.type, deepest, loading);
 }
 

@@ -95,6 +95,10 @@ private:
   unsigned depthOf(const Place &place) const;
   Base baseOf(const Variable &variable) const;
 
+  // What can be said before the nest, in WalkEntry.cpp.
+  bool isSpellableOnEntry(const Expr &expr);
+  const Symbol *nameOnEntry(const Expr &expr);
+
   // Values, in WalkExpr.cpp.
   Value evaluate(const Expr &expr);
   Formula test(const Expr &expr);
@@ -106,7 +110,7 @@ private:
   std::optional<Formula> divideByBits(Operator op, const Formula &a, const Formula &b);
   Value convert(const Value &value, const Type &from, const Type &to, const Expr *source);
   Value unknown(const Type &type, unsigned depth, const Expr *source = nullptr);
-  const Symbol *nameOnEntry(const Expr &expr);
+
   Formula subscript(const Value &value, const Type &type, const Expr &source);
   bool holds(const Formula &condition);
   bool require(const Formula &condition, const Expr &source, const std::string &reason);

@@ -29,10 +29,9 @@ std::string boundText(const analysis::Formula &bound) {
 
 } // namespace
 
-std::string sectionText(const analysis::Footprint &section) {
-  if (section.isWhole) return section.base.name();
-  return section.base.name() + "[" + boundText(section.first) + ":" + boundText(section.length) +
-         "]";
+std::string sectionText(const std::string &name, const analysis::Footprint &section) {
+  if (section.isWhole) return name;
+  return name + "[" + boundText(section.first) + ":" + boundText(section.length) + "]";
 }
 
 void addClause(Directive &directive, const std::string &opening,
@@ -44,7 +43,8 @@ std::vector<std::string> sectionsOf(const plan::Kernel &kernel,
                                     plan::Transfer::Direction direction) {
   std::vector<std::string> sections;
   for (const plan::Transfer &transfer : kernel.transfers)
-    if (transfer.direction == direction) sections.push_back(sectionText(transfer.section));
+    if (transfer.direction == direction)
+      sections.push_back(sectionText(transfer.name, transfer.section));
   return sections;
 }
 

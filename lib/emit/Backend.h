@@ -10,6 +10,7 @@ struct Directives {
   std::vector<Directive> levels;
   std::vector<Directive> declarations; ///< Go before the loop, in a block that ends with it.
   Directive atomic;
+  std::string link;  ///< The start of the directive that links a global.
   Directive routine; ///< Goes before each function that the kernel calls, unless it is empty.
 };
 
@@ -22,7 +23,7 @@ Directives openAccFor(const plan::Kernel &kernel, const Carriers &carriers);
 // What both models spell alike.
 
 /// `a[first:length]`, or the name alone.
-std::string sectionText(const analysis::Footprint &section);
+std::string sectionText(const std::string &name, const analysis::Footprint &section);
 /// Appends `opening`, the items and a closing parenthesis, unless there are no items.
 void addClause(Directive &directive, const std::string &opening,
                const std::vector<std::string> &items);

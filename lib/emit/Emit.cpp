@@ -2,6 +2,8 @@
 
 #include "analysis/FormulaText.h"
 #include "emit/Backend.h"
+#include "emit/Macros.h"
+#include "emit/Survey.h"
 #include "plan/Directives.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -20,6 +22,7 @@ Span pointAt(const SourceFile &file, unsigned offset) { return {&file, offset, o
 ///
 ///   {                                       only if there is more than one statement
 ///     _Static_assert(...);
+///     for (...) PW_COVER(...);
 ///     if (guard) {
 ///       #pragma ...
 ///       for (...) ...
@@ -32,41 +35,50 @@ class KernelWriter {
 public:
   explicit KernelWriter(const plan::Kernel &kernel)
       : kernel(kernel), loop(kernel.loop()), file(*loop.span.file), layout(layoutOf(loop)) {
-    for (const Variable *variable : kernel.lastValues.carried) {
-      std::string &name = carriers.emplace_back(variable->name + "_last");
-      while (file.text.find(name) != std::string::npos) name += '_';
-    }
+    for (const Variable *variable : kernel.lastValues.carried)
+      carriers.push_back(unusedName(file, variable->name + "_last"));
     directives =
         isOpenAcc(kernel.target) ? openAccFor(kernel, carriers) : openMpFor(kernel, carriers);
   }
 
   const Directive &routine() const { return directives.routine; }
+  Directive link(const Variable &global) const { return {directives.link + global.name + ")"}; }
 
   std::vector<Edit> edits() const {
-    bool needsBlock = !directives.declarations.empty() || !carriers.empty() ||
+    bool needsBlock = !kernel.survey.ranges.empty() || !kernel.aliases.empty() ||
+                      !directives.declarations.empty() || !carriers.empty() ||
                       !kernel.lastValues.computed.empty();
-    bool isInBlock = loop.parent->hasBraces && layout.beginsLine;
+    bool isInBlock = kernel.survey.ranges.empty() && loop.parent->hasBraces && layout.beginsLine;
     if (kernel.guard.isTrue() && !needsBlock && (kernel.asserted.isTrue() || isInBlock)) {
       std::vector<Edit> all = {layout.insert(directives.levels.front())};
-      all.front().text.insert(0, assertion(0));
+      all.front().text.insert(0, preamble(0));
       llvm::append_range(all, innerEdits());
       return all;
     }
     if (kernel.guard.isTrue())
       return {{loop.span,
-               "{" + layout.nextLine(1) + assertion(1) + parallel(1) + layout.nextLine() + "}"}};
-    if (isInBlock) return {{loop.span, assertion(0) + guarded(0)}};
-    return {{loop.span,
-             "{" + layout.nextLine(1) + assertion(1) + guarded(1) + layout.nextLine() + "}"}};
+               "{" + layout.nextLine(1) + preamble(1) + parallel(1) + layout.nextLine() + "}"}};
+    if (isInBlock) return {{loop.span, preamble(0) + guarded(0)}};
+    return {
+        {loop.span, "{" + layout.nextLine(1) + preamble(1) + guarded(1) + layout.nextLine() + "}"}};
   }
 
 private:
   static Layout layoutOf(const Stmt &stmt) { return {stmt.span, stmt.function->span}; }
 
-  std::string assertion(unsigned levels) const {
-    if (kernel.asserted.isTrue()) return "";
+  /// Declares `name` with the type of `value`.
+  std::string declaration(const Type &type, const std::string &value, const std::string &name,
+                          bool hasValue = true) const {
+    if (file.isCxx) return (hasValue ? "auto " : "decltype(" + value + ") ") + name;
+    if (type.spelling.find('(') != std::string::npos) return "__typeof__(" + value + ") " + name;
+    return type.spelling + (type.spelling.ends_with('*') ? "" : " ") + name;
+  }
+
+  std::string preamble(unsigned levels) const {
+    std::string survey = surveyText(kernel.survey, loop, layout, levels);
+    if (kernel.asserted.isTrue()) return survey;
     return (file.isCxx ? "static_assert(" : "_Static_assert(") + textOf(kernel.asserted) +
-           ", \"the directive below relies on this\");" + layout.nextLine(levels);
+           ", \"the directive below relies on this\");" + layout.nextLine(levels) + survey;
   }
 
   std::string guarded(unsigned levels) const {
@@ -81,13 +93,17 @@ private:
   /// The loop with its directives, and the statements that belong with it.
   std::string parallel(unsigned levels) const {
     std::string next = layout.nextLine(levels), before, after;
+    for (const plan::Alias &alias : kernel.aliases) {
+      const std::string &name = alias.variable->name, value = spellingOf(*alias.value);
+      before += llvm::join_items("", declaration(*alias.value->type, value, name), " = ", value,
+                                 ";", next);
+      if (alias.isStoredBack) after += llvm::join_items("", next, value, " = ", name, ";");
+    }
     for (const Directive &declaration : directives.declarations)
       before += layout.pragma(declaration, levels) + next;
     for (auto [variable, carrier] : llvm::zip(kernel.lastValues.carried, carriers)) {
-      const Type &type = *variable->type;
-      before +=
-          llvm::join_items("", type.isEnum ? "__typeof__(" + variable->name + ")" : type.spelling,
-                           " ", carrier, ";", next);
+      before += llvm::join_items(
+          "", declaration(*variable->type, variable->name, carrier, /*hasValue=*/false), ";", next);
       after += llvm::join_items("", next, variable->name, " = ", carrier, ";");
     }
     for (const auto &[variable, value] : kernel.lastValues.computed)
@@ -105,6 +121,8 @@ private:
       all.push_back(layoutOf(*level.loop).insert(directive));
     for (const Stmt *update : kernel.atomicUpdates)
       all.push_back(layoutOf(*update).insert(directives.atomic));
+    for (const plan::Alias &alias : kernel.aliases)
+      for (const Span &use : alias.uses) all.push_back({use, alias.variable->name});
     if (body) all.push_back(carryOut(*body));
     return all;
   }
@@ -128,64 +146,39 @@ private:
   Directives directives;
 };
 
-/// Where a line can go that all of the file's functions see: after the last `#include` before
-/// `limit` that is outside any conditional and any declaration, or else at the start.
-unsigned startOfDefinitions(const SourceFile &file, unsigned limit) {
-  unsigned offset = llvm::StringRef(file.text).starts_with("\xEF\xBB\xBF") ? 3 : 0;
-  int nesting = 0;
-  bool followsInclude = false;
-  for (const PreprocessorLine &line : file.preprocessorLines) {
-    if (line.span.end > limit) continue;
-    llvm::StringRef name = llvm::StringRef(line.span.text()).drop_front().ltrim();
-    if (line.kind == PreprocessorLine::Kind::Conditional)
-      nesting += name.starts_with("if") - name.starts_with("endif");
-    followsInclude |= line.kind == PreprocessorLine::Kind::Include;
-    unsigned next = file.text.find('\n', line.span.end) + 1;
-    auto isOpen = [&](const Span &comment) { return comment.begin < next && next < comment.end; };
-    if (followsInclude && nesting == 0 && llvm::none_of(file.comments, isOpen))
-      offset = next, followsInclude = false;
-  }
-  return offset;
-}
-
-std::optional<Edit> defineDisjoint(const SourceFile &file, const Stmt &firstUse) {
-  std::string name(analysis::DisjointMacro);
-  for (const PreprocessorLine &line : file.preprocessorLines)
-    if (line.kind == PreprocessorLine::Kind::Definition && !line.words.empty() &&
-        line.words[0] == name && line.span.end < firstUse.span.begin)
-      return std::nullopt;
-  std::vector<std::string> lines = {
-      "/* Whether the n elements at p and the m elements at q are different memory. */",
-      "#define " + name + "(p, n, q, m) \\",
-      "  ((__UINTPTR_TYPE__)((p) + (n)) <= (__UINTPTR_TYPE__)(q) || \\",
-      "   (__UINTPTR_TYPE__)((q) + (m)) <= (__UINTPTR_TYPE__)(p))", ""};
-  unsigned offset = startOfDefinitions(file, firstUse.function->span.begin);
-  lines.insert(offset > 3 ? lines.begin() : lines.end(), "");
-  return Edit{pointAt(file, offset),
-              llvm::join(lines, Layout(firstUse.span, firstUse.span).newline)};
-}
-
 } // namespace
+
+bool areWrittenAlike(const plan::Kernel &a, const plan::Kernel &b) {
+  auto textOf = [](const plan::Kernel &kernel) {
+    return applied(kernel.loop().function->span, KernelWriter(kernel).edits());
+  };
+  return &a == &b || textOf(a) == textOf(b);
+}
 
 std::vector<Edit> editsFor(const plan::Plan &plan, const SourceFile &file) {
   std::vector<Edit> edits;
   std::set<const Function *> routines;
-  const Stmt *firstGuarded = nullptr;
+  std::map<std::pair<unsigned, std::string>, Edit> links;
+  std::set<unsigned> written; // A template has a kernel for each instantiation.
+  
   for (const plan::Kernel &kernel : plan.kernels) {
     if (kernel.loop().span.file != &file) continue;
     KernelWriter writer(kernel);
-    llvm::append_range(edits, writer.edits());
+    if (written.insert(kernel.loop().span.begin).second) llvm::append_range(edits, writer.edits());
+    for (const auto &[global, user] : kernel.deviceGlobals)
+      links.emplace(std::pair(user->span.begin, global->name), Layout(user->span, user->span).insert(writer.link(*global)));
     for (const Function *callee : kernel.routines)
       if (!writer.routine().empty() && routines.insert(callee).second)
         edits.push_back(Layout(callee->span, callee->span).insert(writer.routine()));
-    bool testsOverlap = !kernel.guard.disjoint.empty() || !kernel.offloadIf.disjoint.empty();
-    if (testsOverlap && (!firstGuarded || kernel.loop().span.begin < firstGuarded->span.begin))
-      firstGuarded = &kernel.loop();
   }
-  if (firstGuarded)
-    if (std::optional<Edit> definition = defineDisjoint(file, *firstGuarded))
-      edits.insert(edits.begin(), *definition);
-  return edits;
+  // At one offset, macros come first, then links, then the rest. A global is linked only once.
+  std::vector<Edit> all;
+  if (std::optional<Edit> macros = defineMacros(plan, file)) all.push_back(*macros);
+  std::set<std::string> linked;
+  for (const auto &[key, edit] : links)
+    if (linked.insert(key.second).second) all.push_back(edit);
+  llvm::append_range(all, edits);
+  return all;
 }
 
 } // namespace pwadvise::emit

@@ -34,7 +34,8 @@ void addTransfers(Directive &directive, const plan::Kernel &kernel, const Carrie
 } // namespace
 
 Directives openAccFor(const plan::Kernel &kernel, const Carriers &carriers) {
-  Directives out{.atomic = {"acc atomic update"}, .routine = {"acc routine seq"}};
+  Directives out{
+      .atomic = {"acc atomic update"}, .link = "acc declare link(", .routine = {"acc routine seq"}};
   bool isKernels = kernel.target == Target::AccKernels;
   for (const plan::Level &level : kernel.levels) {
     bool isOuter = out.levels.empty();

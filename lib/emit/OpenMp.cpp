@@ -40,7 +40,7 @@ void addSharing(Directive &directive, const plan::Kernel &kernel, const plan::Le
     if (scoped.sharing == Sharing::Reduction)
       reductions.emplace_back(operatorOf(kernel, scoped), scoped.variable->name);
   for (const auto &[section, op] : kernel.sectionReductions)
-    reductions.emplace_back(spellingOf(op), sectionText(section));
+    reductions.emplace_back(spellingOf(op), sectionText(section.base.name(), section));
   addReductions(directive, reductions);
 }
 
@@ -60,7 +60,7 @@ void addTransfers(Directive &directive, const plan::Kernel &kernel, const Carrie
 } // namespace
 
 Directives openMpFor(const plan::Kernel &kernel, const Carriers &carriers) {
-  Directives out{.atomic = {"omp atomic update"}};
+  Directives out{.atomic = {"omp atomic update"}, .link = "omp declare target link("};
   for (const plan::Level &level : kernel.levels) {
     bool isTarget = offloads(kernel.target) && out.levels.empty();
     Directive &directive = out.levels.emplace_back();

@@ -1,5 +1,5 @@
 add_layer(frontend
-  SOURCES Declarations.cpp Frontend.cpp Library.cpp LowerExpr.cpp LowerStmt.cpp Locations.cpp
+  SOURCES Declarations.cpp Frontend.cpp Library.cpp LowerExpr.cpp LowerLibrary.cpp LowerStmt.cpp Locations.cpp
           PreprocessorLog.cpp
   USES pwadvise-model deps::clang)
 target_compile_definitions(pwadvise-frontend PRIVATE

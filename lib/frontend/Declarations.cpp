@@ -35,7 +35,7 @@ Type::Kind kindOf(clang::QualType type) {
   if (type->isBooleanType()) return Type::Kind::Bool;
   if (type->isIntegralOrEnumerationType()) return Type::Kind::Integer;
   if (type->isRealFloatingType()) return Type::Kind::Floating;
-  if (type->isAnyComplexType()) return Type::Kind::Complex;
+  if (type->isAnyComplexType() || isStandardComplex(type)) return Type::Kind::Complex;
   if (type->isPointerType() || type->isReferenceType()) return Type::Kind::Pointer;
   if (type->isArrayType()) return Type::Kind::Array;
   return type->isRecordType() ? Type::Kind::Record : Type::Kind::Other;
@@ -103,6 +103,7 @@ const Type *Lowering::typeOf(clang::QualType type) {
   out.isReference = type->isReferenceType();
   if (out.is(Type::Kind::Other)) return &out;
 
+  out.isClass = isStandardComplex(type);
   out.isEnum = type->isEnumeralType();
   out.isSigned = type->isSignedIntegerOrEnumerationType();
   if (!type->isIncompleteType() && type->isConstantSizeType()) {

@@ -9,31 +9,6 @@ using llvm::dyn_cast;
 using llvm::isa;
 using Kind = Expr::Kind;
 
-Operator operatorOf(clang::BinaryOperatorKind opcode) {
-  switch (opcode) {
-  case clang::BO_Add: return Operator::Add;
-  case clang::BO_Sub: return Operator::Subtract;
-  case clang::BO_Mul: return Operator::Multiply;
-  case clang::BO_Div: return Operator::Divide;
-  case clang::BO_Rem: return Operator::Remainder;
-  case clang::BO_Shl: return Operator::ShiftLeft;
-  case clang::BO_Shr: return Operator::ShiftRight;
-  case clang::BO_And: return Operator::BitAnd;
-  case clang::BO_Or: return Operator::BitOr;
-  case clang::BO_Xor: return Operator::BitXor;
-  case clang::BO_LAnd: return Operator::And;
-  case clang::BO_LOr: return Operator::Or;
-  case clang::BO_LT: return Operator::Less;
-  case clang::BO_LE: return Operator::LessEqual;
-  case clang::BO_GT: return Operator::Greater;
-  case clang::BO_GE: return Operator::GreaterEqual;
-  case clang::BO_EQ: return Operator::Equal;
-  case clang::BO_NE: return Operator::NotEqual;
-  case clang::BO_Comma: return Operator::Comma;
-  default: return Operator::None;
-  }
-}
-
 /// The operand of a node that means nothing of its own.
 const clang::Expr *wrappedBy(const clang::Expr &expr) {
   if (auto *e = dyn_cast<clang::FullExpr>(&expr)) return e->getSubExpr();
@@ -73,6 +48,31 @@ bool isErrnoLocation(const clang::Expr &pointer) {
 }
 
 } // namespace
+
+Operator operatorOf(clang::BinaryOperatorKind opcode) {
+  switch (opcode) {
+  case clang::BO_Add: return Operator::Add;
+  case clang::BO_Sub: return Operator::Subtract;
+  case clang::BO_Mul: return Operator::Multiply;
+  case clang::BO_Div: return Operator::Divide;
+  case clang::BO_Rem: return Operator::Remainder;
+  case clang::BO_Shl: return Operator::ShiftLeft;
+  case clang::BO_Shr: return Operator::ShiftRight;
+  case clang::BO_And: return Operator::BitAnd;
+  case clang::BO_Or: return Operator::BitOr;
+  case clang::BO_Xor: return Operator::BitXor;
+  case clang::BO_LAnd: return Operator::And;
+  case clang::BO_LOr: return Operator::Or;
+  case clang::BO_LT: return Operator::Less;
+  case clang::BO_LE: return Operator::LessEqual;
+  case clang::BO_GT: return Operator::Greater;
+  case clang::BO_GE: return Operator::GreaterEqual;
+  case clang::BO_EQ: return Operator::Equal;
+  case clang::BO_NE: return Operator::NotEqual;
+  case clang::BO_Comma: return Operator::Comma;
+  default: return Operator::None;
+  }
+}
 
 Expr &Lowering::newExpr(Kind kind, const clang::Expr &source, std::vector<const Expr *> operands,
                         Operator op) {
@@ -233,6 +233,8 @@ const Expr *Lowering::lowerUnnamed(const clang::Expr &expr) {
   }
   if (auto *e = dyn_cast<clang::CXXConstructExpr>(&expr)) {
     if (e->getConstructor()->isTrivial() && e->getNumArgs() == 1) return lowerValue(e->getArg(0));
+    if (isStandardComplex(e->getType()))
+      return pureCall(expr, typeOf(e->getType())->spelling, {e->getArgs(), e->getNumArgs()});
     functionOf(*e->getConstructor());
     return &opaque(expr, "a constructor");
   }
@@ -367,6 +369,8 @@ const Expr *Lowering::lowerCall(const clang::CallExpr &expr) {
   const clang::FunctionDecl *callee = expr.getDirectCallee();
   if (!callee) return &opaque(expr, "a call through a pointer");
   auto *method = dyn_cast<clang::CXXMethodDecl>(callee);
+  if (const Expr *lowered = method ? lowerContainerCall(expr, *method) : nullptr) return lowered;
+  if (const Expr *lowered = lowerComplexCall(expr, *callee)) return lowered;
   if (method && method->isTrivial() && isa<clang::CXXOperatorCallExpr>(expr) &&
       method->getOverloadedOperator() == clang::OO_Equal)
     return &newExpr(Kind::Assign, expr, {lower(expr.getArg(0)), lowerValue(expr.getArg(1))});

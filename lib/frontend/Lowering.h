@@ -63,6 +63,11 @@ private:
   const Expr *lowerBinary(const clang::BinaryOperator &expr);
   const Expr *lowerMember(const clang::MemberExpr &expr);
   const Expr *lowerCall(const clang::CallExpr &expr);
+  const Expr *lowerContainerCall(const clang::CallExpr &call, const clang::CXXMethodDecl &method);
+  const Expr *lowerComplexCall(const clang::CallExpr &call, const clang::FunctionDecl &callee);
+  const Expr *pureCall(const clang::Expr &source, const std::string &name,
+                       llvm::ArrayRef<const clang::Expr *> operands);
+  Expr &accessor(const clang::Expr &source, const Expr &object, Field field, clang::QualType type);
   const Expr *lowerLambda(const clang::LambdaExpr &expr);
   const Expr *constant(const clang::Expr &expr, std::string name);
   const Expr *integer(int64_t value, clang::QualType type);
@@ -88,5 +93,8 @@ private:
     const Stmt *statement = nullptr;
   } cursor;
 };
+
+Operator operatorOf(clang::BinaryOperatorKind opcode);
+bool isStandardComplex(clang::QualType type);
 
 } // namespace pwadvise::frontend

@@ -1,5 +1,8 @@
 #include "model/Source.h"
 
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
 #include <algorithm>
 
 namespace pwadvise {
@@ -26,6 +29,29 @@ unsigned SourceFile::startOfLine(unsigned offset) const {
 std::string_view SourceFile::lineAt(unsigned offset) const {
   std::string_view rest = std::string_view(text).substr(startOfLine(offset));
   return rest.substr(0, rest.find_first_of("\r\n"));
+}
+
+std::string unusedName(const SourceFile &file, std::string_view text,
+                       const std::vector<std::string> &taken) {
+  auto isLetter = [](char c) { return llvm::isAlnum(c) || c == '_'; };
+  auto isUsed = [&](const std::string &name) {
+    const std::string &code = file.text;
+    for (size_t at = code.find(name); at != std::string::npos; at = code.find(name, at + 1))
+      if ((at == 0 || !isLetter(code[at - 1])) && !isLetter(code[at + name.size()])) return true;
+    return llvm::is_contained(taken, name);
+  };
+  std::string stem;
+  for (char c : text)
+    if (llvm::isAlnum(c))
+      stem += c;
+    else if (!stem.empty() && stem.back() != '_')
+      stem += '_';
+  if (stem.ends_with('_')) stem.pop_back();
+  // A single word might be a keyword, or a name from a header.
+  if (stem.find('_') == std::string::npos || isUsed(stem)) stem += "_local";
+  std::string name = stem;
+  for (int count = 2; isUsed(name); ++count) name = stem + std::to_string(count);
+  return name;
 }
 
 } // namespace pwadvise

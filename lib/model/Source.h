@@ -76,4 +76,8 @@ private:
   std::vector<unsigned> lineStarts;
 };
 
+/// An identifier made of the words in `text`, which is neither in `file` nor in `taken`.
+std::string unusedName(const SourceFile &file, std::string_view text,
+                       const std::vector<std::string> &taken = {});
+
 } // namespace pwadvise

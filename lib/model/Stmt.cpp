@@ -30,6 +30,11 @@ void forEachExpr(const Stmt &stmt, llvm::function_ref<void(const Expr &)> visit)
   for (const Stmt *part : substatementsOf(stmt)) forEachExpr(*part, visit);
 }
 
+bool haveOneText(const Stmt &a, const Stmt &b) {
+  return &a == &b ||
+         (a.function != b.function && a.span.contains(b.span) && b.span.contains(a.span));
+}
+
 const Stmt *enclosingLoop(const Stmt &stmt) {
   const Stmt *outer = stmt.parent;
   while (outer && !outer->isLoop()) outer = outer->parent;

@@ -54,6 +54,9 @@ std::vector<const Stmt *> substatementsOf(const Stmt &stmt);
 void forEachStmt(const Stmt &stmt, llvm::function_ref<void(const Stmt &)> visit);
 void forEachExpr(const Stmt &stmt, llvm::function_ref<void(const Expr &)> visit);
 
+/// Whether they are one statement, or that statement in two instantiations of a template.
+bool haveOneText(const Stmt &a, const Stmt &b);
+
 const Stmt *enclosingLoop(const Stmt &stmt);
 /// The loops inside `loop` that no other loop inside it encloses.
 std::vector<const Stmt *> directlyNestedLoops(const Stmt &loop);

@@ -17,6 +17,7 @@ struct Type {
   uint64_t bytes = 0;   ///< Zero when the size is not a constant.
   bool isSigned = false;
   bool isEnum = false;
+  bool isClass = false; ///< A `std::complex`, which directives do not take for a number.
   bool isConst = false;
   bool isVolatile = false; ///< Or `_Atomic`.
   bool isRestrict = false;
@@ -45,6 +46,8 @@ struct Type {
 struct Field {
   std::string name;
   bool sharesStorage = false; ///< A bit-field or a member of a union.
+  bool isSealed = false;      ///< Only a library class's own functions can reach it.
+  bool ownsTarget = false;    ///< A pointer to memory that no other object of the class shares.
 };
 
 } // namespace pwadvise

@@ -56,27 +56,42 @@ std::optional<Obstacle> checkCopies(const Draft &draft) {
 std::optional<Obstacle> checkOperations(const Stmt &code) {
   std::optional<Obstacle> found;
   forEachExpr(code, [&](const Expr &expr) {
-    bool isProduct = expr.op == Operator::Multiply || expr.op == Operator::Divide;
     if (expr.type->needsLongDouble)
       found = unsupported("GPUs have no " + quote(expr.type->spelling), expr.span);
-    else if (isProduct && expr.type->is(Type::Kind::Complex))
-      found =
-          unsupported("the device libraries cannot multiply or divide complex numbers", expr.span);
+
     else if (expr.callee && expr.callee->library && !expr.callee->library->runsOnDevices)
       found = unsupported("the device libraries have no " + quote(expr.callee->name), expr.span);
   });
   return found;
 }
 
-std::optional<Obstacle> checkRoutine(const Draft &draft, const Expr &call) {
+/// Whether a directive before `user` can make `global` visible on the device.
+bool canDeclare(const Draft &draft, const Variable &global, const Function &user) {
+  const SourceFile *file = draft.verdict.loop->span.file;
+  bool isWritten = llvm::any_of(draft.nest().accesses, [&](const Access &access) {
+    return access.base.object == &global && access.isWrite;
+  });
+  return !global.function && global.isDefined && global.span.file == file &&
+         user.span.file == file && user.span.exact && !user.isInstantiation &&
+         !global.type->isPointer() && global.type->isPlainData && global.type->bytes > 0 &&
+         (!isWritten || global.type->isArray()) &&
+         draft.context.usage.isNameable(global, *draft.verdict.loop);
+}
+
+std::optional<Obstacle> checkRoutine(Draft &draft, const Expr &call) {
   const Function &callee = *call.callee;
   const Span &definition = callee.span;
   std::string name = quote(callee.name);
   std::optional<Obstacle> found;
   forEachExpr(*callee.body, [&](const Expr &expr) {
-    if (expr.variable && !expr.variable->isLocal())
-      found = unsupported(
-          "it calls " + name + ", which uses the global " + quote(expr.variable->name), expr.span);
+    const Variable *global = expr.variable && !expr.variable->isLocal() ? expr.variable : nullptr;
+    if (!global) return;
+    if (!canDeclare(draft, *global, callee))
+      found = unsupported("it calls " + name + ", which uses the global " + quote(global->name),
+                          expr.span);
+    else if (llvm::none_of(draft.kernel.deviceGlobals,
+                           [&](const auto &known) { return known == std::pair(global, &callee); }))
+      draft.kernel.deviceGlobals.emplace_back(global, &callee);
   });
   if (found) return found;
 

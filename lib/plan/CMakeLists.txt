@@ -1,4 +1,4 @@
 add_layer(plan
-  SOURCES Body.cpp Directives.cpp Kernel.cpp LastValues.cpp Levels.cpp Plan.cpp Reductions.cpp Source.cpp
+  SOURCES Aliases.cpp Body.cpp Directives.cpp Kernel.cpp LastValues.cpp Levels.cpp Plan.cpp Reductions.cpp Source.cpp
     Transfers.cpp
   USES pwadvise-patterns)

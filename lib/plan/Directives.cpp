@@ -14,6 +14,8 @@ bool isDirective(const PreprocessorLine &line) {
          (line.words[0] == "omp" || line.words[0] == "acc");
 }
 
+bool isMarker(Span text) { return text.text() == FallbackMarker || text.text() == SurveyMarker; }
+
 bool has(const PreprocessorLine &line, const char *word) {
   return llvm::is_contained(line.words, word);
 }
@@ -30,7 +32,7 @@ bool governsNext(const PreprocessorLine &line) {
 }
 
 bool keepsDataOnDevice(const PreprocessorLine &line) {
-  if (!isDirective(line)) return false;
+  if (!isDirective(line) || has(line, "link")) return false;
   return (has(line, "enter") && has(line, "data")) ||
          (has(line, "declare") && (line.words[0] == "acc" || has(line, "target")));
 }
@@ -50,8 +52,12 @@ const Stmt *statementAfter(const Function &function, const SourceFile &file, uns
 
 Directives::Directives(const Program &program) {
   for (const SourceFile &file : program.files)
-    for (const PreprocessorLine &line : file.preprocessorLines)
+    for (const PreprocessorLine &line : file.preprocessorLines) {
       if (keepsDataOnDevice(line)) residentData = line.span;
+      if (!isDirective(line) || !has(line, "link")) continue;
+      for (const Variable &variable : program.variables)
+        if (!variable.isLocal() && llvm::is_contained(line.words, variable.identifier())) linkedGlobals.insert(&variable);
+    }
   for (const Function &function : program.functions)
     if (function.body && function.span.file) attach(function);
 }
@@ -67,7 +73,7 @@ void Directives::attach(const Function &function) {
     }
   }
   for (const Span &comment : file.comments)
-    if (function.span.contains(comment) && comment.text() == FallbackMarker)
+    if (function.span.contains(comment) && isMarker(comment))
       governed.emplace(statementAfter(function, file, comment.end), comment);
 }
 
@@ -84,9 +90,8 @@ std::optional<Obstacle> Directives::conflictWith(const Stmt &loop, Target target
   };
   for (const Stmt *outer = &loop; outer; outer = outer->parent)
     if (auto found = governed.find(outer); found != governed.end())
-      return conflict(found->second.text() == FallbackMarker
-                          ? "it is the sequential fallback of a guarded loop"
-                          : "a directive already governs it",
+      return conflict(isMarker(found->second) ? "it serves a loop that is already rewritten"
+                                              : "a directive already governs it",
                       found->second);
   if (auto found = called.find(loop.function); found != called.end())
     return conflict("its function is called under a directive", found->second);

@@ -5,11 +5,16 @@
 #include "model/Target.h"
 
 #include <map>
+#include <set>
 
 namespace pwadvise::plan {
 
 /// The comment before the sequential copy of a guarded loop.
 inline constexpr std::string_view FallbackMarker = "/* pwadvise: sequential fallback */";
+
+/// The comment before the dry run that measures a loop's ranges.
+inline constexpr std::string_view SurveyMarker =
+    "/* pwadvise: find the ranges that the loop touches */";
 
 /// The OpenMP and OpenACC directives that a program already has, and what they govern.
 class Directives {
@@ -19,11 +24,13 @@ public:
   /// Why `loop` must not be given a directive, if it must not.
   std::optional<Obstacle> conflictWith(const Stmt &loop, Target target) const;
   bool isRoutine(const Function &function) const;
+  const std::set<const Variable *> &linked() const { return linkedGlobals; }
 
 private:
   void attach(const Function &function);
   void markCallees(const Stmt &code, Span directive);
 
+  std::set<const Variable *> linkedGlobals;
   std::map<const Stmt *, Span> governed;
   std::map<const Function *, Span> called; ///< From a governed statement.
   std::optional<Span> residentData;        ///< Data that stays on the device beyond any block.

@@ -37,6 +37,8 @@ std::optional<Obstacle> settleGuard(Draft &draft) {
     llvm::append_range(computed, std::array{transfer.section.first, transfer.section.length});
   for (const SectionReduction &reduction : kernel.sectionReductions)
     llvm::append_range(computed, std::array{reduction.section.first, reduction.section.length});
+  for (const Alias &alias : kernel.aliases)
+    if (alias.symbol) computed.emplace_back(*alias.symbol);
   kernel.guard.condition =
       preconditionOf(draft.context, draft.nest(), computed) && kernel.guard.condition;
   if (draft.context.solver.isImpossible(
@@ -74,15 +76,16 @@ void Draft::require(const Formula &condition) {
 }
 
 OrObstacle<Kernel> kernelFor(Context &context, const patterns::Verdict &verdict, Target target,
-                             const patterns::Options &options) {
+                             const patterns::Options &options, const Linked &linked) {
   Draft draft{context,
-              verdict,
-              options,
-              {.target = target, .asserted = verdict.asserted, .guard = verdict.guard}};
+              verdict, options, linked, {.target = target,
+               .asserted = verdict.asserted,
+               .survey = verdict.survey,
+               .guard = verdict.guard}};
   std::optional<Obstacle> obstacle = checkHeader(verdict.nest.root(), target);
   if (!obstacle) obstacle = checkText(draft);
-  for (auto step :
-       {checkBody, chooseLevels, chooseLastValues, chooseReductions, chooseTransfers, settleGuard})
+  for (auto step : {checkBody, chooseLevels, chooseLastValues, chooseReductions, chooseAliases,
+                    chooseTransfers, settleGuard})
     if (!obstacle) obstacle = step(draft);
   if (obstacle) return *obstacle;
   return std::move(draft.kernel);

@@ -18,6 +18,16 @@ struct Transfer {
 
   analysis::Footprint section;
   Direction direction;
+  std::string name; ///< Of the array, or of its alias.
+};
+
+/// A local variable that stands for an expression in the loop, so that a clause can name it.
+struct Alias {
+  std::shared_ptr<const Variable> variable;
+  const Expr *value;
+  std::vector<Span> uses;
+  const analysis::Symbol *symbol = nullptr; ///< Of its value, if the loop only reads it.
+  bool isStoredBack = false;
 };
 
 /// An array reduction that is done in private copies.
@@ -42,6 +52,7 @@ struct Kernel {
   Target target;
   std::vector<Level> levels; ///< One; or two, for teams and for the threads of a team.
   std::vector<const Stmt *> parallelLoops;
+  std::vector<Alias> aliases;
   LastValues lastValues;
   std::vector<Transfer> transfers;
   std::vector<const Variable *> pointersByValue; ///< Used on the device, but never followed.
@@ -49,9 +60,12 @@ struct Kernel {
   std::vector<const Stmt *> atomicUpdates;
   /// Reductions that may start from an infinity, which Clang's own `min` and `max` would lose.
   std::vector<const Variable *> unboundedExtrema;
+  /// The globals that its callees use. Each is linked, so that every kernel maps its current value.
+  std::vector<std::pair<const Variable *, const Function *>> deviceGlobals;
   std::vector<const Function *> routines; ///< The program's own functions that it calls.
 
   analysis::Formula asserted = 1;
+  analysis::Survey survey;
   analysis::Guard guard;     ///< Where it fails the loop must not run in parallel.
   bool hasFallback = false;  ///< The original loop runs there, since it would do something.
   analysis::Guard offloadIf; ///< Where it fails the loop may run in parallel on the host.
@@ -59,14 +73,22 @@ struct Kernel {
   const Stmt &loop() const { return *levels.front().loop; }
 };
 
+/// The globals that are linked anywhere in the program. Every kernel must map them whole.
+using Linked = std::set<const Variable *>;
+
 /// A kernel in the making, for the steps that each decide a part of it.
 struct Draft {
   analysis::Context &context;
   const patterns::Verdict &verdict;
   const patterns::Options &options;
+  const Linked &linked;
   Kernel kernel;
 
+  std::set<const Expr *> replaced; ///< What aliases have taken out of the loop.
+
   const analysis::Nest &nest() const { return verdict.nest; }
+  /// Takes this occurrence of an expression out of the loop.
+  Alias &alias(const Expr &expr);
   /// Whether `condition` is certain once the guard has passed.
   bool isKnown(const analysis::Formula &condition) const;
   /// Adds what is not certain of `condition` to the guard, or to the assertion.
@@ -74,6 +96,6 @@ struct Draft {
 };
 
 OrObstacle<Kernel> kernelFor(analysis::Context &context, const patterns::Verdict &verdict,
-                             Target target, const patterns::Options &options);
+                             Target target, const patterns::Options &options, const Linked &linked);
 
 } // namespace pwadvise::plan

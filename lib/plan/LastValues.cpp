@@ -22,8 +22,12 @@ bool canAppendTo(const Draft &draft, const Stmt &loop, const LastValues &values)
     isSkipped |= stmt.is(Stmt::Kind::Continue) && targetOfJump(stmt) == &loop;
   });
   std::vector<const Variable *> named = values.carried;
-  for (const Symbol *symbol : values.isLast.symbols())
-    if (symbol->variable) named.push_back(symbol->variable);
+  for (const Symbol *symbol : values.isLast.symbols()) {
+    if (symbol->variable)
+      named.push_back(symbol->variable);
+    else if (!isConstant(*symbol))
+      return false; // It may read the host's memory.
+  }
   auto isHidden = [&](const Variable *variable) {
     return llvm::any_of(draft.nest().declared, [&](const Variable *own) {
       return own != variable && own->name == variable->name &&

@@ -32,7 +32,8 @@ std::optional<Obstacle> checkSize(Context &context, const Nest &nest) {
 /// Parallel regions do not nest, so a function that a kernel calls keeps its loops sequential.
 void dropCalledKernels(Plan &plan, const std::map<const Function *, const Expr *> &called) {
   std::erase_if(plan.kernels, [&](const Kernel &kernel) {
-    auto call = called.find(kernel.loop().function);
+    auto call = llvm::find_if(
+        called, [&](const auto &each) { return each.first->span.contains(kernel.loop().span); });
     if (call == called.end()) return false;
     plan.declined[&kernel.loop()] = {"has-directive",
                                      "its function is called from a loop that is rewritten",
@@ -49,27 +50,65 @@ const Kernel *Plan::kernelAround(const Stmt &loop) const {
   return found == kernels.end() ? nullptr : &*found;
 }
 
-Plan planFor(Context &context, const std::vector<Verdict> &verdicts, const Options &options) {
-  Directives directives(context.program);
+static Plan planWith(Context &context, const std::vector<Verdict> &verdicts, const Options &options, SameText sameText,
+              const Directives &directives, const Linked &linked) {
+  auto planOne = [&](const Verdict &verdict) -> OrObstacle<Kernel> {
+    context.solver.renewBudget();
+    if (verdict.obstacle) return *verdict.obstacle;
+    std::optional<Obstacle> obstacle = directives.conflictWith(*verdict.loop, options.target);
+    if (!obstacle && options.weighsCost) obstacle = checkSize(context, verdict.nest);
+    return obstacle ? *obstacle : kernelFor(context, verdict, options.target, options.patterns, linked);
+  };
+
   Plan plan;
   std::map<const Function *, const Expr *> called;
   for (const Verdict &verdict : verdicts) {
-    if (verdict.obstacle || plan.kernelAround(*verdict.loop)) continue;
-    context.solver.renewBudget();
-    std::optional<Obstacle> obstacle = directives.conflictWith(*verdict.loop, options.target);
-    if (!obstacle && options.weighsCost) obstacle = checkSize(context, verdict.nest);
-    OrObstacle<Kernel> kernel =
-        obstacle ? *obstacle : kernelFor(context, verdict, options.target, options.patterns);
-    if (!kernel) {
-      plan.declined.emplace(verdict.loop, kernel.obstacle());
+    if (verdict.obstacle || plan.kernelAround(*verdict.loop) ||
+        plan.declined.contains(verdict.loop))
       continue;
+    // One edit must be right for every instantiation of a template.
+    std::vector<const Verdict *> instances;
+    for (const Verdict &other : verdicts)
+      if (haveOneText(*other.loop, *verdict.loop) && !other.loop->function->isUnusedTemplate)
+        instances.push_back(&other);
+    std::vector<Kernel> kernels;
+    std::optional<Obstacle> obstacle;
+    for (const Verdict *instance : instances) {
+      OrObstacle<Kernel> kernel = planOne(*instance);
+      if (!kernel)
+        obstacle = kernel.obstacle();
+      else if (!sameText(*kernel, kernels.empty() ? *kernel : kernels.front()))
+        obstacle =
+            Obstacle{"source-form", "the instantiations of its template need different directives"};
+      else
+        kernels.push_back(std::move(*kernel));
     }
-    std::erase_if(kernel->routines,
-                  [&](const Function *function) { return directives.isRoutine(*function); });
-    for (const Expr *call : verdict.nest.calls) called.emplace(call->callee, call);
-    plan.kernels.push_back(std::move(*kernel));
+    for (const Verdict *instance : instances) {
+      if (obstacle && !instance->obstacle) plan.declined.emplace(instance->loop, *obstacle);
+      if (obstacle) continue;
+      for (const Expr *call : instance->nest.calls) called.emplace(call->callee, call);
+    }
+    if (!obstacle) std::ranges::move(kernels, std::back_inserter(plan.kernels));
   }
   dropCalledKernels(plan, called);
+  return plan;
+}
+
+Plan planFor(Context &context, const std::vector<Verdict> &verdicts, const Options &options, SameText sameText) {
+  Directives directives(context.program);
+  Linked linked = directives.linked();
+  Plan plan;
+  // What one kernel links changes how the others map it.
+  for (size_t known = SIZE_MAX; known != linked.size();) {
+    known = linked.size();
+    plan = planWith(context, verdicts, options, sameText, directives, linked);
+    for (const Kernel &kernel : plan.kernels)
+      for (const auto &[global, user] : kernel.deviceGlobals) linked.insert(global);
+  }
+  for (Kernel &kernel : plan.kernels) {
+    std::erase_if(kernel.routines, [&](const Function *function) { return directives.isRoutine(*function); });
+    std::erase_if(kernel.deviceGlobals, [&](const auto &each) { return directives.linked().contains(each.first); });
+  }
   return plan;
 }
 

@@ -19,8 +19,11 @@ struct Plan {
   const Kernel *kernelAround(const Stmt &loop) const;
 };
 
+/// Whether two kernels would be written alike.
+using SameText = llvm::function_ref<bool(const Kernel &, const Kernel &)>;
+
 /// Makes a kernel of each outermost loop that can be one. `verdicts` has outer loops first.
 Plan planFor(analysis::Context &context, const std::vector<patterns::Verdict> &verdicts,
-             const Options &options);
+             const Options &options, SameText sameText);
 
 } // namespace pwadvise::plan

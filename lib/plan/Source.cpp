@@ -55,7 +55,7 @@ std::optional<Obstacle> checkHeader(const Loop &loop, Target target) {
 std::optional<Obstacle> checkText(const Draft &draft) {
   using Kind = PreprocessorLine::Kind;
   const Stmt &loop = *draft.verdict.loop;
-  if (loop.function->isInstantiation) return Obstacle{"source-form", "it is in a template"};
+
   if (loop.function->isConstexpr) return Obstacle{"source-form", "it is in a constexpr function"};
 
   for (const PreprocessorLine &line : loop.span.file->preprocessorLines)

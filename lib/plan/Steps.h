@@ -23,6 +23,9 @@ std::optional<Obstacle> chooseLastValues(Draft &draft);
 /// Decides between atomic updates and private copies.
 std::optional<Obstacle> chooseReductions(Draft &draft);
 
+/// Takes members, references and containers out of the loop, where a device cannot use them.
+std::optional<Obstacle> chooseAliases(Draft &draft);
+
 /// Decides what is copied to the device and back.
 std::optional<Obstacle> chooseTransfers(Draft &draft);
 

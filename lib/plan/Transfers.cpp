@@ -10,13 +10,18 @@ namespace {
 using namespace analysis;
 using Direction = Transfer::Direction;
 
-std::optional<Obstacle> checkNameable(const Draft &draft, const Accesses &accesses) {
+/// The name by which a clause can speak of the base.
+OrObstacle<std::string> nameInClauses(const Draft &draft, const Accesses &accesses) {
   const Access &sample = *accesses.front();
   const Variable *variable = sample.base.isUnknown() ? nullptr : sample.base.variable();
+  if (variable && (variable->type->isReference ||
+                   !draft.context.usage.isNameable(*variable, *draft.verdict.loop)))
+    variable = nullptr;
+  for (const Alias &alias : draft.kernel.aliases)
+    if (alias.symbol && alias.symbol == sample.base.pointer) variable = alias.variable.get();
   std::string name = quote(spellingOf(*sample.place));
   std::vector<Note> where = {{sample.place->span, "here"}};
-  if (!variable || variable->type->isReference ||
-      !draft.context.usage.isNameable(*variable, *draft.verdict.loop))
+  if (!variable)
     return Obstacle{"unmappable",
                     name + " is not reached through an array or pointer that a clause can name",
                     where};
@@ -31,7 +36,16 @@ std::optional<Obstacle> checkNameable(const Draft &draft, const Accesses &access
   if (!element.isPlainData || llvm::any_of(accesses, isOpenEnded))
     return Obstacle{"unmappable", name + " lies in an object that cannot be copied byte by byte",
                     where};
-  return std::nullopt;
+  // Such a pointer was not taken out of the loop, and would lead back to the host.
+  for (const Access &user : draft.nest().accesses)
+    for (const Access *access : accesses)
+      if (const Expr *followed = user.base.pointer ? user.base.pointer->expr : nullptr;
+          followed && followed->is(Expr::Kind::Load) && sameExpr((*followed)[0], *access->place))
+        return Obstacle{"unmappable",
+                        quote(spellingOf(*followed)) +
+                            " is read where it cannot be replaced by a local pointer",
+                        {{access->place->span, "here"}}};
+  return variable->name;
 }
 
 class TransferPlanner {
@@ -42,7 +56,22 @@ public:
 
   std::optional<Obstacle> plan() {
     auto groups = sharedAccessesIn(nest, nest.root());
+    for (auto &[base, accesses] : groups)
+      std::erase_if(accesses,
+                    [&](const Access *access) { return draft.replaced.contains(access->place); });
+    std::erase_if(groups, [](const auto &group) { return group.second.empty(); });
     for (const auto &[base, accesses] : groups) {
+      if (draft.linked.contains(base.object)) {
+        if (draft.verdict.parallelism.find(*base.object) || base.object->type->isPointer())
+          return Obstacle{"device-support", "it writes " + quote(base.name()) + ", which functions on the device share"};
+        Footprint whole{.base = base, .isWhole = true};
+        whole.isWritten =
+            llvm::any_of(accesses, [](const Access *access) { return access->isWrite; });
+        kernel.transfers.push_back(
+            {whole, whole.isWritten ? Direction::InOut : Direction::In, base.name()});
+        accessesOf.push_back(accesses);
+        continue;
+      }
       if (base.object && (draft.verdict.parallelism.find(*base.object) || base.isScalarVariable()))
         continue;
       if (auto obstacle = add(accesses)) return obstacle;
@@ -50,7 +79,9 @@ public:
     for (const auto &[base, accesses] : groups)
       if (base.object && base.object->type->isPointer() &&
           !draft.verdict.parallelism.find(*base.object))
-        keepNullness(*base.object);
+        keepNullness(*base.object, context.symbols.entry(*base.object));
+    for (const Alias &alias : kernel.aliases)
+      if (alias.variable->type->isPointer()) keepNullness(*alias.variable, *alias.symbol);
     separateSections();
 
     std::vector<Formula> needed = conjunctsOf(assumed);
@@ -66,17 +97,14 @@ public:
   }
 
 private:
+  
+
   std::optional<Obstacle> add(const Accesses &accesses) {
-    if (auto obstacle = checkNameable(draft, accesses)) return obstacle;
-    OrObstacle<Footprint> section = footprintOf(context, nest, accesses, assumed);
+    OrObstacle<std::string> name = nameInClauses(draft, accesses);
+    if (!name) return name.obstacle();
+    OrObstacle<Footprint> section =
+        measure(context, nest, accesses, assumed, kernel.survey, /*mayOverreach=*/false);
     if (!section) return section.obstacle();
-    if (const Access *access = section->overreach)
-      return Obstacle{
-          "unknown-range",
-          "copying all of " + quote(access->base.name()) +
-              " that it might touch could go outside the array",
-          {{access->place->span,
-            "whether this happens depends on the data, and the array's size is not known"}}};
     if (section->length.isFalse()) return std::nullopt;
 
     Direction direction = !section->isWritten ? Direction::In
@@ -85,14 +113,13 @@ private:
                               : Direction::InOut;
     for (const Formula &part : conjunctsOf(section->condition))
       if (!today(part).isTrue()) kernel.offloadIf.condition = kernel.offloadIf.condition && part;
-    kernel.transfers.push_back({*section, direction});
+    kernel.transfers.push_back({*section, direction, *name});
     accessesOf.push_back(accesses);
     return std::nullopt;
   }
 
   /// On the device, a pointer to nothing that was copied may turn null.
-  void keepNullness(const Variable &pointer) {
-    const Symbol &symbol = context.symbols.entry(pointer);
+  void keepNullness(const Variable &pointer, const Symbol &symbol) {
     auto transfer = llvm::find_if(kernel.transfers,
                                   [&](auto &each) { return each.section.base.pointer == &symbol; });
     if (transfer == kernel.transfers.end()) return kernel.pointersByValue.push_back(&pointer);
@@ -133,7 +160,8 @@ private:
     Formula without = rest && (isMacro ? equal(atom->operands[0], -1) : !part);
     return llvm::all_of(llvm::zip(kernel.transfers, accessesOf), [&](const auto &each) {
       const auto &[transfer, accesses] = each;
-      if (transfer.section.isWhole || isZero(transfer.section.length, without, accesses))
+      if (transfer.section.isWhole || kernel.survey.measures(transfer.section.base) ||
+          isZero(transfer.section.length, without, accesses))
         return true;
       return isMacro && (transfer.direction != Direction::Out ||
                          isOverwritten(context, nest, transfer.section, accesses, without));

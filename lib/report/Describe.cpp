@@ -129,9 +129,8 @@ bool speaksForItsText(const Verdict &verdict, const std::vector<Verdict> &verdic
                       !each.guard.isTrue());
   };
   return llvm::none_of(verdicts, [&](const Verdict &other) {
-    bool isSameText = other.loop->function != loop.function &&
-                      other.loop->span.contains(loop.span) && loop.span.contains(other.loop->span);
-    return isSameText && std::pair(rank(other), &verdict) > std::pair(rank(verdict), &other);
+    return haveOneText(*other.loop, loop) &&
+           std::pair(rank(other), &verdict) > std::pair(rank(verdict), &other);
   });
 }
 

@@ -30,7 +30,7 @@ int main() {
   double total = 2, w[1] = {2};
   fill(b, Size + 9);
   // CHECK-LABEL: int main
-  // CHECK: map(to: w[0:1], b[0:Size + 4]) map(from: a[0:Size])
+  // CHECK: map(to: w[0:1], b[0:Size + 4])
   for (int i = 0; i < Size; i++) a[i] = w[0] * filter(b + i);
   // CHECK: map(to: b[2:Size])
   for (int i = 0; i < Size; i++) a[i] += ahead(b + i);

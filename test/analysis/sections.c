@@ -64,8 +64,9 @@ static void size_from_a_helper(int n) {
 }
 
 static void shorter_than_the_loop(const double *restrict a, double *restrict few) {
-  for (int i = 0; i < 100; i++) // is: parallel forall declined:unknown-range
-    if (a[i] > 99) few[i] = 0;
+  // CHECK: few[few_first:few_end - few_first]
+  for (int i = 0; i < 100; i++) // is: parallel forall
+    if (a[i] > 99 || i == 0) few[i] = 0;
 }
 
 static void optional(int n, double *restrict b, const double *restrict weights) {

@@ -29,6 +29,7 @@ static void of_any_size(int m, int n, const double *restrict a, double *restrict
 
 static void one_element(int n, const double *restrict a, double *restrict total) {
   // TARGET: reduction(+: total[0:1])
+  // ACC: reduction(+: total_local)
   for (int i = 0; i < n; i++) // is: parallel array-reduction
     *total += a[i];
 }

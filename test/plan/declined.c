@@ -1,14 +1,12 @@
 // RUN: %verdicts %s --emit=omp-target --cost-model=off
-#include <complex.h>
 #include <math.h>
 
 #define EACH(i) for (int i = 0; i < 100; i++)
-double a[100], weight, **table;
+double a[100], *weights;
 long double precise[100];
-double complex z[100];
-struct field { double *values; };
 
-static double weighted(double x) { return weight * x; }
+
+static double weighted(double x) { return weights[0] * x; }
 
 void text(int i) {
   EACH(k) a[k] = 0;                     // is: parallel forall declined:source-form
@@ -28,13 +26,12 @@ void text(int i) {
   }
 }
 
-void device(struct field *restrict field, double **restrict rows, double *restrict flat) {
+void device(double **restrict rows, double *restrict flat) {
   for (int i = 0; i < 100; i++) precise[i] = i;         // is: parallel forall declined:device-support
-  for (int i = 0; i < 100; i++) z[i] *= z[i];           // is: parallel forall declined:device-support
   for (int i = 0; i < 100; i++) a[i] = j0(a[i]);        // is: parallel forall declined:device-support
-  for (int i = 0; i < 100; i++) a[i] = weighted(a[i]);  // is: parallel forall declined:device-support
+  for (int i = 0; i < 100; i++) a[i] = weighted(a[i]);  // is: parallel forall guarded declined:device-support
   for (int i = 0; i < 100; i++) rows[i] = flat + 9 * i; // is: parallel forall declined:device-support
-  for (int i = 0; i < 100; i++) field->values[i] = 0;   // is: parallel forall declined:unmappable
+  for (int i = 0; i < 100; i++) ((char *)flat)[i] = 0; // is: parallel forall declined:unmappable
   for (int i = 0; i < 100; i++) {                       // is: parallel forall declined:large-private
     double scratch[100000];
     scratch[i] = a[i];

@@ -1,0 +1,26 @@
+// RUN: check-rewrite %s %t
+// RUN: FileCheck %s --input-file=%t/omp-target.c
+#include "data.h"
+
+enum { N = 200 };
+static double x[N], table[8], gain = 1;
+static const double weights[3] = {0.5, 1, 2};
+
+// CHECK: #pragma omp declare target link(gain)
+// CHECK-NEXT: #pragma omp declare target link(table)
+// CHECK-NEXT: static double respond(
+static double respond(double v, int i) { return gain * v + table[i % 8]; }
+// CHECK-NEXT: #pragma omp declare target link(weights)
+// CHECK-NEXT: static double weigh(
+static double weigh(double v, int i) { return weights[i % 3] * v * gain; }
+
+int main(void) {
+  fill(x, N), fill(table, 8);
+  for (int pass = 0; pass < 3; pass++) {
+    gain *= 2;
+    // CHECK: map(to: gain) map(tofrom: table)
+    for (int i = 2; i < 5; i++) table[i] += gain;
+    for (int i = 0; i < N; i++) x[i] = weigh(respond(x[i], i), i);
+    show(x, N);
+  }
+}
