@@ -43,7 +43,7 @@ std::vector<std::string> sectionsOf(const plan::Kernel &kernel,
                                     plan::Transfer::Direction direction) {
   std::vector<std::string> sections;
   for (const plan::Transfer &transfer : kernel.transfers)
-    if (transfer.direction == direction)
+    if (transfer.direction == direction && (!transfer.isLinked || !isOpenAcc(kernel.target)))
       sections.push_back(sectionText(transfer.name, transfer.section));
   return sections;
 }

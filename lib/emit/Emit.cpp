@@ -42,7 +42,7 @@ public:
   }
 
   const Directive &routine() const { return directives.routine; }
-  Directive link(const Variable &global) const { return {directives.link + global.name + ")"}; }
+  Directive link(const Variable &global) const { return directives.link(global); }
 
   std::vector<Edit> edits() const {
     bool needsBlock = !kernel.survey.ranges.empty() || !kernel.aliases.empty() ||
@@ -93,6 +93,8 @@ private:
   /// The loop with its directives, and the statements that belong with it.
   std::string parallel(unsigned levels) const {
     std::string next = layout.nextLine(levels), before, after;
+    for (const Directive &directive : directives.afterwards)
+      after += next + layout.pragma(directive, levels);
     for (const plan::Alias &alias : kernel.aliases) {
       const std::string &name = alias.variable->name, value = spellingOf(*alias.value);
       before += llvm::join_items("", declaration(*alias.value->type, value, name), " = ", value,
@@ -160,13 +162,14 @@ std::vector<Edit> editsFor(const plan::Plan &plan, const SourceFile &file) {
   std::set<const Function *> routines;
   std::map<std::pair<unsigned, std::string>, Edit> links;
   std::set<unsigned> written; // A template has a kernel for each instantiation.
-  
+
   for (const plan::Kernel &kernel : plan.kernels) {
     if (kernel.loop().span.file != &file) continue;
     KernelWriter writer(kernel);
     if (written.insert(kernel.loop().span.begin).second) llvm::append_range(edits, writer.edits());
     for (const auto &[global, user] : kernel.deviceGlobals)
-      links.emplace(std::pair(user->span.begin, global->name), Layout(user->span, user->span).insert(writer.link(*global)));
+      links.emplace(std::pair(user->span.begin, global->name),
+                    Layout(user->span, user->span).insert(writer.link(*global)));
     for (const Function *callee : kernel.routines)
       if (!writer.routine().empty() && routines.insert(callee).second)
         edits.push_back(Layout(callee->span, callee->span).insert(writer.routine()));

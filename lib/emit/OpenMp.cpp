@@ -25,6 +25,8 @@ Directive declareExtremum(const plan::Kernel &kernel, const patterns::Scoped &sc
           std::string("initializer(omp_priv = ") + (isMax ? "-" : "") + "1.0 / 0.0)"};
 }
 
+Directive link(const Variable &global) { return {"omp declare target link(" + global.name + ")"}; }
+
 void addSharing(Directive &directive, const plan::Kernel &kernel, const plan::Level &level) {
   addCollapse(directive, level);
   addClause(directive, "private(", namesOf(level, Sharing::Private));
@@ -60,7 +62,7 @@ void addTransfers(Directive &directive, const plan::Kernel &kernel, const Carrie
 } // namespace
 
 Directives openMpFor(const plan::Kernel &kernel, const Carriers &carriers) {
-  Directives out{.atomic = {"omp atomic update"}, .link = "omp declare target link("};
+  Directives out{.atomic = {"omp atomic update"}, .link = link};
   for (const plan::Level &level : kernel.levels) {
     bool isTarget = offloads(kernel.target) && out.levels.empty();
     Directive &directive = out.levels.emplace_back();

@@ -27,7 +27,7 @@ bool governsNext(const PreprocessorLine &line) {
                                                      "vector", "novector"},
                                           [&](const char *word) { return has(line, word); });
   return !llvm::is_contained(
-      {"declare", "routine", "barrier", "flush", "taskwait", "threadprivate", "wait"},
+      {"declare", "routine", "barrier", "flush", "taskwait", "threadprivate", "wait", "update"},
       line.words[1]);
 }
 
@@ -56,7 +56,8 @@ Directives::Directives(const Program &program) {
       if (keepsDataOnDevice(line)) residentData = line.span;
       if (!isDirective(line) || !has(line, "link")) continue;
       for (const Variable &variable : program.variables)
-        if (!variable.isLocal() && llvm::is_contained(line.words, variable.identifier())) linkedGlobals.insert(&variable);
+        if (!variable.isLocal() && llvm::is_contained(line.words, variable.identifier()))
+          linkedGlobals.insert(&variable);
     }
   for (const Function &function : program.functions)
     if (function.body && function.span.file) attach(function);

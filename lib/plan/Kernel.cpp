@@ -44,6 +44,9 @@ std::optional<Obstacle> settleGuard(Draft &draft) {
   if (draft.context.solver.isImpossible(
           today(kernel.guard.condition && kernel.offloadIf.condition)))
     return Obstacle{"too-complex", "the conditions that the directive needs cannot all hold"};
+  // OpenACC updates a linked global apart from the loop, so both must depend on one test.
+  if (isOpenAcc(kernel.target) && llvm::any_of(kernel.transfers, std::mem_fn(&Transfer::isLinked)))
+    kernel.guard.add(std::exchange(kernel.offloadIf, {}));
   if (kernel.guard.isTrue()) return std::nullopt;
 
   kernel.hasFallback = needsFallback(draft);
@@ -78,7 +81,10 @@ void Draft::require(const Formula &condition) {
 OrObstacle<Kernel> kernelFor(Context &context, const patterns::Verdict &verdict, Target target,
                              const patterns::Options &options, const Linked &linked) {
   Draft draft{context,
-              verdict, options, linked, {.target = target,
+              verdict,
+              options,
+              linked,
+              {.target = target,
                .asserted = verdict.asserted,
                .survey = verdict.survey,
                .guard = verdict.guard}};

@@ -19,6 +19,7 @@ struct Transfer {
   analysis::Footprint section;
   Direction direction;
   std::string name; ///< Of the array, or of its alias.
+  bool isLinked = false;
 };
 
 /// A local variable that stands for an expression in the loop, so that a clause can name it.

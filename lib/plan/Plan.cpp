@@ -50,14 +50,15 @@ const Kernel *Plan::kernelAround(const Stmt &loop) const {
   return found == kernels.end() ? nullptr : &*found;
 }
 
-static Plan planWith(Context &context, const std::vector<Verdict> &verdicts, const Options &options, SameText sameText,
-              const Directives &directives, const Linked &linked) {
+static Plan planWith(Context &context, const std::vector<Verdict> &verdicts, const Options &options,
+                     SameText sameText, const Directives &directives, const Linked &linked) {
   auto planOne = [&](const Verdict &verdict) -> OrObstacle<Kernel> {
     context.solver.renewBudget();
     if (verdict.obstacle) return *verdict.obstacle;
     std::optional<Obstacle> obstacle = directives.conflictWith(*verdict.loop, options.target);
     if (!obstacle && options.weighsCost) obstacle = checkSize(context, verdict.nest);
-    return obstacle ? *obstacle : kernelFor(context, verdict, options.target, options.patterns, linked);
+    return obstacle ? *obstacle
+                    : kernelFor(context, verdict, options.target, options.patterns, linked);
   };
 
   Plan plan;
@@ -94,7 +95,8 @@ static Plan planWith(Context &context, const std::vector<Verdict> &verdicts, con
   return plan;
 }
 
-Plan planFor(Context &context, const std::vector<Verdict> &verdicts, const Options &options, SameText sameText) {
+Plan planFor(Context &context, const std::vector<Verdict> &verdicts, const Options &options,
+             SameText sameText) {
   Directives directives(context.program);
   Linked linked = directives.linked();
   Plan plan;
@@ -106,8 +108,10 @@ Plan planFor(Context &context, const std::vector<Verdict> &verdicts, const Optio
       for (const auto &[global, user] : kernel.deviceGlobals) linked.insert(global);
   }
   for (Kernel &kernel : plan.kernels) {
-    std::erase_if(kernel.routines, [&](const Function *function) { return directives.isRoutine(*function); });
-    std::erase_if(kernel.deviceGlobals, [&](const auto &each) { return directives.linked().contains(each.first); });
+    std::erase_if(kernel.routines,
+                  [&](const Function *function) { return directives.isRoutine(*function); });
+    std::erase_if(kernel.deviceGlobals,
+                  [&](const auto &each) { return directives.linked().contains(each.first); });
   }
   return plan;
 }

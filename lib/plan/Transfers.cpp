@@ -63,12 +63,13 @@ public:
     for (const auto &[base, accesses] : groups) {
       if (draft.linked.contains(base.object)) {
         if (draft.verdict.parallelism.find(*base.object) || base.object->type->isPointer())
-          return Obstacle{"device-support", "it writes " + quote(base.name()) + ", which functions on the device share"};
+          return Obstacle{"device-support", "it writes " + quote(base.name()) +
+                                                ", which functions on the device share"};
         Footprint whole{.base = base, .isWhole = true};
         whole.isWritten =
             llvm::any_of(accesses, [](const Access *access) { return access->isWrite; });
-        kernel.transfers.push_back(
-            {whole, whole.isWritten ? Direction::InOut : Direction::In, base.name()});
+        kernel.transfers.push_back({whole, whole.isWritten ? Direction::InOut : Direction::In,
+                                    base.name(), /*isLinked=*/true});
         accessesOf.push_back(accesses);
         continue;
       }
@@ -97,8 +98,6 @@ public:
   }
 
 private:
-  
-
   std::optional<Obstacle> add(const Accesses &accesses) {
     OrObstacle<std::string> name = nameInClauses(draft, accesses);
     if (!name) return name.obstacle();
