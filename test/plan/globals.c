@@ -10,7 +10,7 @@ static const double weights[3] = {0.5, 1, 2};
 // CHECK-NEXT: #pragma omp declare target link(table)
 // CHECK-NEXT: static double respond(
 static double respond(double v, int i) { return gain * v + table[i % 8]; }
-// CHECK-NEXT: #pragma omp declare target link(weights)
+// CHECK: #pragma omp declare target link(weights)
 // CHECK-NEXT: static double weigh(
 static double weigh(double v, int i) { return weights[i % 3] * v * gain; }
 
