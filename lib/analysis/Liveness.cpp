@@ -214,7 +214,7 @@ bool isNamedByInactiveCode(const Program &program, const Variable &variable, con
 
 bool isLiveAfter(const Context &context, const Variable &variable, const Stmt &stmt) {
   if (variable.isLocal() && stmt.contains(variable.declaration)) return false;
-  if (context.usage.escapes(variable) || isNamedByInactiveCode(context.program, variable, stmt))
+  if (context.usage.isRetained(variable) || isNamedByInactiveCode(context.program, variable, stmt))
     return true;
   Search search(context, variable);
   search.leave(stmt, {.completes = true});

@@ -128,8 +128,7 @@ private:
   bool need(const Expr &expr) {
     return !anyExpr(expr, [&](const Expr &part) {
       if (part.is(Kind::Assign) && !isScratch(containingVariable(part[0]))) return true;
-      if (part.is(Kind::Address) || (part.callee && part.callee->body && !isHarmless(part)))
-        return true;
+      if (part.callee && part.callee->body && !isHarmless(part)) return true;
       if (part.localName && root.span.contains(*part.localName)) return true;
       if (isScratch(part.variable)) return !define(*part.variable);
       return llvm::any_of(nest.accesses, [&](const Access &read) {

@@ -7,6 +7,8 @@ namespace {
 
 using Kind = Expr::Kind;
 
+constexpr unsigned DeepestCall = 4;
+
 template <class Key>
 const std::vector<Use> &usesIn(const llvm::DenseMap<Key, std::vector<Use>> &table, Key key) {
   static const std::vector<Use> none;
@@ -25,6 +27,29 @@ bool isBuriedCase(const Stmt &label) {
   while (outer->is(Stmt::Kind::Case)) outer = outer->parent;
   if (outer->is(Stmt::Kind::Block)) outer = outer->parent;
   return !outer || !outer->is(Stmt::Kind::Switch);
+}
+
+/// Whether `callee` only follows the pointer that it is passed at `position`, and keeps no copy.
+bool forgets(const Function &callee, size_t position, unsigned depth = 0) {
+  if (!callee.body || position >= callee.parameters.size() || depth > DeepestCall) return false;
+  const Variable *parameter = callee.parameters[position];
+  // The mention of the parameter that a place or a pointer is derived from.
+  auto mentionIn = [&](const Expr *expr) {
+    while (expr->is(Kind::Member) || expr->is(Kind::Element) || expr->is(Kind::Decay) ||
+           expr->is(Kind::Address))
+      expr = expr->operands[0];
+    return loadedVariable(*expr) == parameter ? expr->operands[0] : nullptr;
+  };
+  llvm::DenseSet<const Expr *> harmless;
+  bool isKept = parameter->isExposed;
+  forEachExpr(*callee.body, [&](const Expr &expr) {
+    if (expr.is(Kind::Load) || expr.is(Kind::Assign)) harmless.insert(mentionIn(expr.operands[0]));
+    for (auto [at, argument] : llvm::enumerate(expr.operands))
+      if (expr.callee && mentionIn(argument) && forgets(*expr.callee, at, depth + 1))
+        harmless.insert(mentionIn(argument));
+    isKept |= expr.variable == parameter && !harmless.contains(&expr);
+  });
+  return !isKept;
 }
 
 /// The last declaration of `name` that `stmt` makes in the scope that it stands in.
@@ -70,7 +95,10 @@ void Usage::index(const Stmt &stmt) {
   if (stmt.is(Stmt::Kind::Opaque)) {
     excursions.push_back(now);
     for (const Stmt *child : stmt.children)
-      if (child->is(Stmt::Kind::Expression)) escaped.insert(containingVariable(*child->expr));
+      if (child->is(Stmt::Kind::Expression)) {
+        escaped.insert(containingVariable(*child->expr));
+        retained.insert(containingVariable(*child->expr));
+      }
   }
   for (const Type *type = stmt.variable ? stmt.variable->type : nullptr; type; type = type->element)
     if (type->extent && !isPure(*type->extent)) index(*type->extent, nullptr);
@@ -96,7 +124,10 @@ void Usage::index(const Expr &expr, const Stmt *stmt) {
   }
   if (expr.is(Kind::Opaque)) excursions.push_back(++now);
   // A place that is neither loaded nor assigned is having its address taken.
-  if (const Variable *variable = containingVariable(expr)) escaped.insert(variable);
+  if (const Variable *variable = containingVariable(expr)) {
+    escaped.insert(variable);
+    if (!lent.contains(&expr)) retained.insert(variable);
+  }
   if (!expr.is(Kind::Assign)) return;
   if (const Variable *variable = containingVariable(expr[0]))
     changes[variable].push_back({&expr, stmt, ++now});
@@ -116,8 +147,11 @@ void Usage::indexCall(const Expr &call, const Stmt *stmt) {
   using Effect = LibraryRole::Effect;
   const Function &callee = *call.callee;
   bool keepsNoPointer = callee.has(Effect::InputOutput) || callee.has(Effect::AllocatesInto);
-  for (const Expr *argument : call.operands) {
+  for (auto [at, argument] : llvm::enumerate(call.operands)) {
     const Expr &bare = withoutConversions(*argument);
+    if ((bare.is(Kind::Address) || bare.is(Kind::Decay)) && (keepsNoPointer || forgets(callee, at)))
+      for (const Expr *part = &bare; !part->operands.empty() && !part->is(Kind::Load);)
+        lent.insert(part = part->operands[0]);
     if (keepsNoPointer && bare.is(Kind::Address) && bare[0].variable)
       changes[bare[0].variable].push_back({&call, stmt, ++now});
     else

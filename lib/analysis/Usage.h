@@ -28,6 +28,10 @@ public:
 
   /// Whether some pointer may lead to the variable.
   bool escapes(const Variable &variable) const;
+  /// Whether a pointer to it may outlive the calls that it is passed to.
+  bool isRetained(const Variable &variable) const {
+    return retained.contains(&variable) || !seesAllUsesOf(variable);
+  }
   bool seesAllUsesOf(const Variable &variable) const;
   bool seesAllCallsOf(const Function &function) const;
   /// Whether something that is not in the model, such as code that is switched off, may change it.
@@ -73,6 +77,9 @@ private:
   llvm::DenseMap<const Variable *, std::vector<Use>> changes;
   llvm::DenseMap<const Function *, std::vector<Use>> calls;
   llvm::DenseSet<const Variable *> escaped;
+  llvm::DenseSet<const Variable *> retained;
+  llvm::DenseSet<const Expr *>
+      lent; ///< Places whose address is an argument that the callee forgets.
   llvm::DenseSet<const Variable *> changedByFlags; ///< In code that is switched off.
   llvm::DenseSet<const Function *> calledByFlags;
   llvm::DenseSet<const Function *> jumping;

@@ -10,7 +10,7 @@ struct Directives {
   std::vector<Directive> levels;
   std::vector<Directive> declarations; ///< Go before the loop, in a block that ends with it.
   Directive atomic;
-  std::vector<Directive> afterwards;
+
   Directive (*link)(const Variable &global); ///< Lets functions on the device see a global.
   Directive routine; ///< Goes before each function that the kernel calls, unless it is empty.
 };

@@ -93,8 +93,7 @@ private:
   /// The loop with its directives, and the statements that belong with it.
   std::string parallel(unsigned levels) const {
     std::string next = layout.nextLine(levels), before, after;
-    for (const Directive &directive : directives.afterwards)
-      after += next + layout.pragma(directive, levels);
+
     for (const plan::Alias &alias : kernel.aliases) {
       const std::string &name = alias.variable->name, value = spellingOf(*alias.value);
       before += llvm::join_items("", declaration(*alias.value->type, value, name), " = ", value,

@@ -9,24 +9,7 @@ namespace {
 using Direction = plan::Transfer::Direction;
 using Sharing = patterns::Scoped::Sharing;
 
-/// GCC allows no `link` variable in a routine, so a global stays on the device and is updated.
-Directive link(const Variable &global) {
-  return {(global.type->isConst ? "acc declare copyin(" : "acc declare create(") + global.name +
-          ")"};
-}
-
-void addUpdates(Directives &directives, const plan::Kernel &kernel) {
-  std::vector<std::string> in, out;
-  for (const plan::Transfer &transfer : kernel.transfers) {
-    if (!transfer.isLinked || transfer.section.base.object->type->isConst) continue;
-    in.push_back(transfer.name);
-    if (transfer.direction != Direction::In) out.push_back(transfer.name);
-  }
-  if (!in.empty())
-    addClause(directives.declarations.emplace_back(Directive{"acc update"}), "device(", in);
-  if (!out.empty())
-    addClause(directives.afterwards.emplace_back(Directive{"acc update"}), "self(", out);
-}
+Directive link(const Variable &global) { return {"acc declare copyin(" + global.name + ")"}; }
 
 void addSharing(Directive &directive, const plan::Level &level) {
   addCollapse(directive, level);
@@ -54,7 +37,6 @@ void addTransfers(Directive &directive, const plan::Kernel &kernel, const Carrie
 
 Directives openAccFor(const plan::Kernel &kernel, const Carriers &carriers) {
   Directives out{.atomic = {"acc atomic update"}, .link = link, .routine = {"acc routine seq"}};
-  addUpdates(out, kernel);
   bool isKernels = kernel.target == Target::AccKernels;
   for (const plan::Level &level : kernel.levels) {
     bool isOuter = out.levels.empty();

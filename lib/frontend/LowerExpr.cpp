@@ -152,6 +152,7 @@ const Expr *Lowering::lowerValue(const clang::Expr *expr) {
   if (expr->isPRValue()) return lower(expr);
   const clang::Expr *place = expr->IgnoreParenNoopCasts(context);
   if (!context.hasSameUnqualifiedType(place->getType(), expr->getType())) place = expr;
+  if (auto *e = dyn_cast<clang::CompoundLiteralExpr>(place)) return lower(e->getInitializer());
   if (auto *e = dyn_cast<clang::MaterializeTemporaryExpr>(place)) return lower(e->getSubExpr());
   if (auto *e = dyn_cast<clang::ConditionalOperator>(place))
     return &newExpr(Kind::Conditional, *e,

@@ -71,6 +71,14 @@ bool canDeclare(const Draft &draft, const Variable &global, const Function &user
   bool isWritten = llvm::any_of(draft.nest().accesses, [&](const Access &access) {
     return access.base.object == &global && access.isWrite;
   });
+  // GCC 12 builds the first value of a global into the routines that read it, whatever is updated.
+  auto isComputed = [](const Expr &part) {
+    return part.is(Expr::Kind::Opaque) || part.callee || (part.is(Expr::Kind::Load) && !part.value);
+  };
+  if (isOpenAcc(draft.kernel.target) &&
+      (!draft.context.usage.isNeverChanged(global) || !global.initialiser ||
+       anyExpr(*global.initialiser, isComputed)))
+    return false;
   return !global.function && global.isDefined && global.span.file == file &&
          user.span.file == file && user.span.exact && !user.isInstantiation &&
          !global.type->isPointer() && global.type->isPlainData && global.type->bytes > 0 &&

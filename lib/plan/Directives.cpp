@@ -27,7 +27,7 @@ bool governsNext(const PreprocessorLine &line) {
                                                      "vector", "novector"},
                                           [&](const char *word) { return has(line, word); });
   return !llvm::is_contained(
-      {"declare", "routine", "barrier", "flush", "taskwait", "threadprivate", "wait", "update"},
+      {"declare", "routine", "barrier", "flush", "taskwait", "threadprivate", "wait"},
       line.words[1]);
 }
 

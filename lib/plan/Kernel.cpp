@@ -44,9 +44,7 @@ std::optional<Obstacle> settleGuard(Draft &draft) {
   if (draft.context.solver.isImpossible(
           today(kernel.guard.condition && kernel.offloadIf.condition)))
     return Obstacle{"too-complex", "the conditions that the directive needs cannot all hold"};
-  // OpenACC updates a linked global apart from the loop, so both must depend on one test.
-  if (isOpenAcc(kernel.target) && llvm::any_of(kernel.transfers, std::mem_fn(&Transfer::isLinked)))
-    kernel.guard.add(std::exchange(kernel.offloadIf, {}));
+
   if (kernel.guard.isTrue()) return std::nullopt;
 
   kernel.hasFallback = needsFallback(draft);

@@ -18,8 +18,8 @@ struct Transfer {
 
   analysis::Footprint section;
   Direction direction;
-  std::string name; ///< Of the array, or of its alias.
-  bool isLinked = false;
+  std::string name;      ///< Of the array, or of its alias.
+  bool isLinked = false; ///< OpenACC needs no clause for it, since it never changes.
 };
 
 /// A local variable that stands for an expression in the loop, so that a clause can name it.

@@ -14,7 +14,6 @@ using Sharing = Scoped::Sharing;
 
 /// Fewer iterations than this cannot keep a host's cores evenly busy.
 constexpr int64_t FewIterations = 64;
-constexpr int64_t LongStep = 4096;
 
 /// A loop that is all of its parent's body, and is parallel on the same terms as the root.
 struct Nested {

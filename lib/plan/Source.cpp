@@ -49,6 +49,10 @@ std::optional<Obstacle> checkHeader(const Loop &loop, Target target) {
     return Obstacle{
         "loop-form",
         "a directive needs a header of the form 'for (i = first; i < bound; i += step)'"};
+  // GCC multiplies the step by the number of threads, in the counter's type.
+  if (isOpenAcc(target) && type.bytes < 8 && abs(counter.step) >= LongStep)
+    return Obstacle{"loop-form",
+                    "OpenACC would overflow its counter with so long a step; make that a 'long'"};
   return std::nullopt;
 }
 

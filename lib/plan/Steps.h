@@ -4,6 +4,9 @@
 
 namespace pwadvise::plan {
 
+/// A step at which compilers' arithmetic on an `int` counter may overflow.
+inline constexpr int64_t LongStep = 4096;
+
 /// Whether a directive can be put on the loop: `for (i = a; i < b; i += c)`, written out in the
 /// file.
 std::optional<Obstacle> checkHeader(const analysis::Loop &loop, Target target);

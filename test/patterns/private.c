@@ -70,6 +70,27 @@ static void written_by_an_inner_loop(int n) {
   }
 }
 
+static void halve(double *out, const double *in) {
+  for (int j = 0; j < K; j++) out[j] = in[j] / 2;
+}
+
+static double *kept;
+static void keep(double *p) { kept = p; }
+
+static void filled_by_a_callee(void) {
+  double lent[K], retained[K] = {0};
+  for (int i = 0; i < N; i++) { // is: parallel forall
+    halve(lent, m[i]);
+    b[i] += lent[0] + lent[K - 1];
+  }
+  keep(retained);
+  for (int i = 0; i < N; i++) { // is: unknown last-value
+    retained[0] = a[i];
+    b[i] += retained[0];
+  }
+  printf("%g\n", kept[0]);
+}
+
 static double twice_shared(void) { return 2 * shared; }
 
 // CHECK-LABEL: near_misses
@@ -101,5 +122,6 @@ int main(int argc, char **argv) {
   last_counters(N, K), last_counters(N, 0), last_counters(0, K), show(m[0], N * K);
   scratch_arrays(), show(b, N);
   written_by_an_inner_loop(K * argc), written_by_an_inner_loop(argc - 1), show(b, N);
+  filled_by_a_callee(), show(b, N);
   near_misses(), show(b, N);
 }

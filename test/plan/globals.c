@@ -1,5 +1,8 @@
 // RUN: check-rewrite %s %t
 // RUN: FileCheck %s --input-file=%t/omp-target.c
+// RUN: FileCheck %s --input-file=%t/acc.c --check-prefix=ACC
+// ACC-NOT: declare
+// ACC: #pragma acc declare copyin(weights)
 #include "data.h"
 
 enum { N = 200 };
@@ -12,7 +15,7 @@ static const double weights[3] = {0.5, 1, 2};
 static double respond(double v, int i) { return gain * v + table[i % 8]; }
 // CHECK: #pragma omp declare target link(weights)
 // CHECK-NEXT: static double weigh(
-static double weigh(double v, int i) { return weights[i % 3] * v * gain; }
+static double weigh(double v, int i) { return weights[i % 3] * v; }
 
 int main(void) {
   fill(x, N), fill(table, 8);
@@ -20,7 +23,8 @@ int main(void) {
     gain *= 2;
     // CHECK: map(to: gain) map(tofrom: table)
     for (int i = 2; i < 5; i++) table[i] += gain;
-    for (int i = 0; i < N; i++) x[i] = weigh(respond(x[i], i), i);
+    for (int i = 0; i < N; i++) x[i] = respond(x[i], i);
+    for (int i = 0; i < N; i++) x[i] = weigh(x[i], i);
     show(x, N);
   }
 }
