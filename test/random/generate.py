@@ -59,6 +59,8 @@ def spell(kernel: Kernel, lines: Lines) -> str:
 def candidates(kernel: Kernel) -> list[Arguments]:
     rng = random.Random(kernel.seed)
     sizes = rng.sample(BUSY, 5) + rng.sample(EDGES, 3)
+    if kernel.size_type == "size_t":  # pwadvise assumes that sizes stay below 2^63.
+        sizes = [(max(n, 0), max(m, 0), k) for n, m, k in sizes]
     shifts = [APART, 0, 0, 1, -1, 2, 5, -7, 13] if overlaps(kernel) else [APART]
     return [Arguments(n, m, k, rng.choice(shifts), rng.randrange(5)) for n, m, k in sizes]
 
