@@ -31,7 +31,9 @@ std::vector<Access> mergedWrites(const Accesses &accesses, const Access *before 
 /// that meets `order`.
 Formula certainlyWrites(Context &context, const Access &write, const std::vector<Step> &element,
                         unsigned depth, const Formula &order = 1) {
-  if (write.path.size() > element.size()) return 0;
+  auto differs = [](auto steps) { return areApart(std::get<0>(steps), std::get<1>(steps)); };
+  if (write.path.size() > element.size() || llvm::any_of(llvm::zip(write.path, element), differs))
+    return 0;
   auto isUnforeseen = [&](const Symbol &symbol) {
     return isVarying(symbol) && symbol.depth >= depth;
   };
@@ -42,7 +44,7 @@ Formula certainlyWrites(Context &context, const Access &write, const std::vector
   }
   Formula hits = context.symbols.twin(certain, depth) && order;
   for (auto [written, wanted] : llvm::zip(write.path, element)) {
-    if (written.field != wanted.field || written.index.mentions(isUnforeseen)) return 0;
+    if (written.index.mentions(isUnforeseen)) return 0;
     hits = hits && equal(context.symbols.twin(written.index, depth), wanted.index);
   }
   return exists([](const Symbol &symbol) { return symbol.isTwin; }, hits);

@@ -14,7 +14,7 @@ Formula overlap(Context &context, const Loop &loop, const Access &a, const Acces
   Formula meet = 1;
   for (auto [one, other] : llvm::zip(a.path, b.path)) {
     if (one.field && one.field->sharesStorage && other.field && other.field->sharesStorage) break;
-    if (one.field != other.field) return 0;
+    if (areApart(one, other)) return 0;
     meet = meet && mayBeZero(one.index - context.symbols.twin(other.index, loop.depth));
   }
   return meet;
@@ -80,22 +80,35 @@ std::vector<Dependence> dependencesAcross(Context &context, const Nest &nest, co
       known->second = !context.solver.isImpossible(risk && knownAbout(context, nest, risk));
     return known->second;
   };
+  // Long bodies repeat a few subscripts many times, so each pair of subscripts is compared once.
+  std::vector<size_t> shapes;
+  for (const Access *access : accesses)
+    shapes.push_back(
+        llvm::find_if(accesses, [&](const Access *first) { return first->path == access->path; }) -
+        accesses.begin());
+  std::map<std::pair<size_t, size_t>, Formula> meetings;
   Formula isLater = less(0, leadOfTwin(context, loop)) && loop.range &&
                     context.symbols.twin(loop.range, loop.depth);
-  for (const Access *earlier : accesses)
-    for (const Access *later : accesses) {
+  for (auto [earlier, earlierShape] : llvm::zip(accesses, shapes))
+    for (auto [later, laterShape] : llvm::zip(accesses, shapes)) {
       if (!earlier->isWrite && !later->isWrite) continue;
-      if (found.size() > MostDependences)
-        return found = {{earlier, later, 1, /*standsForMany=*/true}};
-      // A pointer that changes with the iterations says nothing about where its elements are.
-      bool isAnywhere = earlier->base.pointer && earlier->base.pointer->depth >= loop.depth;
-      Formula meet = isAnywhere ? 1 : overlap(context, loop, *earlier, *later);
+      if (found.size() > MostDependences) return {{earlier, later, 1, /*standsForMany=*/true}};
+      auto [meeting, isNew] = meetings.try_emplace({earlierShape, laterShape});
+      Formula &meet = meeting->second;
+      if (isNew) {
+        // A pointer that changes with the iterations says nothing about where its elements are.
+        bool isAnywhere = earlier->base.pointer && earlier->base.pointer->depth >= loop.depth;
+        meet = (isAnywhere ? 1 : overlap(context, loop, *earlier, *later)) && isLater;
+        // The subscripts alone settle most pairs, however tangled the tests around them.
+        if (meet.isFalse() ||
+            (hasNoDisguisedOffset({earlier, later}).isTrue() && !isPossible(meet)))
+          meet = 0;
+      }
+      if (meet.isFalse()) continue;
       Dependence dependence{earlier, later,
                             earlier->domain && context.symbols.twin(later->domain, loop.depth) &&
-                                meet && isLater};
-      // The subscripts alone settle most pairs, however tangled the tests around them.
-      if (!hasNoDisguisedOffset(dependence).isTrue() ||
-          (isPossible(meet && isLater) && isPossible(dependence.meetIf)))
+                                meet};
+      if (!hasNoDisguisedOffset(dependence).isTrue() || isPossible(dependence.meetIf))
         found.push_back(dependence);
     }
   return found;

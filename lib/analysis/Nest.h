@@ -34,6 +34,11 @@ struct Step {
   bool operator==(const Step &) const = default;
 };
 
+/// Whether two steps plainly lead to different parts.
+inline bool areApart(const Step &a, const Step &b) {
+  return a.field != b.field || (a.index.constant() && b.index.constant() && a.index != b.index);
+}
+
 /// What the header of a counted loop says.
 struct Counter {
   const Variable *variable = nullptr;

@@ -124,19 +124,22 @@ bool Solver::mayAsk() {
 
 void Solver::renewBudget() {
   exhausted = asked = 0;
+  impossible.clear();
   isl_ctx_set_max_operations(isl, Budget);
 }
 
 Solver::~Solver() { isl_ctx_free(isl); }
 
 bool Solver::isImpossible(const Formula &condition) {
-  if (condition.constant() || !mayAsk()) return condition.isFalse();
+  if (condition.constant()) return condition.isFalse();
+  if (auto known = impossible.find(condition); known != impossible.end()) return known->second;
+  if (!mayAsk()) return false;
   Query query(*this, {condition});
   IslSet set = query.boundedSetOf(condition, /*withTypes=*/true);
-  if (query.isEmpty(set)) return true;
-  if (llvm::all_of(query.parameters(), [](const Formula &each) { return each.symbol(); }))
-    return false;
-  return query.isEmpty(query.tighten(set));
+  bool isAffine =
+      llvm::all_of(query.parameters(), [](const Formula &each) { return each.symbol(); });
+  return impossible[condition] =
+             query.isEmpty(set) || (!isAffine && query.isEmpty(query.tighten(set)));
 }
 
 bool Solver::implies(const Formula &context, const Formula &condition) {

@@ -2,6 +2,8 @@
 
 #include "analysis/Formula.h"
 
+#include <map>
+
 struct isl_ctx;
 
 namespace pwadvise::analysis {
@@ -46,6 +48,7 @@ private:
   isl_ctx *isl;
   unsigned exhausted = 0;
   unsigned asked = 0;
+  std::map<Formula, bool> impossible; ///< The answers so far about this subject.
 };
 
 /// Whether isl can see all of how `formula` depends on the symbols that pass `test`.

@@ -72,6 +72,9 @@ void Walker::checkRows(const Place &place, const Expr &source) {
     const Step &step = place.path[at], &outer = place.path[at - 1];
     if (!step.extent || outer.field || step.index.mentions(isVarying)) continue;
     Formula inRow = between(0, step.index, *step.extent - 1);
+    bool isSuspect = place.isComputed || outer.index.constant();
+    if (!checkedRows.emplace(state.reach && inRow, isSuspect).second || today(inRow).isTrue())
+      continue;
     if (state.reach.mentions(isVarying) ||
         solver.implies(today(state.reach && knownAbout(context, nest, state.reach && inRow)),
                        today(inRow)))
@@ -82,7 +85,7 @@ void Walker::checkRows(const Place &place, const Expr &source) {
     if (solver.isImpossible(today(runs && *stays && knownAbout(context, nest, runs && *stays))))
       refuse("out-of-bounds", quote(spellingOf(source)) + " runs past the end of its row",
              source.span);
-    else if (place.isComputed || outer.index.constant())
+    else if (isSuspect)
       nest.requirements.push_back(
           {*stays, {source.span, "this subscript must stay within its row"}});
   }

@@ -129,6 +129,7 @@ private:
   std::vector<Frame> frames;
   std::map<const Variable *, unsigned> declaredAt;
   std::map<const Stmt *, Switch> switches;
+  std::set<std::pair<Formula, bool>> checkedRows;
   std::map<Formula, Formula> equations; ///< The flag that stands for each equation between data.
 };
 

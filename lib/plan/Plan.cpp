@@ -42,16 +42,8 @@ void dropCalledKernels(Plan &plan, const std::map<const Function *, const Expr *
   });
 }
 
-} // namespace
-
-const Kernel *Plan::kernelAround(const Stmt &loop) const {
-  auto found =
-      llvm::find_if(kernels, [&](const Kernel &kernel) { return kernel.loop().contains(&loop); });
-  return found == kernels.end() ? nullptr : &*found;
-}
-
-static Plan planWith(Context &context, const std::vector<Verdict> &verdicts, const Options &options,
-                     SameText sameText, const Directives &directives, const Linked &linked) {
+Plan planWith(Context &context, const std::vector<Verdict> &verdicts, const Options &options,
+              SameText sameText, const Directives &directives, const Linked &linked) {
   auto planOne = [&](const Verdict &verdict) -> OrObstacle<Kernel> {
     context.solver.renewBudget();
     if (verdict.obstacle) return *verdict.obstacle;
@@ -93,6 +85,14 @@ static Plan planWith(Context &context, const std::vector<Verdict> &verdicts, con
   }
   dropCalledKernels(plan, called);
   return plan;
+}
+
+} // namespace
+
+const Kernel *Plan::kernelAround(const Stmt &loop) const {
+  auto found =
+      llvm::find_if(kernels, [&](const Kernel &kernel) { return kernel.loop().contains(&loop); });
+  return found == kernels.end() ? nullptr : &*found;
 }
 
 Plan planFor(Context &context, const std::vector<Verdict> &verdicts, const Options &options,

@@ -49,6 +49,11 @@ std::optional<Obstacle> checkHeader(const Loop &loop, Target target) {
     return Obstacle{
         "loop-form",
         "a directive needs a header of the form 'for (i = first; i < bound; i += step)'"};
+  // Clang then counts the iterations wrongly.
+  if (!isOpenAcc(target) && !type.isSigned && abs(counter.step) > 1 &&
+      (*stmt.expr)[0].type->bytes > type.bytes)
+    return Obstacle{"loop-form",
+                    "its unsigned counter is narrower than its bound; give both one type"};
   // GCC multiplies the step by the number of threads, in the counter's type.
   if (isOpenAcc(target) && type.bytes < 8 && abs(counter.step) >= LongStep)
     return Obstacle{"loop-form",

@@ -105,6 +105,12 @@ private:
         measure(context, nest, accesses, assumed, kernel.survey, /*mayOverreach=*/false);
     if (!section) return section.obstacle();
     if (section->length.isFalse()) return std::nullopt;
+    // Compilers reject such a section even in code that never runs.
+    auto isNegative = [](const Formula &bound) { return today(less(bound, 0)).isTrue(); };
+    if (isNegative(section->length) || (section->base.object && isNegative(section->first)))
+      return Obstacle{"out-of-bounds",
+                      "if it ran, it would go outside " + quote(*name),
+                      {{accesses.front()->place->span, "here"}}};
 
     Direction direction = !section->isWritten ? Direction::In
                           : isOverwritten(context, nest, *section, accesses, assumed)

@@ -38,6 +38,7 @@ long counts(unsigned char from, unsigned char to, short reach, int far, unsigned
   for (int i = -far; i < far; i += 1000000) count++;
   for (unsigned i = 0; i < many; i += 1000000) count++;
   for (int i = 10; i > huge; i--) count++;
+  for (unsigned i = 0; i < (long)to; i += 2) count++;
   return count;
 }
 

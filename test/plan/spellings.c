@@ -6,7 +6,7 @@ enum { N = 30 };
 static double a[N * N];
 static int bins[16];
 
-int main(void) {
+int main(int argc, char **argv) {
   register double sum = 0;
   enum { Low, High } level = Low;
   int i, j;
@@ -20,5 +20,6 @@ int main(void) {
   for (i = 0; i < N; i++) do { for (j = 0; j < N; j++) a[i * N + j] += j; } while (0);
   for (i = 0; i < N; i++) (void)bins[i * i & 15]++;
   for (i = 0; i < N; i++) for (bins[i % 16]++; 0;) {}
+  for (i = 0; i < argc - 1; i++) a[i - 2] = 0;
   printf("%g %d %d\n", sum, level, bins[1]), show(a, N * N);
 }
