@@ -39,6 +39,7 @@ Alias &Draft::alias(const Expr &expr) {
                             [&](const Alias &known) { return sameExpr(*known.value, expr); });
   if (same == kernel.aliases.end()) {
     std::vector<std::string> taken;
+    taken.reserve(kernel.aliases.size());
     for (const Alias &known : kernel.aliases) taken.push_back(known.variable->name);
     Variable variable{.name = unusedName(*expr.span.file, spellingOf(expr), taken),
                       .type = expr.type};
