@@ -164,13 +164,10 @@ private:
     for (const auto &[base, accesses] : groups)
       for (const Access *write : accesses) {
         if (!write->isWrite) continue;
-        // Should the two overlap, a stale index could take the dry run outside an array.
-        bool isIndirect = llvm::any_of(
-            read.path, [](const Step &step) { return step.index.mentions(isVarying); });
-        if (base != read.base && isIndirect &&
-            write->place->type->identity == read.place->type->identity &&
-            separationOf(context, nest, own->second, accesses) == Separation::Unknown)
-          return false;
+        survey.mayReadStale |=
+            base != read.base && write->place->type->kind == read.place->type->kind &&
+            write->place->type->bytes == read.place->type->bytes &&
+            separationOf(context, nest, own->second, accesses) == Separation::Unknown;
         if (base != read.base) continue;
         for (const Loop *loop = write->loop; loop; loop = loop->parent)
           if (loop->contains(read.loop) && !context.solver.isImpossible(meetInAnyOrder(
@@ -179,7 +176,10 @@ private:
         if (write < &read && !context.solver.isImpossible(meetInOneIteration(read, *write)))
           return false;
       }
-    return true;
+    survey.readsIndirectly |=
+        read.domain.mentions(isVarying) ||
+        llvm::any_of(read.path, [](const Step &step) { return step.index.mentions(isVarying); });
+    return !survey.mayReadStale || !survey.readsIndirectly;
   }
 
   Context &context;

@@ -30,6 +30,11 @@ struct Survey {
   /// Variables from outside the nest that the dry run may overwrite, as the nest then does.
   std::set<const Variable *> scratch;
 
+  /// The dry run comes before the test for overlap, and a value that the nest would have replaced
+  /// could take it outside an array. So these two must not both be true.
+  bool mayReadStale = false;
+  bool readsIndirectly = false;
+
   bool measures(const Base &base) const;
 };
 

@@ -186,6 +186,9 @@ Parsed parse(const std::vector<Input> &inputs, std::optional<Target> target) {
       session.parsed.diagnostics.push_back(
           {"compile-error", Severity::Error, {}, quote(input.name) + " could not be compiled"});
   }
+  for (SourceFile &file : session.parsed.program->files)
+    for (const SourceFile &other : session.parsed.program->files)
+      if (file.isInput && !other.isInput) file.headers.push_back(&other);
   applyThreadPrivate(*session.parsed.program);
   if (target) warnOfSwitchedCode(session.parsed, *target);
   if (target == Target::OmpTarget) warnOfCudaNames(session.parsed);

@@ -132,7 +132,16 @@ const Expr *Lowering::lower(const clang::Expr *expr) {
       return constant(*expr, isBare ? "(" + macro + ")" : macro);
     }
   }
-  if (const clang::Expr *inner = wrappedBy(*expr)) return lower(inner);
+  if (const clang::Expr *inner = wrappedBy(*expr)) {
+    const Expr *lowered = lower(inner);
+    // A directive does not reach the variables in a default, which is written elsewhere.
+    if (!isa<clang::CXXDefaultArgExpr, clang::CXXDefaultInitExpr>(expr) || lowered->value ||
+        !anyExpr(*lowered, [](const Expr &part) { return part.variable; }))
+      return lowered;
+    Expr &hidden = newExpr(Kind::Opaque, *expr, {lowered});
+    hidden.text = "a default argument or initialiser that uses a variable";
+    return &hidden;
+  }
 
   const Expr *lowered = lowerUnnamed(*expr);
   llvm::APFloat number(0.0);

@@ -67,9 +67,10 @@ const Expr *Lowering::lowerContainerCall(const clang::CallExpr &call,
     return &accessor(call, *lower(object), {.name = "size()", .isSealed = true}, call.getType());
   if (!isSubscript && name != (isPointer ? "get" : "data")) return nullptr;
 
-  Field field{.name = isPointer ? "get()" : "data()",
-              .isSealed = !isArray,
-              .ownsTarget = isVector || isPointer};
+  // An allocator or a deleter of the user's own may hand out memory that has other names.
+  auto arguments = record->getTemplateArgs().asArray();
+  bool owns = (isVector || isPointer) && standardClassOf(arguments.back().getAsType());
+  Field field{.name = isPointer ? "get()" : "data()", .isSealed = !isArray, .ownsTarget = owns};
   clang::QualType type = isSubscript ? context.getPointerType(call.getType()) : call.getType();
   if (isArray)
     type = context.getConstantArrayType(element, record->getTemplateArgs()[1].getAsIntegral(),

@@ -34,11 +34,15 @@ std::string_view SourceFile::lineAt(unsigned offset) const {
 std::string unusedName(const SourceFile &file, std::string_view text,
                        const std::vector<std::string> &taken) {
   auto isLetter = [](char c) { return llvm::isAlnum(c) || c == '_'; };
-  auto isUsed = [&](const std::string &name) {
-    const std::string &code = file.text;
+  auto isIn = [&](const std::string &code, const std::string &name) {
     for (size_t at = code.find(name); at != std::string::npos; at = code.find(name, at + 1))
       if ((at == 0 || !isLetter(code[at - 1])) && !isLetter(code[at + name.size()])) return true;
-    return llvm::is_contained(taken, name);
+    return false;
+  };
+  auto isUsed = [&](const std::string &name) {
+    return isIn(file.text, name) || llvm::is_contained(taken, name) ||
+           llvm::any_of(file.headers,
+                        [&](const SourceFile *header) { return isIn(header->text, name); });
   };
   std::string stem;
   for (char c : text)

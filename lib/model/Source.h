@@ -65,6 +65,7 @@ struct SourceFile {
   std::vector<PreprocessorLine> preprocessorLines;
   std::vector<InactiveCode> inactiveCode;
   std::vector<Span> comments;
+  std::vector<const SourceFile *> headers; ///< Those that it may include.
 
   Position positionOf(unsigned offset) const;
   /// The offset at which the line that holds `offset` begins.
@@ -76,7 +77,7 @@ private:
   std::vector<unsigned> lineStarts;
 };
 
-/// An identifier made of the words in `text`, which is neither in `file` nor in `taken`.
+/// An identifier made of the words in `text`, which is not in `file`, its headers or `taken`.
 std::string unusedName(const SourceFile &file, std::string_view text,
                        const std::vector<std::string> &taken = {});
 

@@ -79,9 +79,21 @@ bool canDeclare(const Draft &draft, const Variable &global, const Function &user
       (!draft.context.usage.isNeverChanged(global) || !global.initialiser ||
        anyExpr(*global.initialiser, isComputed)))
     return false;
-  return !global.function && global.isDefined && global.span.file == file &&
-         user.span.file == file && user.span.exact && !user.isInstantiation &&
-         !global.type->isPointer() && global.type->isPlainData && global.type->bytes > 0 &&
+  // In a class or a namespace its name may be hidden or private.
+  const Function &here = *draft.verdict.loop->function;
+  auto isNamesake = [&](const Variable &other) {
+    return &other != &global && !other.function && other.identifier() == global.name;
+  };
+  if (file->isCxx &&
+      (global.name != global.identifier() || (here.hasIndirectCallers && !here.isMain) ||
+       llvm::any_of(draft.context.program.variables, isNamesake)))
+    return false;
+  bool hasLineBefore =
+      user.span.file == file && global.span.begin < user.span.begin &&
+      file->text.find_first_not_of(" \t", file->startOfLine(user.span.begin)) == user.span.begin;
+  return hasLineBefore && !global.function && global.isDefined && global.span.file == file &&
+         user.span.exact && !user.isInstantiation && !global.type->isPointer() &&
+         global.type->isPlainData && global.type->bytes > 0 &&
          (!isWritten || global.type->isArray()) &&
          draft.context.usage.isNameable(global, *draft.verdict.loop);
 }

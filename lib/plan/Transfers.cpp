@@ -143,7 +143,9 @@ private:
       for (size_t next = at + 1; next < kernel.transfers.size(); ++next) {
         const Footprint &a = one.section, &b = kernel.transfers[next].section;
         Separation separation = separationOf(context, nest, accessesOf[at], accessesOf[next]);
-        bool isWritten = a.isWritten || b.isWritten;
+        // A linked global is mapped whole, which is more than the guard has tested.
+        bool isWritten =
+            (a.isWritten || b.isWritten) && !one.isLinked && !kernel.transfers[next].isLinked;
         bool isGuarded = isWritten && separation == Separation::Unknown;
         if (separation == Separation::Apart || isGuarded) continue;
         if (isWritten && isDense(context, a, accessesOf[at], assumed) &&

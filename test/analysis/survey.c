@@ -51,6 +51,14 @@ void written_then_used(int n, int *restrict index, const double *restrict in, do
   }
 }
 
+// If `cleared` is `first`, a dry run would follow indices that the loop never sees.
+void stale(int n, int *cleared, const int *first, const short *second, const double *in, double *out) {
+  for (int i = 0; i < n; i++) { // is: unknown may-overlap
+    cleared[i] = 0;
+    out[i] = in[second[first[i]]];
+  }
+}
+
 int main(int argc, char **argv) {
   int *start = malloc((Rows + 1) * sizeof *start);
   start[0] = 0;

@@ -39,7 +39,22 @@ template <int Back> void not_in_every_instance(double *p) {
   for (int i = 1; i < 50; i++) p[i] = p[i - Back] + 1; // is: sequential recurrence
 }
 
+struct Keep { void operator()(double *) const {} };
+static double named[100], current;
+static double plus(double x, double y = current) { return x + y; }
+
+static void near_misses() {
+  std::unique_ptr<double[], Keep> view(named);
+  for (int i = 0; i < 99; i++) view[i + 1] = named[i] + 1; // is: parallel forall guarded
+  for (int i = 0; i < 99; i++) {                           // is: unknown not-modelled
+    current = named[i];
+    named[i] = plus(1);
+  }
+  show(named, 100);
+}
+
 int main() {
+  near_misses();
   std::vector<double> a(100, 1), b(100, 2);
   for (int i = 0; i < 100; ++i) a[i] = b[99 - i] + i; // is: parallel forall
   shift(a, b), shift(a, a), show(a.data(), 100), show(b.data(), 100);

@@ -17,8 +17,16 @@ static double respond(double v, int i) { return gain * v + table[i % 8]; }
 // CHECK-NEXT: static double weigh(
 static double weigh(double v, int i) { return weights[i % 3] * v; }
 
+static void into_the_table(double *p) {
+  for (int i = 0; i < 4; i++) p[i] = respond(1, i);
+}
+
+static double left = 1, right = 2; static double on_one_line(double v) { return v * left + right; }
+
 int main(void) {
   fill(x, N), fill(table, 8);
+  into_the_table(table + 4), into_the_table(x);
+  for (int i = 0; i < N; i++) x[i] = on_one_line(x[i]);
   for (int pass = 0; pass < 3; pass++) {
     gain *= 2;
     // CHECK: map(to: gain) map(tofrom: table)
