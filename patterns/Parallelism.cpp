@@ -24,8 +24,7 @@ OrObstacle<Parallelism> asCounter(const Question &question) {
 
 OrObstacle<Parallelism> resolve(const Question &question) {
   if (question.base().object == question.loop.counter->variable) return asCounter(question);
-  if (llvm::none_of(question.accesses, [](const Access *access) { return access->isWrite; }))
-    return Parallelism();
+  if (!writes(question.accesses)) return Parallelism();
   if (Answer answer = asScalarReduction(question)) return *answer;
   if (question.base().isScalarVariable())
     if (Answer answer = asPrivate(question)) return *answer;

@@ -13,10 +13,6 @@ using namespace analysis;
 
 constexpr size_t MostOverlapTests = 64;
 
-bool writes(const Accesses &accesses) {
-  return llvm::any_of(accesses, [](const Access *access) { return access->isWrite; });
-}
-
 std::optional<Obstacle> testedErrno(const Context &context, const Nest &nest) {
   auto call = llvm::find_if(nest.calls, [](const Expr *each) {
     return each->callee->library && each->callee->library->maySetErrno;

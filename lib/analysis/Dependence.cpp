@@ -9,15 +9,22 @@ namespace {
 
 constexpr size_t MostDependences = 2000;
 
-/// When `a`, and `b` in the twin iteration of `loop`, overlap, should both happen.
-Formula overlap(Context &context, const Loop &loop, const Access &a, const Access &b) {
+/// When `a` and `b` overlap, should both happen, with each subscript of `b` seen through `view`.
+Formula overlap(const Access &a, const Access &b,
+                llvm::function_ref<Formula(const Formula &)> view) {
   Formula meet = 1;
   for (auto [one, other] : llvm::zip(a.path, b.path)) {
     if (one.field && one.field->sharesStorage && other.field && other.field->sharesStorage) break;
     if (areApart(one, other)) return 0;
-    meet = meet && mayBeZero(one.index - context.symbols.twin(other.index, loop.depth));
+    meet = meet && mayBeZero(one.index - view(other.index));
   }
   return meet;
+}
+
+/// The same, with `b` in the twin iteration of `loop`.
+Formula overlap(Context &context, const Loop &loop, const Access &a, const Access &b) {
+  return overlap(a, b,
+                 [&](const Formula &index) { return context.symbols.twin(index, loop.depth); });
 }
 
 /// How far the twin iteration is ahead, in units of the counter.
@@ -57,6 +64,10 @@ bool Dependence::isUnforeseeable() const {
   };
   return earlier->base.isUnknown() || startsAnywhere(earlier) || startsAnywhere(later) ||
          llvm::any_of(earlier->path, isVague) || llvm::any_of(later->path, isVague);
+}
+
+bool writes(const Accesses &accesses) {
+  return llvm::any_of(accesses, [](const Access *access) { return access->isWrite; });
 }
 
 std::vector<std::pair<Base, Accesses>> sharedAccessesIn(const Nest &nest, const Loop &loop) {
@@ -137,12 +148,7 @@ std::optional<Formula> distanceOf(Context &context, const Nest &nest, const Loop
 }
 
 Formula meetInOneIteration(const Access &a, const Access &b) {
-  Formula meet = a.domain && b.domain;
-  for (auto [one, other] : llvm::zip(a.path, b.path)) {
-    if (one.field && one.field->sharesStorage && other.field && other.field->sharesStorage) break;
-    meet = meet && one.field == other.field && mayBeZero(one.index - other.index);
-  }
-  return meet;
+  return a.domain && b.domain && overlap(a, b, [](const Formula &index) { return index; });
 }
 
 Formula meetInAnyOrder(Context &context, const Loop &loop, const Access &access,

@@ -6,6 +6,9 @@ namespace pwadvise::analysis {
 
 using Accesses = std::vector<const Access *>;
 
+/// Whether any of them is a write.
+bool writes(const Accesses &accesses);
+
 /// The accesses inside `loop` to each base that outlives its iterations, in order of first use.
 std::vector<std::pair<Base, Accesses>> sharedAccessesIn(const Nest &nest, const Loop &loop);
 

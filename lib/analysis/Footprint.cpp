@@ -156,8 +156,7 @@ OrObstacle<Footprint> footprintOf(Context &context, const Nest &nest, const Acce
   const Base &base = accesses.front()->base;
   const Stmt &root = *nest.root().stmt;
   Footprint footprint{.base = base, .isWhole = base.object && !base.object->type->isArray()};
-  footprint.isWritten =
-      llvm::any_of(accesses, [](const Access *access) { return access->isWrite; });
+  footprint.isWritten = writes(accesses);
   if (footprint.isWhole) return footprint;
   for (const Access *access : accesses)
     if (base.isUnknown() || access->path.empty()) return unbounded(*access);

@@ -194,8 +194,7 @@ Footprint footprintFor(const Survey::Range &range, const Accesses &accesses) {
   return {.base = range.base,
           .first = *range.first,
           .length = Formula(*range.end) - *range.first,
-          .isWritten =
-              llvm::any_of(accesses, [](const Access *access) { return access->isWrite; })};
+          .isWritten = writes(accesses)};
 }
 
 } // namespace

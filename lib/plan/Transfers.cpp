@@ -66,8 +66,7 @@ public:
           return Obstacle{"device-support", "it writes " + quote(base.name()) +
                                                 ", which functions on the device share"};
         Footprint whole{.base = base, .isWhole = true};
-        whole.isWritten =
-            llvm::any_of(accesses, [](const Access *access) { return access->isWrite; });
+        whole.isWritten = writes(accesses);
         kernel.transfers.push_back({whole, whole.isWritten ? Direction::InOut : Direction::In,
                                     base.name(), /*isLinked=*/true});
         accessesOf.push_back(accesses);
