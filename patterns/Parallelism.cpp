@@ -1,6 +1,7 @@
 #include "patterns/Parallelism.h"
 
 #include "analysis/Liveness.h"
+#include "patterns/Fixes.h"
 #include "patterns/Recognisers.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -22,28 +23,55 @@ OrObstacle<Parallelism> asCounter(const Question &question) {
       .scoped = {{&counter, isLive ? Scoped::Sharing::LastPrivate : Scoped::Sharing::Private}}};
 }
 
-OrObstacle<Parallelism> resolve(const Question &question) {
-  if (question.base().object == question.loop.counter->variable) return asCounter(question);
-  if (!writes(question.accesses)) return Parallelism();
-  if (Answer answer = asScalarReduction(question)) return *answer;
-  if (question.base().isScalarVariable())
-    if (Answer answer = asPrivate(question)) return *answer;
+/// `for (i = 0, s = 0; ...)` sets `s` once, which no clause can say.
+Answer asSetByHeader(const Question &question) {
+  const Stmt &loop = *question.loop.stmt;
+  const Variable *variable = question.base().object;
+  if (question.loop.parent || !loop.init || !variable || !sets(*loop.init, *variable) ||
+      question.loop.find(*variable))
+    return std::nullopt;
+  return Obstacle{.id = "loop-form",
+                  .message = "its header sets " + quote(variable->name) + " as well as its counter",
+                  .advice = "set " + quote(variable->name) + " before the loop",
+                  .fixes = hoistingFromHeader(loop)};
+}
 
+OrObstacle<Parallelism> resolveScalar(const Question &question) {
+  for (auto recognise : {asSetByHeader, asScalarReduction, asInduction, asArgExtremum})
+    if (Answer answer = recognise(question)) return *answer;
+  Answer asOwn = asPrivate(question);
+  if (asOwn && (*asOwn || asOwn->obstacle().id != "last-value")) return *asOwn;
+  if (asOwn) {
+    if (Answer answer = asSameStores(question, {})) return *answer;
+    return asConditionalLastValue(question).value_or(*asOwn);
+  }
   Dependences dependences =
       dependencesAcross(question.context, question.nest, question.loop, question.accesses);
-  if (dependences.empty() && !question.base().isScalarVariable()) return Parallelism();
   if (dependences.empty())
     return Obstacle{"shared-variable",
                     "a single iteration writes " + quote(question.base().name())};
-  if (dependences.front().standsForMany)
-    return Obstacle{"too-complex", "it has too many accesses to " + quote(question.base().name()) +
-                                       " that may meet"};
-  if (!question.base().isScalarVariable()) {
-    if (Answer answer = asGuardedForall(question, dependences)) return *answer;
-    if (Answer answer = asPrivate(question)) return *answer;
-    if (Answer answer = asArrayReduction(question, dependences)) return *answer;
-  }
   return recurrenceAmong(question, dependences);
+}
+
+OrObstacle<Parallelism> resolve(const Question &question) {
+  const Base &base = question.base();
+  if (base.object && base.object == question.loop.counter->variable) return asCounter(question);
+  if (!writes(question.accesses) && !(base.object && question.loop.find(*base.object)))
+    return Parallelism();
+  if (base.isScalarVariable()) return resolveScalar(question);
+
+  Dependences dependences =
+      dependencesAcross(question.context, question.nest, question.loop, question.accesses);
+  if (dependences.empty()) return Parallelism();
+  if (dependences.front().standsForMany) return recurrenceAmong(question, dependences);
+  if (Answer answer = asGuardedForall(question, dependences)) return *answer;
+  Answer asOwn = asPrivate(question), scatter = asScatter(question, dependences);
+  if (asOwn && *asOwn) return *asOwn;
+  if (scatter && (*scatter)->scatters.front().assumption) return *scatter;
+  if (Answer answer = asArrayReduction(question, dependences)) return *answer;
+  if (Answer answer = asSameStores(question, dependences)) return *answer;
+  if (scatter) return *scatter;
+  return asOwn ? *asOwn : recurrenceAmong(question, dependences);
 }
 
 } // namespace
@@ -65,14 +93,30 @@ const Update *Question::updateOf(const Access &access) const {
 
 bool Question::isLexical() const {
   const Variable *variable = base().variable();
-  bool isNamedByCallee = llvm::any_of(nest.calls, [&](const Expr *call) {
-    bool isNamed = false;
-    if (call->callee->body)
-      forEachExpr(*call->callee->body,
-                  [&](const Expr &part) { isNamed |= variable && part.variable == variable; });
-    return isNamed;
+  return !variable || llvm::none_of(nest.callees, [&](const Function *callee) {
+    return !loop.stmt->span.contains(callee->span) && mentions(*callee->body, *variable);
   });
-  return !isNamedByCallee;
+}
+
+bool Question::isFixed(const Expr &value) const {
+  auto isWritten = [&](const Variable &variable) {
+    return llvm::any_of(nest.accesses, [&](const Access &access) {
+      return access.isWrite && access.base.object == &variable;
+    });
+  };
+  return isPure(value) && !anyExpr(value, [&](const Expr &part) {
+           if (!part.is(Expr::Kind::Load)) return false;
+           const Variable *variable = loadedVariable(part);
+           return !variable || isWritten(*variable) || loop.stmt->contains(variable->declaration);
+         });
+}
+
+const Expr *Question::wholeAssignmentOf(const Access &write) const {
+  const Stmt &stmt = *write.statement;
+  bool isWhole = !write.call && stmt.is(Stmt::Kind::Expression) &&
+                 stmt.expr->is(Expr::Kind::Assign) && stmt.expr->operands[0] == write.place &&
+                 stmt.span.exact && stmt.parent->init != &stmt;
+  return isWhole ? stmt.expr : nullptr;
 }
 
 OrObstacle<Parallelism> parallelismOf(Context &context, const Nest &nest, const Loop &loop,
@@ -91,11 +135,16 @@ OrObstacle<Parallelism> parallelismOf(Context &context, const Nest &nest, const 
     }
     llvm::append_range(all.scoped, own->scoped);
     llvm::append_range(all.arrayReductions, own->arrayReductions);
+    llvm::append_range(all.selections, own->selections);
+    llvm::append_range(all.sameStores, own->sameStores);
+    llvm::append_range(all.scatters, own->scatters);
     llvm::append_range(all.requirements, own->requirements);
   }
   if (doubt) return *doubt;
   for (const Scoped &scoped : all.scoped)
-    if (!context.usage.isNameable(*scoped.variable, *loop.stmt))
+    if (!context.usage.isNameable(*scoped.variable, *loop.stmt) &&
+        !(scoped.sharing == Scoped::Sharing::Stepped &&
+          loop.stmt->contains(scoped.variable->declaration)))
       return Obstacle{"shared-variable",
                       "it writes " + quote(scoped.variable->name) +
                           ", which a clause before it cannot name",

@@ -5,18 +5,56 @@
 
 namespace pwadvise::patterns {
 
+/// How reductions are done.
+enum class Strategy { Auto, Builtin, Atomic, Private };
+
 struct Options {
   bool assumesNoAlias = false;
   bool keepsFloatingPointOrder = false;
+  Strategy strategy = Strategy::Auto;
 };
 
 /// How the threads of a loop share a variable that it writes.
 struct Scoped {
-  enum class Sharing { Private, FirstPrivate, LastPrivate, Reduction };
+  enum class Sharing {
+    Private,
+    FirstPrivate,
+    LastPrivate,
+    Reduction,
+    Stepped,  ///< Each iteration can compute it from its own number.
+    Selected, ///< It belongs to a `Selection`.
+    NoClause, ///< A plan has made other arrangements.
+  };
 
   const Variable *variable;
   Sharing sharing;
   Operator op = Operator::None; ///< Of a reduction.
+  std::vector<Update> updates;  ///< Of a reduction.
+  const Expr *step = nullptr;   ///< The assignment that steps a floating-point variable.
+};
+
+/// Variables that end with what one iteration put in them: the last that wrote them, or the one
+/// with the best key, as in `if (a[i] > best) best = a[i], where = i;`.
+struct Selection {
+  std::vector<const Variable *> variables;
+  std::vector<const Stmt *> writes; ///< An iteration has written the variables after any of these.
+  const Variable *key = nullptr;
+  Operator beats = Operator::None; ///< How a better key compares with a worse.
+  const Expr *indexTest = nullptr; ///< If the key is an index: `a[i] > a[where]`.
+};
+
+/// Assignments of one and the same value, whose order does not matter.
+struct SameStores {
+  analysis::Base base;
+  std::vector<const Stmt *> statements;
+  bool isSparse = false;
+};
+
+/// Accesses that are independent if the data gives each iteration elements of its own.
+struct Scatter {
+  analysis::Accesses accesses;
+  const Assumption *assumption; ///< That it does. Without one it must be tested.
+  Obstacle otherwise;
 };
 
 /// Elements of one base that several iterations update.
@@ -33,6 +71,9 @@ struct ArrayReduction {
 struct Parallelism {
   std::vector<Scoped> scoped; ///< The loop's own counter too, if it is declared outside.
   std::vector<ArrayReduction> arrayReductions;
+  std::vector<Selection> selections;
+  std::vector<SameStores> sameStores;
+  std::vector<Scatter> scatters;
   std::vector<analysis::Requirement> requirements;
 
   const Scoped *find(const Variable &variable) const;
@@ -52,6 +93,10 @@ struct Question {
   const Update *updateOf(const analysis::Access &access) const;
   /// Whether a clause on the loop would govern every access: no callee names the variable itself.
   bool isLexical() const;
+  /// Whether `value` is made only of constants and of variables that the loop does not write.
+  bool isFixed(const Expr &value) const;
+  /// The assignment, if `write` is all that a statement of the loop's own text does.
+  const Expr *wholeAssignmentOf(const analysis::Access &write) const;
 };
 
 /// A recogniser's reply: nothing if the base is not its case, else what is needed or in the way.

@@ -42,7 +42,9 @@ Answer asPrivate(const Question &question) {
     return Obstacle{"shared-variable",
                     "each thread needs its own " + name +
                         ", but a function that it calls uses the shared one",
-                    {{write.place->span, "it is written here"}}};
+                    {{write.place->span, "it is written here"}},
+                    false,
+                    "make " + name + " a local variable, or pass it as an argument"};
   if (!isLiveAfter(context, *variable, *loop.stmt)) return result;
 
   Formula complete =

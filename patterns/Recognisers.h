@@ -6,8 +6,27 @@ namespace pwadvise::patterns {
 
 using Dependences = std::vector<analysis::Dependence>;
 
+/// A thread that has not seen the deciding element goes on evaluating `operand` where the original
+/// had stopped, which is safe only if that cannot fail or change anything.
+bool isSafeToEvaluate(const Question &question, const Expr &operand);
+
 /// `s += a[i]`, where nothing else reads or writes `s`.
 Answer asScalarReduction(const Question &question);
+
+/// `b[k++] = a[i]`, `*p++`, `x += h`: every iteration moves the variable by the same amount.
+Answer asInduction(const Question &question);
+
+/// `if (a[i] > best) { best = a[i]; where = i; }`, or `if (a[i] > a[where]) where = i;`.
+Answer asArgExtremum(const Question &question);
+
+/// `if (a[i] < 0) last = i;`: the last iteration that writes the variable decides its value.
+Answer asConditionalLastValue(const Question &question);
+
+/// `changed = 1`, `seen[key[i]] = true`: iterations meet only in storing one value.
+Answer asSameStores(const Question &question, const Dependences &dependences);
+
+/// `a[index[i]] = b[i]`: only the data can tell whether iterations meet.
+Answer asScatter(const Question &question, const Dependences &dependences);
 
 /// `t = a[i]; b[i] = t * t;`: each iteration writes the variable, or the part of a scratch array,
 /// that it reads.

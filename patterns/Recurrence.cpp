@@ -38,6 +38,9 @@ const Dependence &clearest(const Question &question, const Dependences &dependen
 } // namespace
 
 Obstacle recurrenceAmong(const Question &question, const Dependences &dependences) {
+  if (dependences.front().standsForMany)
+    return {"too-complex",
+            "it has too many accesses to " + quote(question.base().name()) + " that may meet"};
   const Dependence &dependence = clearest(question, dependences);
   const Access &earlier = *dependence.earlier, &later = *dependence.later;
   std::string name = quote(question.base().name());

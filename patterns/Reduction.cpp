@@ -19,8 +19,8 @@ std::optional<Obstacle> reordering(const Question &question, const Update &updat
                   /*isProved=*/true};
 }
 
-/// A thread that has not seen the deciding element goes on evaluating `operand` where the original
-/// had stopped, which is safe only if that cannot fail or change anything.
+} // namespace
+
 bool isSafeToEvaluate(const Question &question, const Expr &operand) {
   if (!isPure(operand) || mayTrap(operand)) return false;
   auto isInOperand = [&](const Access *access) {
@@ -39,11 +39,10 @@ bool isSafeToEvaluate(const Question &question, const Expr &operand) {
   return true;
 }
 
-} // namespace
-
 Answer asScalarReduction(const Question &question) {
-  if (!question.base().isScalarVariable() || !question.isLexical()) return std::nullopt;
   const Variable &variable = *question.base().object;
+  if (!question.isLexical() || (question.loop.find(variable) && !question.loop.counter->variable))
+    return std::nullopt;
   const Update *first = question.updateOf(*question.accesses.front());
   for (const Access *access : question.accesses) {
     const Update *update = question.updateOf(*access);
@@ -60,6 +59,8 @@ Answer asScalarReduction(const Question &question) {
                         {{operand->span, "this may not be safe to evaluate in later iterations"}}};
 
   Parallelism result{.scoped = {{&variable, Scoped::Sharing::Reduction, first->op}}};
+  for (const Access *access : question.accesses)
+    if (access->isWrite) result.scoped.front().updates.push_back(*question.updateOf(*access));
   // Combining the threads' results turns any other number into 1, even if no update ran.
   bool isLogical = first->op == Operator::And || first->op == Operator::Or;
   if (isLogical && !variable.type->is(Type::Kind::Bool) && !question.loop.parent) {

@@ -191,7 +191,8 @@ bool assignsNumber(const Expr &expr) {
   if (!expr.is(Kind::Assign)) return false;
   const Expr &target = expr[0];
   return target.type->isScalar() && !target.type->isPointer() && !target.type->isEnum &&
-         !target.type->isClass && (!target.field || !target.field->sharesStorage) &&
+         (!target.type->isClass || expr.op == Operator::Add || expr.op == Operator::Subtract) &&
+         (!target.field || !target.field->sharesStorage) &&
          (expr.op != Operator::None || isPure(target));
 }
 

@@ -2,7 +2,7 @@
 
 #include "analysis/Facts.h"
 #include "analysis/Liveness.h"
-#include "analysis/Overlap.h"
+#include "patterns/Overlaps.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -10,8 +10,6 @@ namespace pwadvise::patterns {
 namespace {
 
 using namespace analysis;
-
-constexpr size_t MostOverlapTests = 64;
 
 std::optional<Obstacle> testedErrno(const Context &context, const Nest &nest) {
   auto call = llvm::find_if(nest.calls, [](const Expr *each) {
@@ -26,58 +24,51 @@ std::optional<Obstacle> testedErrno(const Context &context, const Nest &nest) {
                   /*isProved=*/true};
 }
 
-/// The parts of `assumed` on which the ranges of two bases rest: where one of those is false, the
-/// nest may still touch both.
-Formula relevantPartOf(Solver &solver, const Formula &assumed, const Accesses &a,
-                       const Accesses &b) {
-  Formula relevant = 1;
-  for (const Formula &part : conjunctsOf(assumed)) {
-    auto stillHappens = [&](const Access *access) {
-      return !solver.isImpossible(access->domain && !part);
-    };
-    if (llvm::any_of(a, stillHappens) && llvm::any_of(b, stillHappens)) relevant = relevant && part;
+/// In `a[i] > a[where]`, the second reads what the first has read already, or what it began with.
+void pinKeys(Context &context, Verdict &verdict) {
+  for (const Selection &selection : verdict.parallelism.selections) {
+    if (!selection.indexTest) continue;
+    for (Access &access : verdict.nest.accesses) {
+      if (!anyExpr(*selection.indexTest, [&](const Expr &part) { return &part == access.place; }))
+        continue;
+      for (Step &step : access.path)
+        if (const Symbol *key = verdict.nest.carried[selection.key])
+          step.index = step.index.substitute(*key, context.symbols.entry(*selection.key));
+    }
   }
-  return relevant;
 }
 
-/// Adds a test for each two bases that may be the same memory, if either is written.
-std::optional<Obstacle> guardOverlaps(Context &context, Verdict &verdict, const Options &options) {
-  const Nest &nest = verdict.nest;
-  auto groups = sharedAccessesIn(nest, nest.root());
-  std::optional<Formula> assumed;
-  std::map<const Accesses *, OrObstacle<Footprint>> footprints;
-  for (auto [at, one] : llvm::enumerate(groups))
-    for (const auto &other : llvm::drop_begin(groups, at + 1)) {
-      const Accesses &a = one.second, &b = other.second;
-      if (!writes(a) && !writes(b)) continue;
-      if (options.assumesNoAlias && !one.first.isUnknown() && !other.first.isUnknown()) continue;
-      if (separationOf(context, nest, a, b) != Separation::Unknown) continue;
+std::optional<Obstacle> guardScatters(Context &context, Verdict &verdict) {
+  for (const Scatter &scatter : verdict.parallelism.scatters) {
+    if (scatter.assumption) continue;
+    std::optional<std::string> test =
+        testDistinctness(context, verdict.nest, scatter.accesses, verdict.survey);
+    if (!test) return scatter.otherwise;
+    verdict.guard.findings.push_back(*test);
+    const Access &sample = *scatter.accesses.front();
+    verdict.reasons.push_back(
+        {sample.place->span, "no two iterations may touch one element of " +
+                                 quote(sample.base.name()) + "; '/* pwadvise: assume distinct(" +
+                                 sample.base.name() + ") */' would say that they do not"});
+  }
+  return std::nullopt;
+}
 
-      std::string names = quote(one.first.name()) + " and " + quote(other.first.name());
-      if (!assumed) assumed = everyLoopRuns(context, nest);
-      for (const Accesses *accesses : {&a, &b}) {
-        if (!footprints.contains(accesses))
-          footprints.emplace(accesses, measure(context, nest, *accesses, *assumed, verdict.survey,
-                                               /*mayOverreach=*/true));
-        if (const auto &footprint = footprints.at(accesses); !footprint)
-          return Obstacle{"may-overlap",
-                          quote(spellingOf(*a.front()->place)) + " and " +
-                              quote(spellingOf(*b.front()->place)) +
-                              " may be the same memory, and that cannot be tested before it starts",
-                          footprint.obstacle().notes};
-      }
-      Footprint &first = *footprints.at(&a), &second = *footprints.at(&b);
-      verdict.guard.add(
-          {relevantPartOf(context.solver, *assumed, a, b) && first.condition && second.condition,
-           {{first, second}}});
-      verdict.reasons.push_back(
-          {b.front()->place->span,
-           names + " must not overlap; 'restrict' would say that they do not"});
-      if (verdict.guard.disjoint.size() > MostOverlapTests)
-        return Obstacle{"may-overlap",
-                        "too many of its pointers may overlap to test them all",
-                        {verdict.reasons.back()}};
-    }
+/// Finds the statements that the iteration which failed must run again, to report as it would have.
+std::optional<Obstacle> prepareReplay(Context &context, Verdict &verdict) {
+  const Nest &nest = verdict.nest;
+  verdict.replay.scratch = verdict.survey.slice.scratch;
+  Slicer slicer(context, nest, verdict.replay, Slicer::Time::AfterFailure);
+  for (const Failure &failure : nest.failures) {
+    if (failure.isExcluded || verdict.survey.slice.failures.contains(failure.branch)) continue;
+    if (!nest.root().counter->variable || !slicer.keep(failure))
+      return Obstacle{
+          "early-exit",
+          "it can end the program, and what leads to that cannot be computed again afterwards",
+          {{failure.branch->span, "here"}},
+          /*isProved=*/true,
+          "make the check in a loop of its own"};
+  }
   return std::nullopt;
 }
 
@@ -126,11 +117,16 @@ std::optional<Obstacle> examine(Context &context, Verdict &verdict, const Option
   if (!parallelism) return parallelism.obstacle();
   verdict.parallelism = *parallelism;
   for (const Scoped &scoped : parallelism->scoped)
-    if (scoped.sharing != Scoped::Sharing::Reduction && !context.usage.escapes(*scoped.variable) &&
+    if (scoped.sharing < Scoped::Sharing::Reduction &&
+        scoped.sharing != Scoped::Sharing::FirstPrivate &&
+        !context.usage.isRetained(*scoped.variable) &&
         (parallelism->requirements.empty() || scoped.variable == nest.root().counter->variable))
-      verdict.survey.scratch.insert(scoped.variable);
+      verdict.survey.slice.scratch.insert(scoped.variable);
   if (auto obstacle = testedErrno(context, nest)) return obstacle;
+  pinKeys(context, verdict);
+  if (auto obstacle = guardScatters(context, verdict)) return obstacle;
   if (auto obstacle = guardOverlaps(context, verdict, options)) return obstacle;
+  if (auto obstacle = prepareReplay(context, verdict)) return obstacle;
   return settleConditions(context, verdict);
 }
 

@@ -13,6 +13,7 @@ struct Verdict {
   std::optional<Obstacle> obstacle; ///< If there is one, nothing below has a meaning.
   Parallelism parallelism;
   analysis::Survey survey; ///< What must be measured before the guard can be tested.
+  analysis::Slice replay;  ///< What leads to the failures that the survey does not look for.
   analysis::Guard guard;
   analysis::Formula asserted = 1; ///< About macros and constants: true with today's flags.
   std::vector<Note> reasons;      ///< For the guard and the assertion.

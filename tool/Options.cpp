@@ -10,6 +10,7 @@ namespace pwadvise::tool {
 namespace {
 
 namespace cl = llvm::cl;
+using patterns::Strategy;
 using validate::DeviceChoice;
 
 constexpr const char *Overview =
@@ -58,6 +59,13 @@ struct Flags {
                                  cl::desc("With 'off', rewrite every legal nest, however small"),
                                  cl::cat(rewriting)};
 
+  cl::opt<Strategy> strategy{
+      "strategy", cl::desc("How reductions are done"), cl::cat(rewriting),
+      cl::values(choice("auto", Strategy::Auto, "by model and size"),
+                 choice("builtin", Strategy::Builtin, "with a 'reduction' clause"),
+                 choice("atomic", Strategy::Atomic, "with atomic updates"),
+                 choice("private", Strategy::Private, "in copies that are combined in order"))};
+
   cl::opt<bool> validate{"validate", cl::desc("Build and run both versions, and compare them"),
                          cl::cat(validation)};
   cl::opt<std::string> bundle{"bundle", cl::value_desc("DIR"),
@@ -99,8 +107,8 @@ llvm::Error checkCombination(const Flags &flags) {
   for (const cl::opt<std::string> *flag : {&flags.output, &flags.bundle, &flags.candidate})
     if (flag->getNumOccurrences() > 0 && flag->empty())
       return failure(nameOf(*flag) + " needs a path");
-  for (const cl::Option *flag :
-       Some{&flags.output, &flags.inPlace, &flags.diff, &flags.validate, &flags.bundle})
+  for (const cl::Option *flag : Some{&flags.output, &flags.inPlace, &flags.diff, &flags.strategy,
+                                     &flags.validate, &flags.bundle})
     if (flag->getNumOccurrences() > 0 && flags.emit.getNumOccurrences() == 0)
       return failure(nameOf(*flag) + " needs --emit=omp-target, acc, acc-kernels or omp");
   for (const cl::Option *flag :
@@ -170,25 +178,26 @@ llvm::Expected<Options> parseOptions(int argc, const char *const *argv) {
   if (flags.help || flags.version) return Options{.wasAnswered = true};
   if (llvm::Error error = checkCombination(flags)) return error;
 
-  Options options{
-      .functions = {flags.functions.begin(), flags.functions.end()},
-      .format = flags.format,
-      .colour = flags.colour,
-      .rewrites = flags.emit.getNumOccurrences() > 0,
-      .plan = {flags.emit, flags.costModel == "on", {flags.assumesNoAlias, flags.strictFp}},
-      .output = flags.output == "-" ? "" : flags.output.getValue(),
-      .isInPlace = flags.inPlace,
-      .showsDiff = flags.diff,
-      .validates = flags.validate || !flags.bundle.empty(),
-      .bundle = flags.bundle,
-      .candidate = flags.candidate,
-      .request = {.target = flags.emit,
-                  .device = flags.device,
-                  .runArguments = flags.runArguments,
-                  .relativeTolerance = given(flags.relative),
-                  .absoluteTolerance = given(flags.absolute),
-                  .ignored = {flags.ignored.begin(), flags.ignored.end()},
-                  .timeLimitSeconds = given(flags.timeout)}};
+  Options options{.functions = {flags.functions.begin(), flags.functions.end()},
+                  .format = flags.format,
+                  .colour = flags.colour,
+                  .rewrites = flags.emit.getNumOccurrences() > 0,
+                  .plan = {flags.emit,
+                           flags.costModel == "on",
+                           {flags.assumesNoAlias, flags.strictFp, flags.strategy}},
+                  .output = flags.output == "-" ? "" : flags.output.getValue(),
+                  .isInPlace = flags.inPlace,
+                  .showsDiff = flags.diff,
+                  .validates = flags.validate || !flags.bundle.empty(),
+                  .bundle = flags.bundle,
+                  .candidate = flags.candidate,
+                  .request = {.target = flags.emit,
+                              .device = flags.device,
+                              .runArguments = flags.runArguments,
+                              .relativeTolerance = given(flags.relative),
+                              .absoluteTolerance = given(flags.absolute),
+                              .ignored = {flags.ignored.begin(), flags.ignored.end()},
+                              .timeLimitSeconds = given(flags.timeout)}};
   if (options.validates)
     if (std::optional<std::string> problem = validate::checkOptions(options.request))
       return failure(*problem);

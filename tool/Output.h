@@ -8,7 +8,7 @@ namespace pwadvise::tool {
 /// An input file and what is to change in it, which may be nothing.
 struct Rewrite {
   const SourceFile *file;
-  std::vector<emit::Edit> edits;
+  std::vector<Edit> edits;
 
   std::string text() const { return emit::applied(emit::wholeOf(*file), edits); }
 };

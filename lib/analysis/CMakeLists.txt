@@ -1,6 +1,7 @@
 add_layer(analysis
-  SOURCES Arithmetic.cpp Constants.cpp Coverage.cpp Dependence.cpp Footprint.cpp Guard.cpp Overlap.cpp
-    Extremes.cpp Facts.cpp Formula.cpp FormulaText.cpp Isl.cpp Liveness.cpp
-    Nest.cpp PointerFlow.cpp PointsTo.cpp Solver.cpp Survey.cpp Symbol.cpp Usage.cpp WalkEntry.cpp WalkExpr.cpp WalkLoop.cpp WalkPlace.cpp
-    WalkStmt.cpp
+  SOURCES Arithmetic.cpp Constants.cpp Coverage.cpp Dependence.cpp Extremes.cpp Facts.cpp Failure.cpp
+          Footprint.cpp Formula.cpp FormulaText.cpp Guard.cpp Isl.cpp Liveness.cpp Nest.cpp Overlap.cpp
+          PointerFlow.cpp PointsTo.cpp RowLists.cpp Slice.cpp Solver.cpp Survey.cpp Symbol.cpp Trace.cpp
+          Usage.cpp WalkCall.cpp WalkEntry.cpp WalkExpr.cpp WalkInduction.cpp WalkLoop.cpp WalkPlace.cpp
+          WalkStmt.cpp
   USES pwadvise-model PkgConfig::isl)

@@ -10,10 +10,18 @@ namespace pwadvise::analysis {
 struct Context {
   explicit Context(const Program &program) : program(program), usage(program) {}
 
+  const Expr &loadOf(const Variable &variable) {
+    const Expr &name = madeExpressions.emplace_back(
+        Expr{.kind = Expr::Kind::Variable, .type = variable.type, .variable = &variable});
+    return madeExpressions.emplace_back(
+        Expr{.kind = Expr::Kind::Load, .type = variable.type, .operands = {&name}});
+  }
+
   const Program &program;
   Usage usage;
   Symbols symbols;
   Solver solver;
+  std::deque<Expr> madeExpressions; ///< Those that the source does not have.
   std::map<std::pair<const Stmt *, std::vector<const Symbol *>>, Formula> factsFound;
 };
 

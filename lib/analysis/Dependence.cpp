@@ -48,22 +48,20 @@ Formula hasNoDisguisedOffset(const Dependence &dependence) {
 
 } // namespace
 
-bool Dependence::isUnforeseeable() const {
-  auto isVague = [](const Step &step) {
-    auto isIndex = [](const Symbol &symbol) { return symbol.kind == Symbol::Kind::Index; };
-    std::vector<Formula> strides = stridesOf(step.index);
-    return step.index.mentions(isVarying) || (strides.empty() && !isAffineIn(step.index, isIndex));
-  };
-  auto startsAnywhere = [](const Access *access) {
-    for (const Loop *loop = access->loop; loop; loop = loop->parent)
-      if (loop->counter && loop->counter->first.mentions(isVarying) &&
-          llvm::any_of(access->path,
-                       [&](const Step &step) { return step.index.mentions(*loop->index); }))
+bool Access::isUnforeseeable(size_t steps) const {
+  return llvm::any_of(llvm::ArrayRef(path).take_front(steps), [&](const Step &step) {
+    for (const Loop *outer = loop; outer; outer = outer->parent)
+      if (outer->counter && outer->counter->first.mentions(isVarying) &&
+          step.index.mentions(*outer->index))
         return true;
-    return false;
-  };
-  return earlier->base.isUnknown() || startsAnywhere(earlier) || startsAnywhere(later) ||
-         llvm::any_of(earlier->path, isVague) || llvm::any_of(later->path, isVague);
+    auto isIndex = [](const Symbol &symbol) { return symbol.kind == Symbol::Kind::Index; };
+    return step.index.mentions(isVarying) ||
+           (stridesOf(step.index).empty() && !isAffineIn(step.index, isIndex));
+  });
+}
+
+bool Dependence::isUnforeseeable() const {
+  return earlier->base.isUnknown() || earlier->isUnforeseeable() || later->isUnforeseeable();
 }
 
 bool writes(const Accesses &accesses) {
@@ -82,7 +80,7 @@ std::vector<std::pair<Base, Accesses>> sharedAccessesIn(const Nest &nest, const 
 }
 
 std::vector<Dependence> dependencesAcross(Context &context, const Nest &nest, const Loop &loop,
-                                          const Accesses &accesses) {
+                                          const Accesses &accesses, bool areWrites) {
   std::vector<Dependence> found;
   std::map<Formula, bool> answers;
   auto isPossible = [&](const Formula &risk) {
@@ -102,7 +100,7 @@ std::vector<Dependence> dependencesAcross(Context &context, const Nest &nest, co
                     context.symbols.twin(loop.range, loop.depth);
   for (auto [earlier, earlierShape] : llvm::zip(accesses, shapes))
     for (auto [later, laterShape] : llvm::zip(accesses, shapes)) {
-      if (!earlier->isWrite && !later->isWrite) continue;
+      if (!earlier->isWrite && !later->isWrite && !areWrites) continue;
       if (found.size() > MostDependences) return {{earlier, later, 1, /*standsForMany=*/true}};
       auto [meeting, isNew] = meetings.try_emplace({earlierShape, laterShape});
       Formula &meet = meeting->second;

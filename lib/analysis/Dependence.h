@@ -24,8 +24,9 @@ struct Dependence {
 };
 
 /// The pairs among `accesses`, all to one base, that are not proved independent across `loop`.
+/// With `areWrites`, two reads count too.
 std::vector<Dependence> dependencesAcross(Context &context, const Nest &nest, const Loop &loop,
-                                          const Accesses &accesses);
+                                          const Accesses &accesses, bool areWrites = false);
 
 /// The condition on entry values under which the two do not meet; false if there is none worth
 /// testing.

@@ -112,6 +112,7 @@ private:
   Formula roomOf(const Expr &pointer) {
     if (const Variable *variable = loadedVariable(pointer)) return valueOf(*variable);
     if (pointer.is(Kind::Convert) && pointer[0].type->isPointer()) return roomOf(pointer[0]);
+    if (pointer.is(Kind::Address) && pointer[0].is(Kind::Variable)) return sizeOf(*pointer[0].type);
     if (pointer.is(Kind::Decay) && !pointer[0].is(Kind::Member)) return sizeOf(*pointer[0].type);
     if (pointer.is(Kind::Binary, Operator::Add) && pointer[0].type->isPointer()) {
       Formula room = unknown(), offset = valueOf(pointer[1]);

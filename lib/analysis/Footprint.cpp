@@ -79,35 +79,6 @@ private:
   Formula assumed;
 };
 
-/// A domain that holds `domain`, and of which isl can see all.
-Formula foreseeablePartOf(const Formula &domain) {
-  std::vector<Formula> parts = conjunctsOf(domain);
-  std::erase_if(parts, [](const Formula &part) { return !isAffineIn(part, isInner); });
-  return exists(isVarying, allOf(parts));
-}
-
-/// The indices and domains of `accesses`, each once. Where the branches of a test all touch the
-/// same element, the test drops out.
-std::vector<Access> distinctAccesses(Solver &solver, const Accesses &accesses) {
-  std::vector<Access> distinct;
-  for (const Access *access : accesses) {
-    auto same = llvm::find_if(distinct, [&](const Access &other) {
-      return other.loop == access->loop && other.path[0] == access->path[0];
-    });
-    if (same == distinct.end())
-      distinct.push_back(*access);
-    else if (solver.implies(same->domain, access->domain))
-      same->domain = access->domain;
-    else if (!solver.implies(access->domain, same->domain))
-      same->domain = same->domain || access->domain;
-  }
-  for (Access &access : distinct)
-    if (Formula wider = foreseeablePartOf(access.domain);
-        wider != access.domain && solver.implies(wider, access.domain))
-      access.domain = wider;
-  return distinct;
-}
-
 /// A 64-bit value that the nest only compares with may be the largest of its type, to mean "no
 /// limit", and arithmetic on that would overflow.
 Formula hasNoSentinel(const Nest &nest, const Accesses &accesses, const Footprint &footprint) {
@@ -135,6 +106,40 @@ Obstacle unbounded(const Access &access) {
 
 } // namespace
 
+Formula foreseeablePartOf(const Formula &domain) {
+  std::vector<Formula> parts = conjunctsOf(domain);
+  std::erase_if(parts, [](const Formula &part) { return !isAffineIn(part, isInner); });
+  return exists(isVarying, allOf(parts));
+}
+
+std::vector<Access> distinctAccesses(Solver &solver, const Accesses &accesses, size_t steps) {
+  std::vector<Access> distinct;
+  for (const Access *access : accesses) {
+    auto same = llvm::find_if(distinct, [&](const Access &other) {
+      return other.loop == access->loop && llvm::ArrayRef(other.path).take_front(steps) ==
+                                               llvm::ArrayRef(access->path).take_front(steps);
+    });
+    if (same == distinct.end())
+      distinct.push_back(*access);
+    else if (solver.implies(same->domain, access->domain))
+      same->domain = access->domain;
+    else if (!solver.implies(access->domain, same->domain))
+      same->domain = same->domain || access->domain;
+  }
+  for (Access &access : distinct)
+    if (Formula wider = foreseeablePartOf(access.domain);
+        wider != access.domain && solver.implies(wider, access.domain))
+      access.domain = wider;
+  return distinct;
+}
+
+std::string startOf(const Footprint &footprint) {
+  const Base &base = footprint.base;
+  const Variable *variable = base.variable();
+  std::string name = variable ? variable->name : operandSpellingOf(*base.pointer->expr);
+  return footprint.isWhole || (base.pointer && base.pointer->type->isReference) ? "&" + name : name;
+}
+
 Formula everyLoopRuns(Context &context, const Nest &nest) {
   Formula all = 1;
   for (const Loop &loop : nest.loops) {
@@ -159,14 +164,29 @@ OrObstacle<Footprint> footprintOf(Context &context, const Nest &nest, const Acce
   footprint.isWritten = writes(accesses);
   if (footprint.isWhole) return footprint;
   for (const Access *access : accesses)
-    if (base.isUnknown() || access->path.empty()) return unbounded(*access);
+    if (base.isUnknown() || base.rows || access->path.empty()) return unbounded(*access);
+  // There is always one object behind a reference, and behind `this`.
+  if (base.pointer && llvm::all_of(accesses, [](const Access *access) {
+        return access->path[0].index.isFalse();
+      })) {
+    footprint.isWhole = base.pointer->type->isReference;
+    if (footprint.isWhole || (base.variable() && base.variable()->isThis())) return footprint;
+  }
+  if (const Assumption *extent = assumptionOn(root, Assumption::Kind::Extent, base.name());
+      extent && llvm::any_of(accesses, [](const Access *access) {
+        return access->path[0].index.mentions(isVarying) || access->domain.mentions(isVarying);
+      })) {
+    footprint.length = context.symbols.introduce(extent->value);
+    footprint.assumption = extent;
+    return footprint;
+  }
 
   std::optional<Formula> extent;
   if (base.object) extent = extentOf(context, root, *base.object, *base.object->type);
   RangeFinder finder(context, nest, assumed);
   Range certain, possible;
   const Access *uncertain = nullptr;
-  std::vector<Access> distinct = distinctAccesses(context.solver, accesses);
+  std::vector<Access> distinct = distinctAccesses(context.solver, accesses, 1);
   for (const Access &access : distinct) {
     Formula domain = foreseeablePartOf(access.domain);
     std::optional<Range> range = finder.rangeOf(access.path[0].index, domain);

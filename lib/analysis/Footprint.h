@@ -19,9 +19,20 @@ struct Footprint {
   const Access *overreach = nullptr;
   bool isClamped = false; ///< Only the declared extent keeps such an access inside the object.
   bool isWritten = false;
+  const Assumption *assumption = nullptr; ///< The user's word for its length.
 
   Formula last() const { return first + length - 1; }
 };
+
+/// The text of a pointer to the element that the footprint counts from.
+std::string startOf(const Footprint &footprint);
+
+/// A domain that holds `domain`, and of which isl can see all.
+Formula foreseeablePartOf(const Formula &domain);
+
+/// `accesses`, without those that repeat the first `steps` of another's path. Where the branches of
+/// a test all touch the same element, the test drops out.
+std::vector<Access> distinctAccesses(Solver &solver, const Accesses &accesses, size_t steps);
 
 /// That every loop of the nest runs at least once, as far as that can be said on entry.
 Formula everyLoopRuns(Context &context, const Nest &nest);

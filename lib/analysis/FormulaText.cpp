@@ -196,6 +196,10 @@ std::string operandTextOf(const Formula &formula, Width width) {
   return textFor(formula, width).as(Precedence::Operand);
 }
 
+std::string signedTextOf(const Formula &formula) {
+  return Printer{Width::Long}.print(formula).as(Precedence::Sum);
+}
+
 std::string textOf(const Integer &number) {
   std::string text;
   llvm::raw_string_ostream(text) << number;

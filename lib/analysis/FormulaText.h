@@ -16,6 +16,9 @@ std::string textOf(const Formula &formula, Width width = Width::Long);
 /// The same, in parentheses unless it is a name or a number.
 std::string operandTextOf(const Formula &formula, Width width = Width::Long);
 
+/// The same as an operand of a comparison, in a signed type whatever the types of its parts.
+std::string signedTextOf(const Formula &formula);
+
 std::string textOf(const Integer &number);
 
 } // namespace pwadvise::analysis

@@ -8,26 +8,36 @@ namespace pwadvise::analysis {
 namespace {
 
 std::string rangeTextOf(const Footprint &footprint) {
-  const Base &base = footprint.base;
-  const Variable *variable = base.variable();
-  std::string start = variable ? variable->name : operandSpellingOf(*base.pointer->expr);
-  if (footprint.isWhole || (variable ? variable->type : base.pointer->type)->isReference)
-    start = "&" + start;
+  std::string start = startOf(footprint);
   if (!footprint.first.isFalse()) start += " + " + operandTextOf(footprint.first);
   return start + ", " + textOf(footprint.length);
 }
 
 } // namespace
 
+bool areAlike(const Footprint &a, const Footprint &b) {
+  auto elementOf = [](const Base &base) {
+    return (base.object ? base.object->type : base.pointer->type)->element;
+  };
+  return !a.isWhole && !b.isWhole && a.first == b.first && a.length == b.length &&
+         elementOf(a.base)->identity == elementOf(b.base)->identity;
+}
+
+std::string samenessOf(const Guard::Pair &pair) {
+  return startOf(pair.one) + " == " + startOf(pair.other);
+}
+
 void Guard::add(const Guard &other) {
   condition = condition && other.condition;
+  for (const std::string &finding : other.findings)
+    if (!llvm::is_contained(findings, finding)) findings.push_back(finding);
   llvm::append_range(disjoint, other.disjoint);
 }
 
 std::vector<Formula> Guard::formulas() const {
   std::vector<Formula> all = {condition};
-  for (const auto &[one, other] : disjoint)
-    for (const Footprint *range : {&one, &other}) {
+  for (const Pair &pair : disjoint)
+    for (const Footprint *range : {&pair.one, &pair.other}) {
       llvm::append_range(all, std::array{range->first, range->length});
       if (range->base.pointer) all.emplace_back(*range->base.pointer);
     }
@@ -38,12 +48,15 @@ std::vector<std::string> testsOf(const Guard &guard) {
   std::vector<std::string> tests;
   std::vector<Formula> parts = conjunctsOf(guard.condition);
   for (const Formula &part : parts) {
-    bool isAlone = parts.size() + guard.disjoint.size() == 1;
+    bool isAlone = parts.size() + guard.findings.size() + guard.disjoint.size() == 1;
     tests.push_back(isAlone || disjunctsOf(part).size() == 1 ? textOf(part) : operandTextOf(part));
   }
-  for (const auto &[one, other] : guard.disjoint)
-    tests.push_back(std::string(DisjointMacro) + "(" + rangeTextOf(one) + ", " +
-                    rangeTextOf(other) + ")");
+  llvm::append_range(tests, guard.findings);
+  for (const Guard::Pair &pair : guard.disjoint) {
+    std::string apart =
+        "PW_DISJOINT(" + rangeTextOf(pair.one) + ", " + rangeTextOf(pair.other) + ")";
+    tests.push_back(pair.mayBeSame ? "(" + apart + " || " + samenessOf(pair) + ")" : apart);
+  }
   return tests;
 }
 

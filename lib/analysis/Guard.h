@@ -6,16 +6,24 @@ namespace pwadvise::analysis {
 
 /// A test that is made before a loop nest.
 struct Guard {
-  Formula condition = 1;
-  std::vector<std::pair<Footprint, Footprint>> disjoint;
+  struct Pair {
+    Footprint one;
+    Footprint other;
+    bool mayBeSame = false; ///< They may also be exactly the same memory, as in `add(x, x)`.
+  };
 
-  bool isTrue() const { return condition.isTrue() && disjoint.empty(); }
+  Formula condition = 1;
+  std::vector<std::string> findings; ///< Tests of what a survey has found.
+  std::vector<Pair> disjoint;
+
+  bool isTrue() const { return condition.isTrue() && findings.empty() && disjoint.empty(); }
   void add(const Guard &other);
   std::vector<Formula> formulas() const;
 };
 
-/// The macro that `testsOf` uses to compare two ranges, each a pointer and a number of elements.
-inline constexpr std::string_view DisjointMacro = "PW_DISJOINT";
+/// Whether the two would be the same range if their pointers were equal.
+bool areAlike(const Footprint &a, const Footprint &b);
+std::string samenessOf(const Guard::Pair &pair);
 
 /// The guard as C expressions, all of which must be true. Each may rely on those before it.
 std::vector<std::string> testsOf(const Guard &guard);

@@ -156,7 +156,7 @@ private:
     if (callee.body) {
       if (visitedCallees.insert(&callee).second) enter(*callee.body);
       mayThrow = true;
-    } else if (!callee.library || callee.has(LibraryRole::Effect::Other) || callee.neverReturns) {
+    } else if (!callee.library || callee.isUnmodelled() || callee.neverReturns) {
       runUnseenCode();
     }
     return true;

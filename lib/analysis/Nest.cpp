@@ -1,6 +1,7 @@
 #include "analysis/Nest.h"
 
 #include "analysis/Facts.h"
+#include "analysis/FormulaText.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -24,8 +25,34 @@ Formula withLongLoops(Solver &solver, const Nest &nest, Formula given) {
 } // namespace
 
 std::string Base::name() const {
+  if (rows) return rows->table.name();
   if (variable()) return variable()->name;
   return pointer->expr ? spellingOf(*pointer->expr) : "a pointer";
+}
+
+std::string spellingOf(const Base &base, llvm::ArrayRef<Step> path) {
+  if (base.rows) return spellingOf(base.rows->table, path);
+  std::string text = base.variable() ? base.name() : postfixSpellingOf(*base.pointer->expr);
+  if (base.pointer && base.pointer->type->isReference && !path.empty()) path = path.drop_front();
+  for (const Step &step : path)
+    text += step.field ? "." + step.field->name : "[" + textOf(step.index) + "]";
+  return text;
+}
+
+const Induction *Loop::find(const Variable &variable) const {
+  auto found =
+      llvm::find_if(inductions, [&](const Induction &each) { return each.variable == &variable; });
+  return found == inductions.end() ? nullptr : &*found;
+}
+
+Formula Loop::turn() const {
+  if (!counter) return *index;
+  return quotient((*index - counter->first) * (isAscending() ? 1 : -1), abs(counter->step));
+}
+
+Formula Loop::turns() const {
+  Formula size = abs(counter->step);
+  return quotient((counter->bound - counter->first) * (isAscending() ? 1 : -1) + size, size);
 }
 
 bool Loop::contains(const Loop *other) const {

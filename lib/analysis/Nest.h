@@ -3,18 +3,23 @@
 #include "analysis/Context.h"
 #include "model/Diagnostic.h"
 
+#include "llvm/ADT/ArrayRef.h"
+
 #include <list>
 #include <set>
 
 namespace pwadvise::analysis {
+
+struct Rows;
 
 /// A variable, or the memory that a pointer leads to. Inside a nest, different bases are taken to
 /// be different memory; Overlap.h says when that is so.
 struct Base {
   const Variable *object = nullptr;
   const Symbol *pointer =
-      nullptr;        ///< Varying if the nest computes it in a way that is not followed.
-  unsigned depth = 0; ///< How many of the nest's loops enclose its declaration.
+      nullptr;                ///< Varying if the nest computes it in a way that is not followed.
+  unsigned depth = 0;         ///< How many of the nest's loops enclose its declaration.
+  const Rows *rows = nullptr; ///< If it is all that a table of pointers leads to.
 
   auto operator<=>(const Base &) const = default;
 
@@ -23,6 +28,15 @@ struct Base {
   bool isUnknown() const { return pointer && isInner(*pointer); }
   bool isScalarVariable() const { return object && object->type->isScalar(); }
   std::string name() const;
+};
+
+/// The rows of `double **a`, or of `s[i].p`, as one base. The path of an access leads to a row's
+/// pointer and goes on from there, so that `a[i][j]` is treated as if `a` had two dimensions.
+struct Rows {
+  Base table;
+  size_t steps;  ///< How many steps of a path pick the row.
+  bool areOwned; ///< They are vectors, so no two overlap.
+  const Symbol *symbol;
 };
 
 /// A subscript, or a member.
@@ -39,8 +53,22 @@ inline bool areApart(const Step &a, const Step &b) {
   return a.field != b.field || (a.index.constant() && b.index.constant() && a.index != b.index);
 }
 
+using pwadvise::spellingOf;
+/// The text of the place that `path` leads to from `base`. The subscripts must have names.
+std::string spellingOf(const Base &base, llvm::ArrayRef<Step> path);
+
+/// A variable that moves by the same amount in each iteration: `k += 2`, `*p++`.
+struct Induction {
+  const Variable *variable;
+  Formula first; ///< On first reaching the body. Of a pointer, this is its last subscript.
+  Formula step;
+  std::optional<Base> base; ///< Of a pointer.
+  std::vector<Step> row;    ///< The steps before that subscript.
+};
+
 /// What the header of a counted loop says.
 struct Counter {
+  /// None if the test is on inductions, as in `while (p != end)`. The count is then from 0.
   const Variable *variable = nullptr;
   Formula first;
   Formula bound; ///< The last value that passes the test, whether or not a step lands on it.
@@ -58,7 +86,13 @@ struct Loop {
   Formula reached; ///< When the loop statement is executed.
   Formula range;   ///< The values of `index`, given that.
   bool mayStopEarly = false;
+  std::vector<Induction> inductions; ///< Also what the header sets once, with a step of 0.
 
+  const Induction *find(const Variable &variable) const;
+  /// How many iterations come before the one with this `index`.
+  Formula turn() const;
+  /// The number of iterations of a counted loop, or less than 1 if there are none.
+  Formula turns() const;
   Formula domain() const { return reached && range; }
   bool contains(const Loop *other) const;
   bool isAscending() const { return !counter || counter->step > 0; }
@@ -73,7 +107,21 @@ struct Access {
   Formula domain; ///< Exactly when it happens. What cannot be foreseen is a varying symbol.
   const Loop *loop = nullptr; ///< The innermost one around it.
   const Expr *place = nullptr;
-  const Stmt *statement = nullptr;
+  const Stmt *statement = nullptr; ///< In the nest's own text.
+  const Expr *call = nullptr;      ///< The call there during which it happens, if any.
+
+  /// Whether data, or a formula that is not linear, decides one of its first `steps`.
+  bool isUnforeseeable(size_t steps = SIZE_MAX) const;
+};
+
+/// A branch that only reports an error and ends the program.
+struct Failure {
+  const Stmt *branch;
+  const Loop *loop;
+  size_t position;            ///< How many of the nest's accesses come before it.
+  bool isExcluded = false;    ///< It is proved or required never to be taken.
+  bool guardsIndices = false; ///< The accesses that follow are described as happening only if not.
+  std::vector<Access> reads;  ///< By the report.
 };
 
 /// A condition on the values at entry, without which the nest's description is not exact.
@@ -93,11 +141,15 @@ struct Nest {
   Nest(Nest &&) = default;
   Nest &operator=(Nest &&) = default;
 
+  std::list<Rows> rows;
   std::list<Loop> loops;        ///< The root first.
   std::vector<Access> accesses; ///< In the order of execution within an iteration.
   std::vector<Requirement> requirements;
   std::vector<Obstacle> obstacles;
+  std::vector<Failure> failures;
   std::vector<const Expr *> calls;
+  std::vector<const Function *> callees; ///< The program's own, each once, with the accessors.
+  const Expr *recursiveCall = nullptr;
   std::vector<const Variable *> declared; ///< In the nest or its callees.
   /// Where an address is stored, compared or made a number, so that it matters where the data is.
   std::vector<const Expr *> addressUses;
@@ -107,6 +159,12 @@ struct Nest {
   std::set<const Expr *> fixedPlaces;
   /// Entry values that are safe to compute only where the nest itself computes them.
   std::vector<std::pair<const Symbol *, Formula>> readIf;
+  /// What is known of varying symbols: the index of the access that loads one, or its value.
+  std::map<const Symbol *, size_t> loads;
+  std::map<const Symbol *, Formula> meanings;
+  std::map<size_t, const Symbol *> followed; ///< The pointer that an access loads, by its index.
+  /// The value that an integer has as an iteration of the root begins, where that is not known.
+  std::map<const Variable *, const Symbol *> carried;
 
   const Loop &root() const { return loops.front(); }
   const Loop *find(const Stmt &stmt) const;

@@ -65,6 +65,25 @@ Separation separationOf(const Context &context, const Nest &nest, const Accesses
   // Nothing that existed before the nest can point to a variable that is declared in it.
   bool isEitherNew = first.depth > 0 || second.depth > 0;
   if (isEitherNew && !first.isUnknown() && !second.isUnknown()) return Separation::Apart;
+  // Rows hold data, and the tables that lead to them pointers.
+  auto isTable = [](const Accesses &group) {
+    return llvm::all_of(group,
+                        [](const Access *access) { return access->place->type->isPointer(); });
+  };
+  if ((first.rows || second.rows) && (isTable(a) || isTable(b)) &&
+      llvm::all_of(isTable(a) ? b : a, [](const Access *access) {
+        const Type &type = *access->place->type;
+        return type.isFloating() || type.is(Type::Kind::Complex) || type.isIntegral();
+      }))
+    return Separation::Restricted;
+  auto ownsRows = [](const Base &base) { return base.rows && base.rows->areOwned; };
+  if ((ownsRows(first) && second.object) || (ownsRows(second) && first.object))
+    return Separation::Apart;
+  if (ownsRows(first) && ownsRows(second) && ownerOf(first.rows->table) &&
+      ownerOf(second.rows->table) && first.rows->steps == 2 && second.rows->steps == 2 &&
+      areDifferent(context, *ownerOf(first.rows->table), *ownerOf(second.rows->table),
+                   *nest.root().stmt))
+    return Separation::Apart;
   auto isWholeObject = [](const Access *access) {
     return access->place->type->is(Type::Kind::Record);
   };

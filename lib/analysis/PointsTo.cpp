@@ -129,7 +129,8 @@ private:
   }
 
   void followArguments(const Variable &parameter, Route route) {
-    if (!parameter.function) return lose();
+    // A lambda may be passed what it has captured.
+    if (!parameter.function || parameter.function->isLambda) return lose();
     const Function &function = *parameter.function;
     size_t position = llvm::find(function.parameters, &parameter) - function.parameters.begin();
     auto followIn = [&](const Expr &call, const Route &outer) {

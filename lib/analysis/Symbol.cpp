@@ -1,5 +1,7 @@
 #include "analysis/Symbol.h"
 
+#include "llvm/ADT/Hashing.h"
+
 namespace pwadvise::analysis {
 namespace {
 
@@ -21,6 +23,15 @@ Formula today(const Formula &formula) {
   return formula.substitute([](const Symbol &symbol) -> std::optional<Formula> {
     return isConstant(symbol) ? symbol.expr->value : std::nullopt;
   });
+}
+
+const Type &longType() {
+  static const Type type{.kind = Type::Kind::Integer,
+                         .spelling = "long",
+                         .identity = "long",
+                         .bytes = 8,
+                         .isSigned = true};
+  return type;
 }
 
 Integer leastOf(const Type &type) { return type.isSigned ? -valueCountOf(type) / 2 : Integer(0); }
@@ -47,9 +58,7 @@ const Symbol &Symbols::entry(const Variable &variable) {
   return *(known = &symbol);
 }
 
-const Symbol &Symbols::introduce(std::string name) {
-  static const Type type{
-      .kind = Type::Kind::Integer, .spelling = "long", .bytes = 8, .isSigned = true};
+const Symbol &Symbols::introduce(std::string name, const Type &type) {
   Symbol &symbol = fresh(Symbol::Kind::Entry, &type, 0);
   symbol.name = std::move(name);
   return symbol;
@@ -63,13 +72,15 @@ const Symbol &Symbols::room(const Variable &pointer) {
 
 const Symbol &Symbols::named(const Expr &expr) {
   if (const Variable *variable = loadedVariable(expr)) return entry(*variable);
-  std::string spelling = spellingOf(expr);
-  std::erase(spelling, ' ');
-  for (auto [at, end] = ofExpressions.equal_range(spelling); at != end; ++at)
+  llvm::hash_code hash = 0;
+  forEachExpr(expr, [&](const Expr &part) {
+    hash = llvm::hash_combine(hash, part.kind, part.variable, part.field, part.value.value_or(0));
+  });
+  for (auto [at, end] = ofExpressions.equal_range(hash); at != end; ++at)
     if (sameExpr(*at->second->expr, expr)) return *at->second;
   Symbol &symbol = fresh(expr.value ? Symbol::Kind::Constant : Symbol::Kind::Entry, expr.type, 0);
   symbol.expr = &expr;
-  ofExpressions.emplace(spelling, &symbol);
+  ofExpressions.emplace(hash, &symbol);
   return symbol;
 }
 

@@ -41,6 +41,7 @@ bool isCompileTime(const Formula &formula);
 /// `formula`, with the values that today's flags give to its constants.
 Formula today(const Formula &formula);
 
+const Type &longType();
 Integer leastOf(const Type &type);
 Integer mostOf(const Type &type);
 
@@ -52,8 +53,8 @@ public:
   const Symbol &room(const Variable &pointer);
   /// The one symbol for all expressions that are the same as `expr`.
   const Symbol &named(const Expr &expr);
-  /// A `long` that the rewrite will declare and compute before the nest.
-  const Symbol &introduce(std::string name);
+  /// A value that the rewrite spells as `name`: by default a `long` that it declares.
+  const Symbol &introduce(std::string name, const Type &type = longType());
   Symbol &fresh(Symbol::Kind kind, const Type *type, unsigned depth);
   /// `formula` in another iteration of the loop at `depth`: what may change there is renamed.
   Formula twin(const Formula &formula, unsigned depth);
@@ -62,7 +63,7 @@ private:
   std::deque<Symbol> all;
   std::map<const Variable *, const Symbol *> ofVariables;
   std::map<const Variable *, const Symbol *> rooms;
-  std::multimap<std::string, const Symbol *> ofExpressions;
+  std::multimap<size_t, const Symbol *> ofExpressions; ///< By a hash.
   std::map<const Symbol *, const Symbol *> twins;
 };
 

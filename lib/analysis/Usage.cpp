@@ -69,6 +69,7 @@ Usage::Usage(const Program &program) {
   for (const Function &function : program.functions) {
     if (function.body && !function.isUnusedTemplate) index(*function.body);
     isWholeProgram |= function.isMain && function.body;
+    if (function.has(LibraryRole::Effect::StartsThread)) startsThreads = &function;
     callsUnseenCode |= !function.body && !function.library && function.hasIndirectCallers;
   }
   isWholeProgram &= !callsUnseenCode;
@@ -158,7 +159,7 @@ void Usage::indexCall(const Expr &call, const Stmt *stmt) {
       index(*argument, stmt);
   }
   calls[&callee].push_back({&call, stmt, ++now});
-  if (!callee.library || callee.has(Effect::Other)) excursions.push_back(now);
+  if (!callee.library || callee.isUnmodelled()) excursions.push_back(now);
   if (keepsNoPointer || callee.has(Effect::HiddenState)) pointerWrites.push_back(now);
   if (callee.has(Effect::JumpsBack) && stmt) jumping.insert(stmt->function);
   callsUnseenCode |= !callee.body && !callee.library;
@@ -230,6 +231,7 @@ const Expr *Usage::definitionAt(const Variable &variable, const Stmt &at) const 
 }
 
 bool Usage::isNameable(const Variable &variable, const Stmt &at) const {
+  if (variable.name.empty()) return false;
   for (const Stmt *inner = &at; inner->parent; inner = inner->parent)
     for (auto siblings = substatementsOf(*inner->parent);
          const Stmt *earlier : llvm::reverse(siblings))
@@ -237,7 +239,7 @@ bool Usage::isNameable(const Variable &variable, const Stmt &at) const {
         if (const Variable *found = declaredBy(*earlier, variable.name)) return found == &variable;
   for (const Variable *parameter : at.function->parameters)
     if (parameter->name == variable.name) return parameter == &variable;
-  if (variable.function) return false;
+  if (variable.function) return llvm::is_contained(at.function->captures, &variable);
   return variable.span.file != at.span.file || variable.span.begin < at.span.begin;
 }
 

@@ -40,6 +40,8 @@ public:
   }
   /// Whether the variable keeps its first value for as long as it lives.
   bool isNeverChanged(const Variable &variable) const;
+  /// The library function with which the program starts threads, if it does.
+  const Function *threadStarter() const { return startsThreads; }
   /// Whether control may arrive at a statement of `function` other than through what encloses it.
   bool hasJumps(const Function &function) const { return jumping.contains(&function); }
 
@@ -73,6 +75,7 @@ private:
   Moment now = 0;
   bool isWholeProgram = false;
   bool callsUnseenCode = false;
+  const Function *startsThreads = nullptr;
   llvm::DenseMap<const Stmt *, Moments> moments;
   llvm::DenseMap<const Variable *, std::vector<Use>> changes;
   llvm::DenseMap<const Function *, std::vector<Use>> calls;

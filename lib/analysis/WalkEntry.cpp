@@ -13,27 +13,65 @@ bool isRisky(const Expr &part) {
   if (!part.is(Kind::Element)) return false;
   const Variable *pointer = loadedVariable(part[0]);
   bool isInObject = containingVariable(part) && part.operands.size() > 1 && part[1].value;
-  return !part.isImplicit && !isInObject && (!pointer || pointer->name != "this");
+  return !part.isImplicit && !isInObject && (!pointer || !pointer->isThis());
 }
 
 } // namespace
 
+/// `expr` with each parameter or local that merely renames a value from outside replaced by that.
+const Expr &Walker::inOuterNames(const Expr &expr) {
+  if (auto known = definitions.find(loadedVariable(expr)); known != definitions.end())
+    return *known->second;
+  std::vector<const Expr *> operands = expr.operands;
+  for (const Expr *&operand : operands) operand = &inOuterNames(*operand);
+  if (operands == expr.operands) return expr;
+  if (expr.is(Kind::Element) && operands.size() == 1 && operands[0]->is(Kind::Address))
+    return (*operands[0])[0];
+  Expr &copy = context.madeExpressions.emplace_back(expr);
+  copy.operands = std::move(operands);
+  copy.span.exact = false;
+  copy.accessor = nullptr;
+  if (copy.is(Kind::Element))
+    copy.isImplicit = copy.operands.size() == 1 && copy[0].type->isReference;
+  return copy;
+}
+
+void Walker::define(const Variable &variable, const Value &value, const Expr *source) {
+  bool isRenaming =
+      source && value.depth == 0 && context.usage.isNeverChanged(variable) &&
+      (variable.type->isPointer()
+           ? source->type->isPointer() && !source->is(Kind::Convert)
+           : variable.type->isIntegral() &&
+                 withoutImplicitConversions(*source).type->identity == variable.type->identity);
+  const Expr *outer = isRenaming ? &inOuterNames(*source) : nullptr;
+  if (outer && outer->is(Kind::Address) && outer->isImplicit) {
+    Expr &address = context.madeExpressions.emplace_back(*outer);
+    address.isImplicit = address.span.exact = false;
+    outer = &address;
+  }
+  if (outer && isSpellableOnEntry(*outer))
+    definitions[&variable] = outer;
+  else
+    definitions.erase(&variable);
+}
+
 /// Whether `expr` could be written just before the nest.
 bool Walker::isSpellableOnEntry(const Expr &expr) {
-  return isPure(expr) && !anyExpr(expr, [&](const Expr &part) {
+  return isPure(expr) && isAccessible(expr, *root.function) &&
+         !anyExpr(expr, [&](const Expr &part) {
            if (part.is(Kind::Literal)) return part.text.empty();
            if (part.is(Kind::Constant))
              return part.text.empty() ||
                     !compileTimeValueOf(context.symbols, root, part).value_or(0).symbol();
-           if (!part.variable) return part.is(Kind::String);
+           if (!part.variable) return part.is(Kind::String) || part.is(Kind::Closure);
            return declaredAt.contains(part.variable) || state.scalars.contains(part.variable) ||
-                  (part.variable->name != "this" &&
-                   !context.usage.isNameable(*part.variable, root));
+                  part.type->isIterator || !context.usage.isNameable(*part.variable, root);
          });
 }
 
-/// A symbol for `expr`, which the nest does not change, if it can be computed on entry.
-const Symbol *Walker::nameOnEntry(const Expr &expr) {
+/// A symbol for `source`, which the nest does not change, if it can be computed on entry.
+const Symbol *Walker::nameOnEntry(const Expr &source) {
+  const Expr &expr = inOuterNames(source);
   if (!isSpellableOnEntry(expr)) return nullptr;
   const Symbol &symbol = context.symbols.named(expr);
   if (!mayTrap(expr) && !anyExpr(expr, isRisky)) return &symbol;

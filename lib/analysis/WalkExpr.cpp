@@ -106,9 +106,12 @@ Formula Walker::test(const Expr &expr) {
       !equation.mentions(isVarying))
     return truth;
   auto [known, isNew] = equations.try_emplace(equation);
-  if (isNew)
-    known->second =
-        less(0, context.symbols.fresh(Symbol::Kind::Varying, nullptr, analysis::depthOf(equation)));
+  if (isNew) {
+    const Symbol &truthOf =
+        context.symbols.fresh(Symbol::Kind::Varying, nullptr, analysis::depthOf(equation));
+    nest.meanings[&truthOf] = equation;
+    known->second = less(0, truthOf);
+  }
   return isDenied ? !known->second : known->second;
 }
 
@@ -135,6 +138,8 @@ Value Walker::evaluateBinary(const Expr &expr) {
   if (expr.op == Operator::Comma) return right;
   if (left.target && right.target && left.target->base != right.target->base)
     nest.addressUses.push_back(&expr);
+  else if (auto gap = left.target && right.target ? distance(right, left, expr) : std::nullopt)
+    return numberOf(*apply(expr.op, *gap, 0));
   return operate(expr.op, left, right, *expr.type, expr);
 }
 
@@ -288,6 +293,9 @@ Value Walker::evaluate(const Expr &expr) {
   }
   case Kind::Assign: return assign(expr);
   case Kind::Call: return call(expr);
+  case Kind::Closure:
+    for (const Expr *captured : expr.operands) evaluate(*captured);
+    break;
   case Kind::List:
     for (const Expr *item : expr.operands)
       if (evaluate(*item).target) nest.addressUses.push_back(item);

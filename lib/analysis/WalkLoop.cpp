@@ -52,13 +52,12 @@ bool returnsFrom(const Stmt &loop) {
   return returns;
 }
 
-/// That `value` fits `type`. Signed overflow is taken not to happen, nor a count to reach 2^64.
+} // namespace
+
 Formula fitsCounter(const Formula &value, const Type &type) {
   if (type.isSigned && type.bytes >= 4) return 1;
   return lessEqual(leastOf(type), value) && (type.bytes < 8 ? lessEqual(value, mostOf(type)) : 1);
 }
-
-} // namespace
 
 void Walker::forget(const Stmt &loop) {
   for (const auto &[base, field] : writes[&loop])
@@ -160,17 +159,19 @@ void Walker::walkLoop(const Stmt &stmt) {
       nest.loops.emplace_back(Loop{.stmt = &stmt, .parent = current, .depth = depth() + 1});
   loop.mayStopEarly = mayStopEarly(stmt);
   if (stmt.init) walk(*stmt.init);
-  if (stmt.form == Stmt::LoopForm::Range)
-    refuse("loop-form", "it is a range-based 'for'", stmt.keyword);
+  Scalars setByHeader;
+  if (!loop.parent && stmt.init)
+    for (const auto &[variable, value] : state.scalars)
+      if (sets(*stmt.init, *variable)) setByHeader[variable] = value;
   loop.reached = state.reach;
 
-  Symbol &index =
-      context.symbols.fresh(Symbol::Kind::Index, counter ? counter->type : nullptr, loop.depth);
+  Symbol &index = context.symbols.fresh(Symbol::Kind::Index, nullptr, loop.depth);
   loop.index = &index;
   std::optional<Value> first;
   if (counter && !writes[stmt.body].contains({baseOf(*counter), nullptr}))
     first = load(locate((*stmt.step)[0]), (*stmt.step)[0], nullptr);
 
+  Scalars before = carriedBy(loop);
   current = &loop;
   forget(stmt);
   std::vector<const Expr *> tests;
@@ -178,10 +179,19 @@ void Walker::walkLoop(const Stmt &stmt) {
   if (first) tests = count(loop, *first, *counter);
   if (loop.counter) {
     index.variable = counter;
+    index.type = counter->type;
     state.scalars[counter] = numberOf(index);
+    before.erase(counter);
   } else {
     loop.range = lessEqual(0, index);
   }
+  startInductions(loop, before);
+  Scalars atStart;
+  for (const auto &[variable, value] : before) {
+    const Value &start = atStart[variable] = state.scalars.at(variable);
+    if (!loop.parent && start.number) nest.carried[variable] = start.number->symbol();
+  }
+  if (!loop.counter && !tests.empty() && countByTest(loop)) tests.clear();
   loop.mayStopEarly |= !loop.counter || !tests.empty();
 
   state.reach = loop.domain() && (loop.mayStopEarly ? flag() : 1);
@@ -191,24 +201,29 @@ void Walker::walkLoop(const Stmt &stmt) {
     Formula passes = test(*part);
     state.reach = state.reach && passes;
   }
+  noteInductions(loop, before, setByHeader);
+  continued[&stmt] = {.reach = 0};
   walk(*stmt.body);
   for (const Access &access : llvm::drop_begin(nest.accesses, firstInBody))
     if (access.isWrite && counter && access.base.object == counter)
       writes[stmt.body].insert({access.base, nullptr});
 
-  // A `continue` may have skipped any part of the body.
-  forget(stmt);
-  state.reach = loop.counter ? begun : begun && flag();
-  if (loop.counter) {
+  state = merge(state, continued[&stmt], flag());
+  if (state.reach.isFalse()) forget(stmt);
+  bool hasCounter = loop.counter && loop.counter->variable;
+  state.reach = hasCounter || !loop.mayStopEarly ? begun : begun && flag();
+  if (hasCounter) {
     store(locate((*stmt.step)[0]), (*stmt.step)[0], numberOf(index));
   } else {
     if (stmt.step) evaluate(*stmt.step);
     if (stmt.form == Stmt::LoopForm::Do) evaluate(*stmt.expr);
   }
+  learnSteps(loop, atStart);
 
   current = loop.parent;
   forget(stmt);
   state.reach = loop.reached && (returnsFrom(stmt) ? flag() : 1);
+  finishInductions(loop, before);
 }
 
 } // namespace pwadvise::analysis

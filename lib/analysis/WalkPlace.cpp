@@ -29,7 +29,16 @@ Base Walker::baseOf(const Variable &variable) const {
 
 Place Walker::locate(const Expr &place) {
   switch (place.kind) {
-  case Kind::Variable: return {baseOf(*place.variable), {}, place.variable->type};
+  case Kind::Temporary:
+    declare(*place.variable,
+            place.operands.empty() ? std::nullopt : std::optional(evaluate(place[0])));
+    [[fallthrough]];
+  case Kind::Variable:
+    if (place.isCopy && !context.usage.isNeverChanged(*place.variable))
+      refuse("not-modelled",
+             "a lambda has its own copy of " + quote(place.variable->name) + ", which changes",
+             place.span);
+    return {baseOf(*place.variable), {}, place.variable->type};
   case Kind::Member: {
     Place object = locate(place[0]);
     object.path.push_back({.field = place.field});
@@ -101,8 +110,8 @@ void Walker::record(const Place &place, const Expr &source, bool isWrite) {
     refuse("side-effect", "each thread would have its own " + quote(variable->name), source.span);
   if (state.reach.isFalse()) return;
   checkRows(place, source);
-  nest.accesses.push_back(
-      {place.base, place.path, isWrite, state.reach, current, &source, statement});
+  nest.accesses.push_back({place.base, place.path, isWrite, state.reach, current, &source,
+                           statement, frames.empty() ? nullptr : frames.front().call});
   if (!place.base.isScalarVariable() && depthOf(place) == 0 && isSpellableOnEntry(source))
     nest.fixedPlaces.insert(&source);
   if (!isWrite) return;
@@ -112,26 +121,63 @@ void Walker::record(const Place &place, const Expr &source, bool isWrite) {
     writes[loop->stmt].insert({place.base, firstMemberOf(place)});
 }
 
+void Walker::forgetAccessesFrom(size_t first) {
+  nest.accesses.resize(first);
+  std::erase_if(nest.loads, [&](const auto &load) { return load.second >= first; });
+  std::erase_if(nest.followed, [&](const auto &load) { return load.first >= first; });
+}
+
+Value Walker::valueOf(const Variable &scalar) {
+  if (auto known = state.scalars.find(&scalar); known != state.scalars.end()) return known->second;
+  if (!context.usage.isNameable(scalar, root) || scalar.type->isIterator)
+    return state.scalars[&scalar] = unknown(*scalar.type, 0);
+  const Symbol &symbol = context.symbols.entry(scalar);
+  if (scalar.type->isIntegral()) return numberOf(symbol);
+  if (!scalar.type->isPointer()) return {};
+  return {.target = Place{{.pointer = &symbol}, {{}}, scalar.type->element}};
+}
+
+/// The start of the row that an entry of a table of pointers leads to.
+Value Walker::rowAt(const Place &pointer, const Expr &source) {
+  std::vector<const Field *> route;
+  route.reserve(pointer.path.size());
+  for (const Step &step : pointer.path) route.push_back(step.field);
+  const Rows *&rows = tables.byRoute[{pointer.base, route}];
+  if (!rows)
+    rows = &tables.all.emplace_back(
+        Rows{pointer.base, route.size(), source.field && source.field->ownsTarget,
+             &context.symbols.fresh(Symbol::Kind::Entry, source.type, 0)});
+  Place start{{.pointer = rows->symbol, .rows = rows}, pointer.path, source.type->element};
+  start.path.emplace_back();
+  return {.target = start, .depth = depthOf(start)};
+}
+
 Value Walker::load(const Place &place, const Expr &source, const Expr *loading) {
+  size_t access = nest.accesses.size();
   record(place, source, /*isWrite=*/false);
-  if (place.base.isScalarVariable()) {
-    const Variable &variable = *place.base.object;
-    if (auto known = state.scalars.find(&variable); known != state.scalars.end())
-      return known->second;
-    if (!context.usage.isNameable(variable, root) && variable.name != "this")
-      return state.scalars[&variable] = unknown(*variable.type, 0);
-    const Symbol &symbol = context.symbols.entry(variable);
-    if (variable.type->isIntegral()) return numberOf(symbol);
-    if (!variable.type->isPointer()) return {};
-    return {.target = Place{{.pointer = &symbol}, {{}}, variable.type->element}};
-  }
+  if (place.base.isScalarVariable()) return valueOf(*place.base.object);
   unsigned deepest = place.base.isUnknown() ? depth() : depthOf(place);
+  bool isFixed =
+      !place.base.isUnknown() && place.base.depth == 0 && !mayWrite(writes[&root], place);
+  auto isPlain = [](const Step &step) {
+    return !step.field || (!step.field->sharesStorage && step.field->privateTo.empty());
+  };
+  if (isFixed && deepest > 0 && source.type->isPointer() && !source.type->isIterator &&
+      !source.type->isReference && llvm::all_of(place.path, isPlain))
+    return rowAt(place, source);
+
   for (const Loop *loop = current; loop && loop->depth > deepest; loop = loop->parent)
     if (mayWrite(writes[loop->stmt], place)) deepest = loop->depth;
   if (const Symbol *symbol =
           loading && deepest == 0 && source.type->isScalar() ? nameOnEntry(*loading) : nullptr)
     nest.invariants[loading] = symbol;
-  return unknown(*source.type, deepest, loading);
+  Value value = unknown(*source.type, deepest, loading);
+  if (value.target && access < nest.accesses.size())
+    nest.followed[access] = value.target->base.pointer;
+  if (value.number && isVarying(*value.number->symbol()) && access < nest.accesses.size() &&
+      llvm::all_of(place.path, isPlain))
+    nest.loads[value.number->symbol()] = access;
+  return value;
 }
 
 void Walker::store(const Place &place, const Expr &source, const Value &value) {

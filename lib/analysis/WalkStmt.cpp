@@ -1,4 +1,5 @@
 #include "analysis/Arithmetic.h"
+#include "analysis/Failure.h"
 #include "analysis/Walker.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -8,10 +9,8 @@ namespace pwadvise::analysis {
 namespace {
 
 using Kind = Stmt::Kind;
-using Effect = LibraryRole::Effect;
 
 constexpr size_t LargestChoice = 60;
-constexpr size_t MostAccesses = 20'000;
 constexpr ptrdiff_t MostAlternatives = 2;
 
 /// The switch that a label belongs to, unless another statement lies between them.
@@ -32,11 +31,14 @@ std::pair<Formula, Formula> factored(const Formula &a, const Formula &b) {
 } // namespace
 
 Nest describe(Context &context, const Stmt &loop) {
-  std::map<const Stmt *, Writes> writes;
+  Lessons lessons;
+  RowTables tables;
   for (;;) {
-    auto before = writes;
-    Nest nest = Walker(context, loop, writes).walk();
-    if (writes == before) return nest;
+    Lessons before = lessons;
+    Nest nest = Walker(context, loop, lessons, tables).walk();
+    if (lessons != before) continue;
+    nest.rows = std::move(tables.all);
+    return nest;
   }
 }
 
@@ -45,6 +47,15 @@ Nest Walker::walk() && {
   // A parallel loop may evaluate any part of its header in any thread, at any time.
   for (Access &access : nest.accesses)
     if (!access.loop) access.loop = &nest.root();
+  std::vector<const Stmt *> texts = {&root};
+  auto add = [&](const Function *callee) {
+    if (!callee || !callee->body || llvm::is_contained(nest.callees, callee)) return;
+    nest.callees.push_back(callee);
+    texts.push_back(callee->body);
+  };
+  for (const Expr *call : nest.calls) add(call->callee);
+  for (size_t next = 0; next < texts.size(); ++next)
+    forEachExpr(*texts[next], [&](const Expr &expr) { add(expr.accessor); });
   return std::move(nest);
 }
 
@@ -62,7 +73,7 @@ void Walker::refuse(std::string id, std::string message, Span span, bool isProve
 }
 
 void Walker::walk(const Stmt &stmt) {
-  llvm::SaveAndRestore inStatement(statement, &stmt);
+  llvm::SaveAndRestore inStatement(statement, frames.empty() ? &stmt : statement);
   switch (stmt.kind) {
   case Kind::Block:
     for (const Stmt *child : stmt.children) walk(*child);
@@ -73,7 +84,8 @@ void Walker::walk(const Stmt &stmt) {
     if (!stmt.variable->isLocal()) return;
     for (const Type *type = stmt.variable->type; type; type = type->element)
       if (type->extent && !type->extent->value) evaluate(*type->extent);
-    return declare(*stmt.variable, stmt.expr ? std::optional(evaluate(*stmt.expr)) : std::nullopt);
+    return declare(*stmt.variable, stmt.expr ? std::optional(evaluate(*stmt.expr)) : std::nullopt,
+                   stmt.expr);
   case Kind::If: return walkIf(stmt);
   case Kind::Loop: return walkLoop(stmt);
   case Kind::Switch: return walkSwitch(stmt);
@@ -86,7 +98,9 @@ void Walker::walk(const Stmt &stmt) {
   }
 }
 
-void Walker::declare(const Variable &variable, const std::optional<Value> &value) {
+void Walker::declare(const Variable &variable, const std::optional<Value> &value,
+                     const Expr *source) {
+  define(variable, value.value_or(Value()), source);
   declaredAt[&variable] = depth();
   if (variable.type->isScalar())
     state.scalars[&variable] = value ? *value : unknown(*variable.type, depth());
@@ -94,11 +108,43 @@ void Walker::declare(const Variable &variable, const std::optional<Value> &value
 
 void Walker::walkIf(const Stmt &stmt) {
   if (stmt.init) walk(*stmt.init);
+  Formula reach = state.reach, condition = test(*stmt.expr);
+  bool isIgnored = false;
   branch(
-      test(*stmt.expr), [&] { walk(*stmt.body); },
+      condition, [&] { isIgnored |= walkArm(*stmt.body, condition); },
       [&] {
-        if (stmt.otherwise) walk(*stmt.otherwise);
+        if (stmt.otherwise) isIgnored |= walkArm(*stmt.otherwise, condition);
       });
+  if (isIgnored && (state.reach == (reach && condition) || state.reach == (reach && !condition)))
+    state.reach = reach;
+}
+
+/// Returns whether to describe what follows as if this arm were never taken. That is so for a
+/// failure, since nothing matters once the program has ended, unless subscripts may rest on it.
+bool Walker::walkArm(const Stmt &arm, const Formula &condition) {
+  if (!current || !onlyReportsAndEnds(context, arm)) return walk(arm), false;
+  Failure failure{&arm, current, nest.accesses.size()};
+  Formula never = condition.mentions(isVarying) ? Formula(holds(0))
+                                                : conditionAgainst(context, nest, state.reach);
+  failure.isExcluded = !solver.isImpossible(today(never && knownAbout(context, nest, never)));
+  if (failure.isExcluded) {
+    if (!never.isTrue())
+      nest.requirements.push_back({never, {arm.span, "this must never be reached"}});
+  } else if (!frames.empty() || !state.reach.mentions(isVarying)) {
+    return walk(arm), false;
+  } else {
+    failure.guardsIndices =
+        !condition.mentions(isVarying) || condition.mentions([&](const Symbol &symbol) {
+          return isVarying(symbol) && (symbol.type || nest.meanings.contains(&symbol));
+        });
+    llvm::SaveAndRestore inStatement(statement, &arm);
+    for (const Expr *reported : valuesReportedBy(arm)) evaluate(*reported);
+    llvm::append_range(failure.reads, llvm::drop_begin(nest.accesses, failure.position));
+    forgetAccessesFrom(failure.position);
+  }
+  nest.failures.push_back(failure);
+  state.reach = 0;
+  return !failure.guardsIndices;
 }
 
 void Walker::branch(const Formula &condition, llvm::function_ref<void()> then,
@@ -190,6 +236,8 @@ void Walker::walkJump(const Stmt &stmt) {
 
   if (target && target->is(Kind::Switch)) {
     switches[target].left = merge(switches[target].left, state, flag());
+  } else if (stmt.is(Kind::Continue)) {
+    continued[target] = merge(continued[target], state, flag());
   } else if (stmt.is(Kind::Return) && !frames.empty() && !state.reach.isFalse()) {
     Frame &frame = frames.back();
     // Inside a loop of the callee, `reach` speaks of indices that mean nothing to the caller.
@@ -200,66 +248,6 @@ void Walker::walkJump(const Stmt &stmt) {
     frame.returned = merge(state, frame.returned, isThis);
   }
   state.reach = 0;
-}
-
-Value Walker::call(const Expr &call) {
-  std::vector<Value> arguments;
-  unsigned deepest = 0;
-  for (const Expr *argument : call.operands)
-    deepest = std::max(deepest, arguments.emplace_back(evaluate(*argument)).depth);
-  const Function &callee = *call.callee;
-  std::string name = quote(callee.name);
-  nest.calls.push_back(&call);
-
-  if (callee.has(Effect::None)) {
-    Operator op = callee.library->computes;
-    if (op != Operator::None && arguments.size() == 2 && arguments[0].number && arguments[1].number)
-      return operate(op, arguments[0], arguments[1], *call.type, call);
-    return unknown(*call.type, deepest, &call);
-  }
-  bool isRecursive =
-      llvm::any_of(frames, [&](const Frame &frame) { return frame.call->callee == &callee; });
-  if (callee.has(Effect::InputOutput))
-    refuse("side-effect", "it calls " + name + ", whose input or output must stay in order",
-           call.span, true);
-  else if (callee.has(Effect::HiddenState))
-    refuse("side-effect", "it calls " + name + ", whose result depends on when it is called",
-           call.span, true);
-  else if (callee.has(Effect::Exits) || callee.neverReturns)
-    refuse("early-exit", "it can end the program through " + name, call.span, true);
-  else if (callee.library)
-    refuse("unknown-call", "it calls " + name + ", whose effects are not modelled", call.span);
-  else if (!callee.body)
-    refuse("unknown-call", "it calls " + name + ", whose definition is in none of the files given",
-           call.span);
-  else if (isRecursive)
-    refuse("unknown-call", "it calls " + name + ", which is recursive", call.span);
-  else if (callee.parameters.size() != arguments.size())
-    refuse("unknown-call", "it calls " + name + " with arguments that have no parameter",
-           call.span);
-  else if (nest.accesses.size() > MostAccesses)
-    refuse("too-complex", "the functions that it calls are too large to follow", call.span);
-  else
-    return inlineCall(call, arguments);
-  return unknown(*call.type, depth());
-}
-
-Value Walker::inlineCall(const Expr &call, const std::vector<Value> &arguments) {
-  Formula reach = state.reach;
-  for (auto [parameter, argument, source] :
-       llvm::zip(call.callee->parameters, arguments, call.operands))
-    declare(*parameter, convert(argument, *source->type, *parameter->type, nullptr));
-  frames.push_back({&call});
-  walk(*call.callee->body);
-  Frame frame = std::move(frames.back());
-  frames.pop_back();
-  state = merge(state, frame.returned, state.reach);
-  state.reach = reach;
-  // What a return from inside a loop left behind is seen only as far as the caller's loops go.
-  for (auto &[variable, value] : state.scalars)
-    if (value.depth > depth()) value = unknown(*variable->type, depth());
-  return frame.result && frame.result->depth <= depth() ? *frame.result
-                                                        : unknown(*call.type, depth());
 }
 
 } // namespace pwadvise::analysis

@@ -30,12 +30,28 @@ struct Value {
 /// What a loop writes: a base, and the member of it, if any, that the write stays within.
 using Writes = std::set<std::pair<Base, const Field *>>;
 
-/// Executes one iteration of a nest symbolically. What a loop writes is unknown from its start, so
-/// the walk is repeated until `writes` stops growing.
+/// What one walk of a nest leaves for the next.
+struct Lessons {
+  std::map<const Stmt *, Writes> writes;
+  /// By how much each iteration of a loop moves a variable; nothing if that guess has failed.
+  std::map<std::pair<const Stmt *, const Variable *>, std::optional<Formula>> steps;
+
+  bool operator==(const Lessons &) const = default;
+};
+
+/// The `Rows` of a nest, by their table and the members on the way to a row's pointer.
+struct RowTables {
+  std::list<Rows> all;
+  std::map<std::pair<Base, std::vector<const Field *>>, const Rows *> byRoute;
+};
+
+/// Executes one iteration of a nest symbolically. What a loop does to a variable is unknown at its
+/// start, so the walk is repeated until the lessons stay the same.
 class Walker {
 public:
-  Walker(Context &context, const Stmt &root, std::map<const Stmt *, Writes> &writes)
-      : context(context), solver(context.solver), root(root), writes(writes) {}
+  Walker(Context &context, const Stmt &root, Lessons &lessons, RowTables &tables)
+      : context(context), solver(context.solver), root(root), writes(lessons.writes),
+        steps(lessons.steps), tables(tables) {}
 
   Nest walk() &&;
 
@@ -49,6 +65,8 @@ private:
   /// A call whose callee is being walked.
   struct Frame {
     const Expr *call;
+    std::vector<Value> arguments;
+    bool standsForAll = false; ///< It is every deeper call of a recursive function at once.
     std::optional<Value> result;
     State returned = {.reach = 0};
   };
@@ -69,14 +87,20 @@ private:
   void walkSwitch(const Stmt &stmt);
   void walkCase(const Stmt &stmt);
   void walkJump(const Stmt &stmt);
-  void declare(const Variable &variable, const std::optional<Value> &value);
+  bool walkArm(const Stmt &arm, const Formula &condition);
+  void declare(const Variable &variable, const std::optional<Value> &value,
+               const Expr *source = nullptr);
   void branch(const Formula &condition, llvm::function_ref<void()> then,
               llvm::function_ref<void()> otherwise);
   State merge(const State &a, const State &b, const Formula &isFirst);
   Value merge(const Value &a, const Value &b, const Formula &isFirst, const Type &type);
-  Value call(const Expr &call);
-  Value inlineCall(const Expr &call, const std::vector<Value> &arguments);
   void refuse(std::string id, std::string message, Span span, bool isProved = false);
+
+  // Calls, in WalkCall.cpp.
+  Value call(const Expr &call);
+  Value inlineCall(const Expr &call, const std::vector<Value> &arguments,
+                   bool standsForAll = false);
+  Value recurse(const Expr &call, std::vector<Value> arguments);
 
   // Loops, in WalkLoop.cpp.
   void walkLoop(const Stmt &stmt);
@@ -85,17 +109,32 @@ private:
   std::optional<std::pair<Formula, Operator>> boundOf(const Expr &test, const Counter &counter);
   std::vector<const Expr *> count(Loop &loop, const Value &first, const Variable &counter);
 
+  // Variables that move in step with a loop, in WalkInduction.cpp.
+  using Scalars = std::map<const Variable *, Value>;
+  Scalars carriedBy(const Loop &loop);
+  void startInductions(Loop &loop, const Scalars &before);
+  bool countByTest(Loop &loop);
+  std::optional<Formula> distance(const Value &from, const Value &to, const Expr &source);
+  void noteInductions(Loop &loop, const Scalars &before, const Scalars &setByHeader);
+  void learnSteps(const Loop &loop, const Scalars &atStart);
+  void finishInductions(const Loop &loop, const Scalars &before);
+
   // Places, in WalkPlace.cpp.
   Place locate(const Expr &place);
   Place advance(Place pointer, const Formula &offset, const Expr &source);
   Value load(const Place &place, const Expr &source, const Expr *loading);
+  Value valueOf(const Variable &scalar);
+  Value rowAt(const Place &pointer, const Expr &source);
   void store(const Place &place, const Expr &source, const Value &value);
   void record(const Place &place, const Expr &source, bool isWrite);
+  void forgetAccessesFrom(size_t first);
   void checkRows(const Place &place, const Expr &source);
   unsigned depthOf(const Place &place) const;
   Base baseOf(const Variable &variable) const;
 
   // What can be said before the nest, in WalkEntry.cpp.
+  const Expr &inOuterNames(const Expr &expr);
+  void define(const Variable &variable, const Value &value, const Expr *source);
   bool isSpellableOnEntry(const Expr &expr);
   const Symbol *nameOnEntry(const Expr &expr);
 
@@ -121,19 +160,26 @@ private:
   Context &context;
   Solver &solver;
   const Stmt &root;
-  std::map<const Stmt *, Writes> &writes;
+  decltype(Lessons::writes) &writes;
+  decltype(Lessons::steps) &steps;
+  RowTables &tables;
   Nest nest;
   State state;
   const Loop *current = nullptr;
   const Stmt *statement = nullptr;
   std::vector<Frame> frames;
   std::map<const Variable *, unsigned> declaredAt;
+  std::map<const Variable *, const Expr *> definitions; ///< Of locals, as on entry to the nest.
   std::map<const Stmt *, Switch> switches;
+  std::map<const Stmt *, State> continued;
   std::set<std::pair<Formula, bool>> checkedRows;
   std::map<Formula, Formula> equations; ///< The flag that stands for each equation between data.
 };
 
 unsigned depthOf(const Formula &formula);
 Value numberOf(const Formula &formula);
+/// That `value` is within `type`. Signed overflow is taken not to happen, nor a count to reach
+/// 2^64.
+Formula fitsCounter(const Formula &value, const Type &type);
 
 } // namespace pwadvise::analysis

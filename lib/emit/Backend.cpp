@@ -13,7 +13,8 @@ using Sharing = patterns::Scoped::Sharing;
 bool countsLoopOf(const plan::Level &level, const Variable &variable) {
   const Stmt *loop = level.loop;
   for (unsigned count = 0; count < level.collapsed; ++count, loop = &withoutBraces(*loop->body))
-    if ((*loop->step)[0].variable == &variable) return true;
+    if (loop->step && loop->step->is(Expr::Kind::Assign) && (*loop->step)[0].variable == &variable)
+      return true;
   return false;
 }
 

@@ -9,10 +9,13 @@ namespace pwadvise::emit {
 struct Directives {
   std::vector<Directive> levels;
   std::vector<Directive> declarations; ///< Go before the loop, in a block that ends with it.
-  Directive atomic;
+  std::vector<Directive> regions;      ///< Go just before the first level.
+  Directive atomicUpdate;
+  Directive atomicWrite;
 
   Directive (*link)(const Variable &global); ///< Lets functions on the device see a global.
-  Directive routine; ///< Goes before each function that the kernel calls, unless it is empty.
+  Directive (*routine)(const plan::Routine &routine);
+  Directive afterRoutine; ///< Empty if there is none.
 };
 
 /// The variables that carry last values out of a kernel, in the order of `LastValues::carried`.

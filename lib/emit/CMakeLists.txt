@@ -1,4 +1,4 @@
 add_layer(emit
-  SOURCES Backend.cpp Edit.cpp Emit.cpp Layout.cpp Macros.cpp OpenAcc.cpp OpenMp.cpp
-    Survey.cpp
+  SOURCES Backend.cpp Declare.cpp Edit.cpp Emit.cpp KernelWriter.cpp Layout.cpp OpenAcc.cpp OpenMp.cpp
+          Shape.cpp Support.cpp Survey.cpp
   USES pwadvise-plan)

@@ -3,6 +3,7 @@
 #include "llvm/ADT/STLExtras.h"
 
 #include <map>
+#include <ranges>
 
 namespace pwadvise::emit {
 namespace {
@@ -22,10 +23,12 @@ Lines linesOf(std::string_view text) {
   return lines;
 }
 
-std::multimap<unsigned, Edit> inOrder(std::vector<Edit> edits) {
-  std::multimap<unsigned, Edit> ordered;
-  for (Edit &edit : edits) ordered.emplace(edit.span.begin, std::move(edit));
-  return ordered;
+std::vector<Edit> inOrder(std::vector<Edit> edits) {
+  std::multimap<std::pair<unsigned, unsigned>, Edit> ordered;
+  for (Edit &edit : edits)
+    ordered.emplace(std::pair(edit.span.begin, edit.span.end), std::move(edit));
+  auto values = std::views::values(ordered);
+  return {values.begin(), values.end()};
 }
 
 struct MarkedLine {
@@ -50,7 +53,8 @@ std::vector<MarkedLine> markedLines(const SourceFile &file, const std::vector<Ed
     return std::min(file.text.find('\n', offset), file.text.size() - 1) + 1;
   };
   std::vector<std::pair<Span, std::vector<Edit>>> groups;
-  for (auto &[begin, edit] : inOrder(edits)) {
+  for (const Edit &edit : inOrder(edits)) {
+    unsigned begin = edit.span.begin;
     if (groups.empty() || groups.back().first.end <= begin)
       groups.push_back({{&file, file.startOfLine(begin)}, {}});
     groups.back().first.end = endOfLine(edit.span.end);
@@ -80,8 +84,8 @@ Span wholeOf(const SourceFile &file) {
 std::string applied(Span within, std::vector<Edit> edits) {
   std::string text;
   unsigned done = within.begin;
-  for (const auto &[begin, edit] : inOrder(std::move(edits))) {
-    text.append(within.file->text, done, begin - done) += edit.text;
+  for (const Edit &edit : inOrder(std::move(edits))) {
+    text.append(within.file->text, done, edit.span.begin - done) += edit.text;
     done = edit.span.end;
   }
   return text.append(within.file->text, done, within.end - done);

@@ -1,17 +1,11 @@
 #pragma once
 
-#include "model/Source.h"
+#include "model/Diagnostic.h"
 
 namespace pwadvise::emit {
 
-/// Replaces a range of bytes, which may be empty.
-struct Edit {
-  Span span;
-  std::string text;
-};
-
 /// The text of `within` after `edits`, which lie in it and do not overlap. Insertions at one offset
-/// keep their order.
+/// keep their order, and come before a replacement that begins there.
 std::string applied(Span within, std::vector<Edit> edits);
 
 /// The edits of one file as a unified diff, which `patch -p1` and `git apply` accept.

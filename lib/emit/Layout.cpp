@@ -111,6 +111,13 @@ std::string Layout::shifted(const std::string &text, unsigned levels) const {
   return out;
 }
 
+Lines Layout::braced(const std::string &opening, const Lines &lines) const {
+  Lines all = {opening.empty() ? "{" : opening + " {"};
+  for (const std::string &line : lines) all.push_back(step + line);
+  all.emplace_back("}");
+  return all;
+}
+
 Edit Layout::insert(const Directive &directive, unsigned levels) const {
   Span at = {statement.file, statement.begin, statement.begin, true};
   if (beginsLine) return {at, pragma(directive, levels) + nextLine()};

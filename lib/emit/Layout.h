@@ -1,17 +1,26 @@
 #pragma once
 
 #include "emit/Edit.h"
+#include "model/Program.h"
 
 namespace pwadvise::emit {
 
 /// A directive: the words after `#pragma`, in the pieces between which a line may break.
 using Directive = std::vector<std::string>;
 
+/// Lines of new code, without the indentation that they all share.
+using Lines = std::vector<std::string>;
+
+inline Span pointAt(const SourceFile &file, unsigned offset) {
+  return {&file, offset, offset, true};
+}
+
 /// Writes new lines in the manner of the text around a statement.
 class Layout {
 public:
   /// `scope` is the function that holds `statement`.
   Layout(Span statement, Span scope);
+  explicit Layout(const Stmt &stmt) : Layout(stmt.span, stmt.function->span) {}
 
   std::string newline; ///< The file's line ending.
   std::string indent;  ///< Of the line on which the statement begins.
@@ -26,6 +35,8 @@ public:
   std::string test(const std::vector<std::string> &tests, unsigned levels = 0) const;
   /// `text`, with all lines but the first moved right, unless that could change its meaning.
   std::string shifted(const std::string &text, unsigned levels) const;
+  /// `opening {`, the lines one step to the right, and `}`.
+  Lines braced(const std::string &opening, const Lines &lines) const;
   /// Puts the directive on a line of its own before the statement.
   Edit insert(const Directive &directive, unsigned levels = 0) const;
 

@@ -11,6 +11,10 @@ using Sharing = patterns::Scoped::Sharing;
 
 Directive link(const Variable &global) { return {"acc declare copyin(" + global.name + ")"}; }
 
+Directive routine(const plan::Routine &routine) {
+  return {"acc routine" + (routine.isByName ? "(" + routine.function->name + ")" : "") + " seq"};
+}
+
 void addSharing(Directive &directive, const plan::Level &level) {
   addCollapse(directive, level);
   addClause(directive, "private(", namesOf(level, Sharing::Private));
@@ -36,7 +40,16 @@ void addTransfers(Directive &directive, const plan::Kernel &kernel, const Carrie
 } // namespace
 
 Directives openAccFor(const plan::Kernel &kernel, const Carriers &carriers) {
-  Directives out{.atomic = {"acc atomic update"}, .link = link, .routine = {"acc routine seq"}};
+  Directives out{.atomicUpdate = {"acc atomic update"},
+                 .atomicWrite = {"acc atomic write"},
+                 .link = link,
+                 .routine = routine};
+  for (const auto &[transfer, condition] : kernel.regions) {
+    Directive &region = out.regions.emplace_back(Directive{"acc data"});
+    addClause(region, transfer.direction == Direction::In ? "copyin(" : "copy(",
+              {sectionText(transfer.name, transfer.section)});
+    if (!condition.empty()) addClause(region, "if(", {condition});
+  }
   bool isKernels = kernel.target == Target::AccKernels;
   for (const plan::Level &level : kernel.levels) {
     bool isOuter = out.levels.empty();

@@ -27,6 +27,8 @@ Directive declareExtremum(const plan::Kernel &kernel, const patterns::Scoped &sc
 
 Directive link(const Variable &global) { return {"omp declare target link(" + global.name + ")"}; }
 
+Directive routine(const plan::Routine &) { return {"omp declare target"}; }
+
 void addSharing(Directive &directive, const plan::Kernel &kernel, const plan::Level &level) {
   addCollapse(directive, level);
   addClause(directive, "private(", namesOf(level, Sharing::Private));
@@ -62,7 +64,17 @@ void addTransfers(Directive &directive, const plan::Kernel &kernel, const Carrie
 } // namespace
 
 Directives openMpFor(const plan::Kernel &kernel, const Carriers &carriers) {
-  Directives out{.atomic = {"omp atomic update"}, .link = link};
+  Directives out{.atomicUpdate = {"omp atomic update"},
+                 .atomicWrite = {"omp atomic write"},
+                 .link = link,
+                 .routine = routine,
+                 .afterRoutine = {"omp end declare target"}};
+  for (const auto &[transfer, condition] : kernel.regions) {
+    Directive &region = out.regions.emplace_back(Directive{"omp target data"});
+    addClause(region, transfer.direction == Direction::In ? "map(to: " : "map(tofrom: ",
+              {sectionText(transfer.name, transfer.section)});
+    if (!condition.empty()) addClause(region, "if(", {condition});
+  }
   for (const plan::Level &level : kernel.levels) {
     bool isTarget = offloads(kernel.target) && out.levels.empty();
     Directive &directive = out.levels.emplace_back();

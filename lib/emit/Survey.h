@@ -1,15 +1,19 @@
 #pragma once
 
-#include "analysis/Survey.h"
 #include "emit/Layout.h"
+#include "plan/Kernel.h"
 
 namespace pwadvise::emit {
 
-/// The macro with which a survey widens a range.
-inline constexpr std::string_view CoverMacro = "PW_COVER";
+/// The variables and the loops of a survey of `loop`.
+Lines linesOf(const analysis::Survey &survey, const Stmt &loop, const Layout &layout);
+/// What frees the memory that it takes.
+Lines cleanUpOf(const analysis::Survey &survey);
 
-/// The variables and the loop of a survey of `loop`, then the start of a new line.
-std::string surveyText(const analysis::Survey &survey, const Stmt &loop, const Layout &layout,
-                       unsigned levels);
+/// What runs the iteration that failed again, as far as its report.
+Lines replayOf(const plan::Failures &failures, const Stmt &loop, const Layout &layout);
+
+/// A label that no other rewrite in the function has.
+std::string labelFor(const std::string &name, const Stmt &loop);
 
 } // namespace pwadvise::emit

@@ -1,5 +1,6 @@
 add_layer(frontend
-  SOURCES Declarations.cpp Frontend.cpp Library.cpp LowerExpr.cpp LowerLibrary.cpp LowerStmt.cpp Locations.cpp
+  SOURCES Accessors.cpp Annotations.cpp Declarations.cpp Frontend.cpp Library.cpp Locations.cpp LowerCall.cpp
+          LowerExpr.cpp LowerLibrary.cpp LowerStmt.cpp
           PreprocessorLog.cpp
   USES pwadvise-model deps::clang)
 target_compile_definitions(pwadvise-frontend PRIVATE

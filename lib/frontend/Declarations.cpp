@@ -1,6 +1,7 @@
 #include "frontend/Library.h"
 #include "frontend/Lowering.h"
 
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
@@ -36,7 +37,8 @@ Type::Kind kindOf(clang::QualType type) {
   if (type->isIntegralOrEnumerationType()) return Type::Kind::Integer;
   if (type->isRealFloatingType()) return Type::Kind::Floating;
   if (type->isAnyComplexType() || isStandardComplex(type)) return Type::Kind::Complex;
-  if (type->isPointerType() || type->isReferenceType()) return Type::Kind::Pointer;
+  if (type->isPointerType() || type->isReferenceType() || !pointerIn(type).isNull())
+    return Type::Kind::Pointer;
   if (type->isArrayType()) return Type::Kind::Array;
   return type->isRecordType() ? Type::Kind::Record : Type::Kind::Other;
 }
@@ -73,7 +75,7 @@ void lowerDeclarations(const clang::Decl &decl, Lowering &lowering, const Locati
   } else if (auto *variable = dyn_cast<clang::VarDecl>(&decl)) {
     if (variable->isFileVarDecl()) lowering.defineGlobal(*variable);
   } else if (auto *function = dyn_cast<clang::FunctionDecl>(&decl)) {
-    if (!function->doesThisDeclarationHaveABody()) return;
+    if (!function->doesThisDeclarationHaveABody()) return lowering.declare(*function);
     lowering.define(*function);
     llvm::for_each(function->decls(), recurse);
   } else if (auto *scope = dyn_cast<clang::DeclContext>(&decl)) {
@@ -112,7 +114,9 @@ const Type *Lowering::typeOf(clang::QualType type) {
   }
   out.needsLongDouble =
       out.isScalar() && !out.isPointer() && out.bytes > (out.is(Type::Kind::Complex) ? 16 : 8);
-  if (out.isPointer()) out.element = typeOf(type->getPointeeType());
+  out.isIterator = out.isPointer() && type->isRecordType();
+  if (out.isPointer())
+    out.element = typeOf((out.isIterator ? pointerIn(type) : type)->getPointeeType());
   if (const clang::ArrayType *array = context.getAsArrayType(type)) {
     out.element = typeOf(array->getElementType());
     if (auto *fixed = dyn_cast<clang::ConstantArrayType>(array)) {
@@ -208,8 +212,27 @@ void Lowering::defineMember(const clang::FieldDecl &decl) {
 
 const Field *Lowering::fieldOf(const clang::FieldDecl &decl) {
   auto [field, isNew] = entityOf(decl, true, fields, linkage.fields, program.fields);
-  if (isNew) *field = {decl.getNameAsString(), decl.isBitField() || decl.getParent()->isUnion()};
+  if (!isNew) return field;
+  *field = {decl.getNameAsString(), decl.isBitField() || decl.getParent()->isUnion()};
+  if (decl.getAccess() == clang::AS_private || decl.getAccess() == clang::AS_protected) {
+    field->privateTo = typeOf(context.getRecordType(decl.getParent()))->identity;
+    field->getters = gettersOf(decl);
+  }
   return field;
+}
+
+const Expr *Lowering::lowerInitialiser(const clang::CXXCtorInitializer &member) {
+  const clang::Expr &value = *member.getInit();
+  const clang::FieldDecl *field = member.getMember();
+  if (!field || field->getType()->isReferenceType() || field->isTemplated())
+    return &newExpr(Expr::Kind::Opaque, value, {lower(&value)});
+  const Type *type = typeOf(field->getType());
+  Span near = locations.spanOf(value.getSourceRange());
+  Expr &object =
+      unwritten(Expr::Kind::Element, cursor.self->type->element, near, {lowerThis(value)});
+  Expr &place = unwritten(Expr::Kind::Member, type, near, {&object});
+  place.field = fieldOf(*field);
+  return &unwritten(Expr::Kind::Assign, type, near, {&place, lower(&value)});
 }
 
 std::optional<LibraryRole> Lowering::libraryRoleOf(const clang::FunctionDecl &decl) const {
@@ -219,6 +242,10 @@ std::optional<LibraryRole> Lowering::libraryRoleOf(const clang::FunctionDecl &de
     return std::nullopt;
   if (!decl.getBuiltinID() && !locations.isInSystemHeader(decl.getFirstDecl()->getLocation()))
     return std::nullopt;
+  if (auto *constructor = dyn_cast<clang::CXXConstructorDecl>(&decl))
+    if (LibraryRole role = roleOfLibraryFunction(constructor->getParent()->getName());
+        role.effect == LibraryRole::Effect::StartsThread)
+      return role;
   if (!decl.getIdentifier() || decl.isCXXClassMember()) return LibraryRole();
 
   LibraryRole role = roleOfLibraryFunction(decl.getName());
@@ -230,15 +257,32 @@ std::optional<LibraryRole> Lowering::libraryRoleOf(const clang::FunctionDecl &de
   return role;
 }
 
+void Lowering::noteDeclaration(Function &function, const clang::FunctionDecl &decl) {
+  const clang::FunctionDecl *pattern = decl.getTemplateInstantiationPattern();
+  const clang::Decl *written = (pattern ? pattern : &decl)->getDescribedFunctionTemplate();
+  Span span = locations.spanOf((written ? written : &decl)->getSourceRange());
+  if (span.file &&
+      llvm::none_of(function.declarations, [&](Span known) { return known.contains(span); }))
+    function.declarations.push_back(span);
+}
+
 Function *Lowering::functionOf(const clang::FunctionDecl &decl) {
   bool isShared = decl.isExternallyVisible() && !decl.getParentFunctionOrMethod();
   auto [function, isNew] =
       entityOf(decl, isShared, functions, linkage.functions, program.functions);
+  if (isNew || !decl.isCXXClassMember())
+    for (const clang::FunctionDecl *each : decl.redecls())
+      if (!locations.isInSystemHeader(each->getLocation())) noteDeclaration(*function, *each);
   if (!isNew) return function;
 
   function->name = decl.getNameAsString();
   function->library = libraryRoleOf(decl);
   function->isMain = decl.isMain();
+  function->isLambda = clang::isLambdaCallOperator(&decl);
+  if (auto *method = dyn_cast<clang::CXXMethodDecl>(&decl))
+    function->memberOf = function->isLambda
+                             ? (cursor.function ? cursor.function->memberOf : "")
+                             : typeOf(context.getRecordType(method->getParent()))->identity;
   function->isExternal = decl.isExternallyVisible();
   function->isConstexpr = decl.isConstexpr();
   function->neverReturns = decl.isNoReturn();
@@ -252,30 +296,37 @@ Function *Lowering::functionOf(const clang::FunctionDecl &decl) {
   return function;
 }
 
+/// A member that is declared and never defined would look like code that is out of sight.
+void Lowering::declare(const clang::FunctionDecl &decl) {
+  if (!decl.isCXXClassMember() && !decl.isOverloadedOperator()) functionOf(decl);
+}
+
 void Lowering::define(const clang::FunctionDecl &decl) {
   Function *function = functionOf(decl);
   if (function->body || !decl.getBody() || decl.isImplicit()) return;
-  llvm::SaveAndRestore inFunction(cursor, Cursor{function});
+  // In a lambda, `this` is that of the function around it.
+  llvm::SaveAndRestore inFunction(
+      cursor, Cursor{function, &decl, function->isLambda ? cursor.self : nullptr});
   function->library.reset();
   function->isUnusedTemplate = decl.isTemplated();
   function->span = locations.spanOf(decl.getSourceRange());
-  for (const clang::ParmVarDecl *parameter : decl.parameters())
-    function->parameters.push_back(variableOf(*parameter));
-
   auto *method = dyn_cast<clang::CXXMethodDecl>(&decl);
-  if (method && method->isImplicitObjectMemberFunction())
+  if (method && method->isImplicitObjectMemberFunction() && !function->isLambda) {
     cursor.self = &program.variables.emplace_back(Variable{.name = "this",
                                                            .type = typeOf(method->getThisType()),
                                                            .storage = Variable::Storage::Parameter,
                                                            .function = function});
+    function->parameters.push_back(cursor.self);
+  }
+  for (const clang::ParmVarDecl *parameter : decl.parameters())
+    function->parameters.push_back(variableOf(*parameter));
 
   Stmt &body = newStmt(Stmt::Kind::Block);
   function->body = cursor.statement = &body;
   if (auto *constructor = dyn_cast<clang::CXXConstructorDecl>(&decl))
     for (const clang::CXXCtorInitializer *member : constructor->inits()) {
       Stmt &initialise = newStmt(Stmt::Kind::Expression);
-      initialise.expr =
-          &newExpr(Expr::Kind::Opaque, *member->getInit(), {lower(member->getInit())});
+      initialise.expr = lowerInitialiser(*member);
       body.children.push_back(&initialise);
     }
   body.children.push_back(lower(decl.getBody()));

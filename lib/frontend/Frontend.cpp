@@ -1,5 +1,6 @@
 #include "frontend/Frontend.h"
 
+#include "frontend/Annotations.h"
 #include "frontend/Library.h"
 #include "frontend/Lowering.h"
 #include "frontend/PreprocessorLog.h"
@@ -190,6 +191,8 @@ Parsed parse(const std::vector<Input> &inputs, std::optional<Target> target) {
     for (const SourceFile &other : session.parsed.program->files)
       if (file.isInput && !other.isInput) file.headers.push_back(&other);
   applyThreadPrivate(*session.parsed.program);
+  if (!session.parsed.failed())
+    llvm::append_range(session.parsed.diagnostics, readAnnotations(*session.parsed.program));
   if (target) warnOfSwitchedCode(session.parsed, *target);
   if (target == Target::OmpTarget) warnOfCudaNames(session.parsed);
   return std::move(session.parsed);

@@ -80,6 +80,10 @@ LibraryRole roleOfLibraryFunction(llvm::StringRef name) {
     role.effect = Effect::Exits;
   } else if (listed(name, JumpsBack)) {
     role.effect = Effect::JumpsBack;
+  } else if (listed(name, "atexit at_quick_exit on_exit signal sigaction")) {
+    role.effect = Effect::CallsBackAtExit;
+  } else if (listed(name, "pthread_create thrd_create thread jthread async")) {
+    role.effect = Effect::StartsThread;
   }
 
   if (listedInAnyPrecision(name, "fmin min")) role.computes = Operator::Min;

@@ -18,8 +18,10 @@ SourceFile *Locations::fileOf(clang::FileID id) {
   if (llvm::sys::fs::real_path(entry->getName(), path)) path = entry->getName();
   for (SourceFile &file : program.files)
     if (file.path == path) return known->second = &file;
-  return known->second = &program.files.emplace_back(entry->getName().str(), path.str().str(),
-                                                     sources.getBufferData(id).str());
+  SourceFile &file = program.files.emplace_back(entry->getName().str(), path.str().str(),
+                                                sources.getBufferData(id).str());
+  file.isSystem = sources.isInSystemHeader(sources.getLocForStartOfFile(id));
+  return known->second = &file;
 }
 
 Span Locations::spanOf(CharSourceRange characters, bool exact) {

@@ -1,5 +1,6 @@
 #include "frontend/Lowering.h"
 
+#include "clang/AST/ASTLambda.h"
 #include "clang/AST/DeclTemplate.h"
 
 namespace pwadvise::frontend {
@@ -39,6 +40,14 @@ void findLocalNames(const clang::Stmt &stmt, llvm::function_ref<void(const clang
   if (named && !named->getDeclContext()->getRedeclContext()->isTranslationUnit()) found(*named);
   for (const clang::Stmt *child : stmt.children())
     if (child) findLocalNames(*child, found);
+}
+
+void findVariables(const clang::Stmt &stmt,
+                   llvm::function_ref<void(const clang::VarDecl &)> found) {
+  if (auto *e = dyn_cast<clang::DeclRefExpr>(&stmt))
+    if (auto *variable = dyn_cast<clang::VarDecl>(e->getDecl())) found(*variable);
+  for (const clang::Stmt *child : stmt.children())
+    if (child) findVariables(*child, found);
 }
 
 bool isErrnoLocation(const clang::Expr &pointer) {
@@ -86,7 +95,20 @@ Expr &Lowering::newExpr(Kind kind, const clang::Expr &source, std::vector<const 
                    return operand->value || operand->is(Kind::Literal);
                  });
   if (mayFold && source.isPRValue()) out.value = valueOf(source);
+  if (cursor.expansion) out.span.exact = false;
   return out;
+}
+
+Expr &Lowering::unwritten(Kind kind, const Type *type, Span near,
+                          std::vector<const Expr *> operands, Operator op) {
+  near.exact = false;
+  return program.expressions.emplace_back(
+      Expr{.kind = kind, .type = type, .span = near, .operands = std::move(operands), .op = op});
+}
+
+Variable &Lowering::unnamedVariable(const Type *type, Span near) {
+  return program.variables.emplace_back(
+      Variable{.type = type, .span = near, .function = cursor.function});
 }
 
 std::optional<int64_t> Lowering::valueOf(const clang::Expr &expr) const {
@@ -114,8 +136,12 @@ const Expr *Lowering::constant(const clang::Expr &expr, std::string name) {
     Span declared = locations.spanOf(decl.getLocation());
     if (!out.localName || out.localName->begin < declared.begin) out.localName = declared;
   });
+  findVariables(expr,
+                [&](const clang::VarDecl &decl) { out.measured.push_back(variableOf(decl)); });
   out.isSizeOf = isa<clang::UnaryExprOrTypeTraitExpr>(expr);
-  return &out;
+  // The caller of an accessor is in another scope.
+  if (!cursor.expansion || !out.value || (!out.localName && !out.text.empty())) return &out;
+  return spelledOut(integer(*out.value, expr.getType()), expr.getType());
 }
 
 const Expr *Lowering::integer(int64_t value, clang::QualType type) {
@@ -132,6 +158,8 @@ const Expr *Lowering::lower(const clang::Expr *expr) {
       return constant(*expr, isBare ? "(" + macro + ")" : macro);
     }
   }
+  if (auto *e = dyn_cast<clang::CXXRewrittenBinaryOperator>(expr))
+    return lower(e->getSemanticForm());
   if (const clang::Expr *inner = wrappedBy(*expr)) {
     const Expr *lowered = lower(inner);
     // A directive does not reach the variables in a default, which is written elsewhere.
@@ -161,6 +189,7 @@ const Expr *Lowering::lowerValue(const clang::Expr *expr) {
   if (expr->isPRValue()) return lower(expr);
   const clang::Expr *place = expr->IgnoreParenNoopCasts(context);
   if (!context.hasSameUnqualifiedType(place->getType(), expr->getType())) place = expr;
+  if (const Expr *argument = lowerArgument(*place, /*isLoaded=*/true)) return argument;
   if (auto *e = dyn_cast<clang::CompoundLiteralExpr>(place)) return lower(e->getInitializer());
   if (auto *e = dyn_cast<clang::MaterializeTemporaryExpr>(place)) return lower(e->getSubExpr());
   if (auto *e = dyn_cast<clang::ConditionalOperator>(place))
@@ -174,7 +203,10 @@ const Expr *Lowering::lowerValue(const clang::Expr *expr) {
     return lowered;
   Expr &load = newExpr(Kind::Load, *expr, {lowered});
   if (lowered->variable && lowered->type->isConst) load.value = valueOf(*expr);
-  return &load;
+  auto *name = dyn_cast<clang::DeclRefExpr>(place);
+  if (!cursor.expansion || !name || !name->getDecl()->isCXXClassMember()) return &load;
+  return load.value ? spelledOut(integer(*load.value, expr->getType()), expr->getType())
+                    : &opaque(*expr, "");
 }
 
 /// What a variable or parameter of type `to` receives from `expr`.
@@ -209,6 +241,7 @@ const Expr *Lowering::lowerUnnamed(const clang::Expr &expr) {
   if (isa<clang::ImplicitValueInitExpr, clang::CXXScalarValueInitExpr>(expr))
     return integer(0, expr.getType());
   if (isa<clang::StringLiteral, clang::PredefinedExpr>(expr)) return &newExpr(Kind::String, expr);
+  if (const Expr *argument = lowerArgument(expr, /*isLoaded=*/false)) return argument;
   if (auto *e = dyn_cast<clang::DeclRefExpr>(&expr))
     return lowerName(expr, *e->getDecl(), e->refersToEnclosingVariableOrCapture());
   if (auto *e = dyn_cast<clang::CastExpr>(&expr)) return lowerCast(*e);
@@ -235,19 +268,10 @@ const Expr *Lowering::lowerUnnamed(const clang::Expr &expr) {
       list.kind = Kind::List;
     return &list;
   }
-  if (isa<clang::CXXThisExpr>(expr) && cursor.self) {
-    Expr &self = newExpr(Kind::Variable, expr);
-    self.variable = cursor.self;
-    self.span.exact = false;
-    return &newExpr(Kind::Load, expr, {&self});
-  }
-  if (auto *e = dyn_cast<clang::CXXConstructExpr>(&expr)) {
-    if (e->getConstructor()->isTrivial() && e->getNumArgs() == 1) return lowerValue(e->getArg(0));
-    if (isStandardComplex(e->getType()))
-      return pureCall(expr, typeOf(e->getType())->spelling, {e->getArgs(), e->getNumArgs()});
-    functionOf(*e->getConstructor());
-    return &opaque(expr, "a constructor");
-  }
+  if (isa<clang::CXXThisExpr>(expr)) return lowerThis(expr);
+  if (auto *e = dyn_cast<clang::CXXConstructExpr>(&expr)) return lowerConstruction(*e);
+  if (auto *e = dyn_cast<clang::MaterializeTemporaryExpr>(&expr); e && cursor.function)
+    return &temporary(expr, {lower(e->getSubExpr())});
   if (auto *e = dyn_cast<clang::StmtExpr>(&expr)) {
     Expr &block = opaque(expr, "a statement expression");
     if (cursor.function) block.statement = lower(static_cast<const clang::Stmt *>(e->getSubStmt()));
@@ -283,16 +307,48 @@ const Expr *Lowering::lowerName(const clang::Expr &expr, const clang::ValueDecl 
   auto *declared = dyn_cast<clang::VarDecl>(&decl);
   if (!declared) return &opaque(expr, "");
   Variable *variable = variableOf(*declared);
-  if (isCapture) {
-    variable->isExposed = true;
-    return &opaque(expr, "a captured variable");
-  }
   Expr &name = newExpr(Kind::Variable, expr);
   if (name.span.text().starts_with("::") && !variable->name.starts_with("::"))
     variable->name.insert(0, "::");
   name.variable = variable;
   name.type = variable->type;
+  if (isCapture && !noteCapture(name, *declared)) {
+    variable->isExposed = true;
+    return &opaque(expr, "a captured variable");
+  }
   return variable->type->isReference ? referent(expr, name) : &name;
+}
+
+/// Lets a lambda's name for a variable stand for that variable, unless it is a copy that may
+/// change.
+bool Lowering::noteCapture(Expr &name, const clang::VarDecl &decl) {
+  const clang::DeclContext *scope = cursor.expansion ? cursor.expansion->callee : cursor.decl;
+  for (; scope && clang::isLambdaCallOperator(scope);
+       scope = clang::getLambdaAwareParentOfDeclContext(const_cast<clang::DeclContext *>(scope))) {
+    auto *lambda = llvm::cast<clang::CXXMethodDecl>(scope);
+    for (const clang::LambdaCapture &capture : lambda->getParent()->captures()) {
+      if (!capture.capturesVariable() || capture.getCapturedVar() != &decl ||
+          capture.getCaptureKind() == clang::LCK_ByRef)
+        continue;
+      if (!lambda->isConst() || !decl.getType()->isScalarType()) return false;
+      name.isCopy = true;
+    }
+  }
+  if (!cursor.function || decl.isInitCapture()) return false;
+  if (cursor.function->isLambda && !llvm::is_contained(cursor.function->captures, name.variable))
+    cursor.function->captures.push_back(name.variable);
+  return true;
+}
+
+const Expr *Lowering::lowerThis(const clang::Expr &expr) {
+  if (cursor.expansion && cursor.expansion->object) return lowerExpandedThis();
+  if (!cursor.self) return &opaque(expr, "");
+  if (cursor.function->isLambda && !llvm::is_contained(cursor.function->captures, cursor.self))
+    cursor.function->captures.push_back(cursor.self);
+  Span near = locations.spanOf(expr.getSourceRange());
+  Expr &self = unwritten(Kind::Variable, cursor.self->type, near);
+  self.variable = cursor.self;
+  return &unwritten(Kind::Load, self.type, near, {&self});
 }
 
 const Expr *Lowering::lowerCast(const clang::CastExpr &expr) {
@@ -303,13 +359,18 @@ const Expr *Lowering::lowerCast(const clang::CastExpr &expr) {
   case clang::CK_NoOp:
   case clang::CK_ConstructorConversion:
   case clang::CK_UserDefinedConversion:
-  case clang::CK_ToVoid: return expr.isPRValue() ? lowerValue(operand) : lower(operand);
+  case clang::CK_ToVoid:
+    if (!expr.isPRValue()) return lower(operand);
+    return cursor.expansion && isa<clang::ExplicitCastExpr>(expr)
+               ? spelledOut(lowerValue(operand), expr.getType())
+               : lowerValue(operand);
   default: break;
   }
   if (!expr.isPRValue() || !operand->isPRValue() || expr.path_size() > 0) return &opaque(expr, "");
   Expr &conversion = newExpr(Kind::Convert, expr, {lower(operand)});
   conversion.isImplicit = isa<clang::ImplicitCastExpr>(expr);
   conversion.infinity = conversion[0].infinity;
+  if (cursor.expansion) conversion.type = portableTypeOf(expr.getType());
   return &conversion;
 }
 
@@ -334,6 +395,7 @@ const Expr *Lowering::lowerUnary(const clang::UnaryOperator &expr) {
     return &negation;
   }
   case clang::UO_Deref: {
+    if (isa<clang::CXXThisExpr>(operand)) return lowerObject(*operand);
     if (!isErrnoLocation(*operand)) return &newExpr(Kind::Element, expr, {lower(operand)});
     Expr &name = newExpr(Kind::Variable, expr);
     name.variable = errnoVariable();
@@ -361,52 +423,11 @@ const Expr *Lowering::lowerMember(const clang::MemberExpr &expr) {
     member.operands.push_back(lowerName(expr, *expr.getMemberDecl(), false));
     return &member;
   }
-  const Expr *object = lower(expr.getBase());
-  if (expr.isArrow()) {
-    Expr &pointee = newExpr(Kind::Element, *expr.getBase(), {object});
-    pointee.type = typeOf(expr.getBase()->getType()->getPointeeType());
-    pointee.span.exact = false;
-    object = &pointee;
-  }
-  Expr &member = newExpr(Kind::Member, expr, {object});
+  Expr &member = newExpr(Kind::Member, expr, {lowerObject(*expr.getBase())});
   member.field = fieldOf(*field);
   if (!field->getType()->isReferenceType()) return &member;
   member.type = typeOf(field->getType());
   return referent(expr, member);
-}
-
-const Expr *Lowering::lowerCall(const clang::CallExpr &expr) {
-  const clang::FunctionDecl *callee = expr.getDirectCallee();
-  if (!callee) return &opaque(expr, "a call through a pointer");
-  auto *method = dyn_cast<clang::CXXMethodDecl>(callee);
-  if (const Expr *lowered = method ? lowerContainerCall(expr, *method) : nullptr) return lowered;
-  if (const Expr *lowered = lowerComplexCall(expr, *callee)) return lowered;
-  if (method && method->isTrivial() && isa<clang::CXXOperatorCallExpr>(expr) &&
-      method->getOverloadedOperator() == clang::OO_Equal)
-    return &newExpr(Kind::Assign, expr, {lower(expr.getArg(0)), lowerValue(expr.getArg(1))});
-  if (method && !method->isStatic()) {
-    functionOf(*method);
-    return &opaque(expr, "a call to '" + callee->getNameAsString() + "'");
-  }
-
-  const Function *function = functionOf(*callee);
-  std::vector<const Expr *> arguments;
-  for (unsigned at = 0; at < expr.getNumArgs(); ++at) {
-    const clang::Expr *argument = expr.getArg(at);
-    arguments.push_back(function->has(LibraryRole::Effect::None) || at >= callee->getNumParams()
-                            ? lowerValue(argument)
-                            : lowerBinding(argument, callee->getParamDecl(at)->getType()));
-  }
-  Expr &call = newExpr(Kind::Call, expr, std::move(arguments));
-  call.callee = function;
-  return &call;
-}
-
-const Expr *Lowering::lowerLambda(const clang::LambdaExpr &expr) {
-  if (const clang::FunctionTemplateDecl *generic = expr.getDependentCallOperator())
-    for (const clang::FunctionDecl *instance : generic->specializations()) define(*instance);
-  define(*expr.getCallOperator());
-  return &opaque(expr, "a lambda");
 }
 
 } // namespace pwadvise::frontend

@@ -2,6 +2,7 @@
 //
 //   v[i]        Element(Load(Member(v, "data()")), i)      vector, span, unique_ptr<T[]>
 //   a[i]        Element(Decay(Member(a, "")), i)           array
+//   ++it        Assign(Add, it, 1)                         their iterators
 //   z * w       Binary(Multiply, z, w)                     complex
 #include "frontend/Lowering.h"
 
@@ -29,18 +30,73 @@ bool isStandardComplex(clang::QualType type) {
          record->getTemplateArgs()[0].getAsType()->isRealFloatingType();
 }
 
-/// `object.name`, where `name` is a call that only reads what the library keeps in the object.
-Expr &Lowering::accessor(const clang::Expr &source, const Expr &object, Field field,
-                         clang::QualType type) {
+clang::QualType pointerIn(clang::QualType iterator) {
+  auto *record = llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(
+      iterator.isNull() ? nullptr : iterator->getAsCXXRecordDecl());
+  if (!record || !llvm::is_contained({"__normal_iterator", "__wrap_iter"}, record->getName()))
+    return {};
+  clang::QualType pointer = record->getTemplateArgs()[0].getAsType();
+  return pointer->isPointerType() ? pointer : clang::QualType();
+}
+
+/// `container.name`, where `name` is a call that only reads what the library keeps in the object.
+Expr &Lowering::partOf(const clang::Expr &container, Field field, clang::QualType type) {
+  const Expr &object = *lowerObject(container);
   Field *&known = linkage.fields[object.type->identity + "::" + field.name];
   if (!known) known = &program.fields.emplace_back(std::move(field));
-  Expr &member = newExpr(Kind::Member, source, {&object});
+  Expr &member = unwritten(Kind::Member, typeOf(type), object.span, {&object});
   member.field = known;
-  member.type = typeOf(type);
-  member.span.exact = false;
-  Expr &value = newExpr(type->isArrayType() ? Kind::Decay : Kind::Load, source, {&member});
-  value.type = typeOf(type->isArrayType() ? context.getArrayDecayedType(type) : type);
-  return value;
+  bool isArray = type->isArrayType();
+  return unwritten(isArray ? Kind::Decay : Kind::Load,
+                   typeOf(isArray ? context.getArrayDecayedType(type) : type), object.span,
+                   {&member});
+}
+
+std::optional<Elements> Lowering::elementsOf(const clang::Expr &container) {
+  clang::QualType type = container.getType();
+  if (type->isPointerType())
+    type = type->getPointeeType();
+  else if (!container.isLValue())
+    return std::nullopt;
+  auto number = [&](const llvm::APInt &count) {
+    return &program.expressions.emplace_back(*integer(count.getSExtValue(), context.getSizeType()));
+  };
+  if (const clang::ConstantArrayType *array = context.getAsConstantArrayType(type)) {
+    const Expr *whole = lowerObject(container);
+    const Type *pointer = typeOf(context.getArrayDecayedType(type));
+    // The extent keeps its name, so that the loop still follows a macro.
+    const Expr *extent = whole->type->extent;
+    return Elements{&unwritten(Kind::Decay, pointer, whole->span, {whole}),
+                    extent && extent->value ? &program.expressions.emplace_back(*extent)
+                                            : number(array->getSize())};
+  }
+
+  const auto *record = standardClassOf(type);
+  if (!record) return std::nullopt;
+  llvm::StringRef name = record->getName();
+  auto arguments = record->getTemplateArgs().asArray();
+  clang::QualType element = arguments[0].getAsType();
+  if (name == "array") {
+    clang::QualType whole = context.getConstantArrayType(
+        element.withCVRQualifiers(type.getCVRQualifiers()), arguments[1].getAsIntegral(), nullptr,
+        clang::ArraySizeModifier::Normal, 0);
+    return Elements{&partOf(container, {.name = "data()"}, whole),
+                    number(arguments[1].getAsIntegral())};
+  }
+  // Neighbouring elements of a vector<bool> share a word.
+  bool isVector = name == "vector" && !element->isBooleanType(),
+       isPointer = name == "unique_ptr" && element->isIncompleteArrayType();
+  if (!isVector && !isPointer && name != "span") return std::nullopt;
+  if (isPointer) element = context.getAsArrayType(element)->getElementType();
+  if (isVector && type.isConstQualified()) element.addConst();
+  // An allocator or a deleter of the user's own may hand out memory that has other names.
+  bool owns = (isVector || isPointer) && standardClassOf(arguments.back().getAsType());
+  return Elements{
+      &partOf(container,
+              {.name = isPointer ? "get()" : "data()", .isSealed = true, .ownsTarget = owns},
+              context.getPointerType(element)),
+      isPointer ? nullptr
+                : &partOf(container, {.name = "size()", .isSealed = true}, context.getSizeType())};
 }
 
 const Expr *Lowering::lowerContainerCall(const clang::CallExpr &call,
@@ -50,33 +106,70 @@ const Expr *Lowering::lowerContainerCall(const clang::CallExpr &call,
   const clang::Expr *object = byName        ? byName->getImplicitObjectArgument()
                               : isSubscript ? call.getArg(0)
                                             : nullptr;
-  const auto *record = object && object->isLValue() ? standardClassOf(object->getType()) : nullptr;
-  if (!record) return nullptr;
-  llvm::StringRef container = record->getName(),
-                  name = method.getIdentifier() ? method.getName() : "";
-  clang::QualType element = record->getTemplateArgs()[0].getAsType();
-  bool isPointer = container == "unique_ptr" && element->isIncompleteArrayType(),
-       isArray = container == "array";
-  // Neighbouring elements of a vector<bool> share a word.
-  bool isVector = container == "vector" && !element->isBooleanType();
-  if (!isVector && !isArray && !isPointer && container != "span") return nullptr;
+  llvm::StringRef name = method.getIdentifier() ? method.getName() : "";
+  bool isStart = llvm::is_contained({"data", "get", "begin", "cbegin"}, name),
+       needsCount = llvm::is_contained({"size", "empty", "end", "cend", "back"}, name);
+  if (!object || !method.getParent()->isInStdNamespace() ||
+      !(isSubscript || isStart || needsCount || name == "front"))
+    return nullptr;
+  std::optional<Elements> elements = elementsOf(*object);
+  if (!elements || (needsCount && !(elements->count && isPure(*elements->start)))) return nullptr;
+  auto [start, count] = *elements;
 
-  if (name == "size" && isArray && !object->HasSideEffects(context))
-    return integer(record->getTemplateArgs()[1].getAsIntegral().getExtValue(), call.getType());
-  if (name == "size")
-    return &accessor(call, *lower(object), {.name = "size()", .isSealed = true}, call.getType());
-  if (!isSubscript && name != (isPointer ? "get" : "data")) return nullptr;
+  Span whole = newExpr(Kind::Opaque, call).span;
+  auto asWhole = [&](Expr *part) { return part->span = whole, part; };
+  // An iterator has no text that a pointer could replace.
+  if (isStart) return name.ends_with("begin") ? start : asWhole(start);
+  if (name == "size") return asWhole(count);
+  if (name.ends_with("end"))
+    return &unwritten(Kind::Binary, start->type, whole, {start, count}, Operator::Add);
+  if (name == "empty")
+    return &newExpr(Kind::Binary, call, {count, integer(0, context.getSizeType())},
+                    Operator::Equal);
+  if (name == "front") return &newExpr(Kind::Element, call, {start});
+  if (name == "back")
+    return &newExpr(
+        Kind::Element, call,
+        {start, &unwritten(Kind::Binary, count->type, whole,
+                           {count, integer(1, context.getSizeType())}, Operator::Subtract)});
+  start->span = newExpr(Kind::Opaque, *object).span;
+  return &newExpr(Kind::Element, call, {start, lower(call.getArg(1))});
+}
 
-  // An allocator or a deleter of the user's own may hand out memory that has other names.
-  auto arguments = record->getTemplateArgs().asArray();
-  bool owns = (isVector || isPointer) && standardClassOf(arguments.back().getAsType());
-  Field field{.name = isPointer ? "get()" : "data()", .isSealed = !isArray, .ownsTarget = owns};
-  clang::QualType type = isSubscript ? context.getPointerType(call.getType()) : call.getType();
-  if (isArray)
-    type = context.getConstantArrayType(element, record->getTemplateArgs()[1].getAsIntegral(),
-                                        nullptr, clang::ArraySizeModifier::Normal, 0);
-  Expr &start = accessor(isSubscript ? *object : call, *lower(object), field, type);
-  return isSubscript ? &newExpr(Kind::Element, call, {&start, lower(call.getArg(1))}) : &start;
+const Expr *Lowering::lowerIteratorCall(const clang::CXXOperatorCallExpr &call) {
+  auto isIterator = [](const clang::Expr *operand) {
+    return !pointerIn(operand->getType()).isNull();
+  };
+  if (llvm::none_of(call.arguments(), isIterator) ||
+      !locations.isInSystemHeader(call.getDirectCallee()->getLocation()))
+    return nullptr;
+  const clang::Expr *first = call.getArg(0);
+  auto step = [&](Operator op, const Expr *amount) {
+    Expr &assign = newExpr(Kind::Assign, call, {lower(first), amount}, op);
+    assign.computedIn = assign.type;
+    return &assign;
+  };
+  switch (call.getOperator()) {
+  case clang::OO_Arrow: return lowerValue(first);
+  case clang::OO_Star: return &newExpr(Kind::Element, call, {lowerValue(first)});
+  case clang::OO_Subscript:
+    return &newExpr(Kind::Element, call, {lowerValue(first), lowerValue(call.getArg(1))});
+  case clang::OO_PlusEqual: return step(Operator::Add, lowerValue(call.getArg(1)));
+  case clang::OO_MinusEqual: return step(Operator::Subtract, lowerValue(call.getArg(1)));
+  case clang::OO_PlusPlus:
+  case clang::OO_MinusMinus: {
+    Expr *assign =
+        step(call.getOperator() == clang::OO_PlusPlus ? Operator::Add : Operator::Subtract,
+             integer(1, context.IntTy));
+    assign->yieldsOldValue = call.getNumArgs() == 2;
+    return assign;
+  }
+  default: break;
+  }
+  if (!call.isInfixBinaryOp()) return nullptr;
+  Operator op = operatorOf(clang::BinaryOperator::getOverloadedOpcode(call.getOperator()));
+  if (op != Operator::Add && op != Operator::Subtract && !isComparison(op)) return nullptr;
+  return &newExpr(Kind::Binary, call, {lowerValue(first), lowerValue(call.getArg(1))}, op);
 }
 
 /// A value that is computed from the values of `operands`, and from nothing else.

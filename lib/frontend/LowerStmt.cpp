@@ -21,6 +21,13 @@ const clang::Stmt *trailingStatementOf(const clang::Stmt &stmt) {
   return nullptr;
 }
 
+clang::SourceLocation endOfHeader(const clang::Stmt &loop) {
+  if (auto *s = dyn_cast<clang::ForStmt>(&loop)) return s->getRParenLoc();
+  if (auto *s = dyn_cast<clang::WhileStmt>(&loop)) return s->getRParenLoc();
+  if (auto *s = dyn_cast<clang::CXXForRangeStmt>(&loop)) return s->getRParenLoc();
+  return {};
+}
+
 /// Whether `part` of a loop header, or the variable that it begins with, is in parentheses, cast or
 /// given a plus sign.
 bool isWrapped(const clang::Stmt *part) {
@@ -32,6 +39,24 @@ bool isWrapped(const clang::Stmt *part) {
   auto *unary = dyn_cast<clang::UnaryOperator>(expr);
   if (unary && unary->getOpcode() == clang::UO_Plus) return true;
   return llvm::isa<clang::ParenExpr, clang::ExplicitCastExpr>(unary ? unary->getSubExpr() : expr);
+}
+
+/// The test in an expansion of `assert`, and the call that is made if it fails.
+std::pair<const clang::Expr *, const clang::CallExpr *> partsOfAssertion(const clang::Stmt &stmt) {
+  const clang::Expr *test = nullptr;
+  const clang::Stmt *otherwise = nullptr;
+  if (auto *s = dyn_cast<clang::IfStmt>(&stmt)) test = s->getCond(), otherwise = s->getElse();
+  if (auto *e = dyn_cast<clang::ConditionalOperator>(&stmt))
+    test = e->getCond(), otherwise = e->getRHS();
+  auto *failure = llvm::dyn_cast_or_null<clang::CallExpr>(otherwise);
+  if (failure && failure->getDirectCallee() && failure->getDirectCallee()->isNoReturn()) {
+    auto *cast = dyn_cast<clang::CXXStaticCastExpr>(test->IgnoreParens());
+    return {cast ? cast->getSubExpr() : test, failure};
+  }
+  for (const clang::Stmt *child : stmt.children())
+    if (child && !llvm::isa<clang::UnaryExprOrTypeTraitExpr>(child))
+      if (auto found = partsOfAssertion(*child); found.first) return found;
+  return {};
 }
 
 bool hasPlainHeader(const clang::ForStmt &loop) {
@@ -69,6 +94,8 @@ Stmt *Lowering::lower(const clang::Stmt *stmt) {
   out.span = spanOf(*stmt);
   out.keyword = locations.spanOf(stmt->getBeginLoc());
   out.keyword.exact = stmt->getBeginLoc().isFileID();
+  if (clang::SourceLocation end = endOfHeader(*stmt); end.isValid() && end.isFileID())
+    out.header = locations.spanOf({stmt->getBeginLoc(), end});
   llvm::SaveAndRestore inStatement(cursor.statement, static_cast<const Stmt *>(&out));
   fill(out, *stmt);
   return &out;
@@ -76,6 +103,7 @@ Stmt *Lowering::lower(const clang::Stmt *stmt) {
 
 void Lowering::fill(Stmt &out, const clang::Stmt &stmt) {
   if (auto *s = dyn_cast<clang::Expr>(&stmt)) {
+    if (fillAssertion(out, *s)) return;
     out.kind = Kind::Expression;
     out.expr = lower(s);
   } else if (auto *s = dyn_cast<clang::CompoundStmt>(&stmt)) {
@@ -102,11 +130,7 @@ void Lowering::fill(Stmt &out, const clang::Stmt &stmt) {
   } else if (auto *s = dyn_cast<clang::DoStmt>(&stmt)) {
     fillLoop(out, Stmt::LoopForm::Do, nullptr, s->getCond(), nullptr, s->getBody());
   } else if (auto *s = dyn_cast<clang::CXXForRangeStmt>(&stmt)) {
-    fillLoop(out, Stmt::LoopForm::Range, s->getInit(), nullptr, nullptr, s->getBody());
-    Expr &range = newExpr(Expr::Kind::Opaque, *s->getRangeInit(), {lower(s->getRangeInit())});
-    range.text = "a range-based for";
-    out.expr = &range;
-    variableOf(*s->getLoopVariable())->isExposed = true;
+    fillRangeLoop(out, *s);
   } else if (auto *s = dyn_cast<clang::SwitchStmt>(&stmt); s && !s->getConditionVariable()) {
     out.kind = Kind::Switch;
     out.init = lower(s->getInit());
@@ -128,7 +152,7 @@ void Lowering::fill(Stmt &out, const clang::Stmt &stmt) {
     out.expr = lower(s->getTarget());
   } else if (auto *s = dyn_cast<clang::ReturnStmt>(&stmt)) {
     out.kind = Kind::Return;
-    out.expr = lower(s->getRetValue());
+    if (s->getRetValue()) out.expr = lowerBinding(s->getRetValue(), cursor.decl->getReturnType());
   } else if (llvm::isa<clang::BreakStmt>(stmt)) {
     out.kind = Kind::Break;
   } else if (llvm::isa<clang::ContinueStmt>(stmt)) {
@@ -164,18 +188,108 @@ void Lowering::fillLoop(Stmt &out, Stmt::LoopForm form, const clang::Stmt *init,
   if (!out.body) out.body = lower(body);
 }
 
+Stmt &Lowering::declaration(Variable &variable, const Expr *value) {
+  Stmt &out = newStmt(Kind::Declaration);
+  out.span = out.keyword = cursor.statement->span;
+  out.variable = &variable;
+  variable.declaration = &out;
+  variable.initialiser = value;
+  if (variable.isLocal()) out.expr = value;
+  return out;
+}
+
+/// `for (T x : v) body` is `for (T *p = v.data(), *e = p + v.size(); p != e; ++p) { T x = *p; body
+/// }`.
+void Lowering::fillRangeLoop(Stmt &out, const clang::CXXForRangeStmt &loop) {
+  const clang::Expr &range = *loop.getRangeInit();
+  const clang::VarDecl &element = *loop.getLoopVariable();
+  clang::QualType type = element.getType().getNonReferenceType();
+  std::optional<Elements> elements = range.isTypeDependent() ? std::nullopt : elementsOf(range);
+  bool isConverted = elements && typeOf(type)->identity != elements->start->type->element->identity;
+  if (!elements || !elements->count || !isPure(*elements->start) || loop.getInit() ||
+      llvm::isa<clang::DecompositionDecl>(element) || !typeOf(element.getType())->isPlainData ||
+      (isConverted &&
+       (!element.getType()->isArithmeticType() || !elements->start->type->element->isScalar()))) {
+    fillLoop(out, Stmt::LoopForm::Range, loop.getInit(), nullptr, nullptr, loop.getBody());
+    Expr &unknown = newExpr(Expr::Kind::Opaque, range, {lower(&range)});
+    unknown.text = "a range that is not an array, a vector or a span";
+    out.expr = &unknown;
+    variableOf(element)->isExposed = true;
+    return;
+  }
+
+  using Node = Expr::Kind;
+  Span near = elements->start->span;
+  const Type *pointer = elements->start->type;
+  Variable &next = unnamedVariable(pointer, near), &end = unnamedVariable(pointer, near);
+  auto place = [&](const Variable &variable) {
+    Expr &name = unwritten(Node::Variable, pointer, near);
+    name.variable = &variable;
+    return &name;
+  };
+  auto load = [&](const Variable &variable) {
+    return &unwritten(Node::Load, pointer, near, {place(variable)});
+  };
+  auto block = [&](Span span, auto makeChildren) {
+    Stmt &made = newStmt(Kind::Block);
+    made.span = made.keyword = span;
+    llvm::SaveAndRestore inBlock(cursor.statement, static_cast<const Stmt *>(&made));
+    made.children = makeChildren();
+    return &made;
+  };
+
+  out.kind = Kind::Loop;
+  out.form = Stmt::LoopForm::Range;
+  out.name = locations.spanOf({element.getBeginLoc(), element.getLocation()}).text();
+  out.init = block(near, [&]() -> std::vector<const Stmt *> {
+    return {&declaration(next, elements->start),
+            &declaration(end, &unwritten(Node::Binary, pointer, near, {load(next), elements->count},
+                                         Operator::Add))};
+  });
+  out.expr = &unwritten(Node::Binary, typeOf(context.BoolTy), near, {load(next), load(end)},
+                        Operator::Less);
+  Expr &step = unwritten(Node::Assign, pointer, near, {place(next), integer(1, context.IntTy)},
+                         Operator::Add);
+  step.computedIn = pointer;
+  out.step = &step;
+
+  Expr &current = unwritten(Node::Element, pointer->element, near, {load(next)});
+  current.text = element.getNameAsString();
+  bool isReference = element.getType()->isReferenceType();
+  Expr *value = isReference ? &unwritten(Node::Address, typeOf(element.getType()), near, {&current})
+                            : &unwritten(Node::Load, current.type, near, {&current});
+  if (isConverted) value = &unwritten(Node::Convert, typeOf(type), near, {value});
+  value->isImplicit = isReference || isConverted;
+  out.body = block(spanOf(*loop.getBody()), [&]() -> std::vector<const Stmt *> {
+    return {&declaration(*variableOf(element), value), lower(loop.getBody())};
+  });
+}
+
+/// `assert(x);` is `if (!x) __assert_fail(...);`, however the library spells it.
+bool Lowering::fillAssertion(Stmt &out, const clang::Expr &expr) {
+  if (!expr.getBeginLoc().isMacroID() || !out.span.exact ||
+      llvm::StringRef(out.span.text()).split('(').first.rtrim() != "assert")
+    return false;
+  auto [test, failure] = partsOfAssertion(expr);
+  if (!test || !locations.isInSystemHeader(failure->getDirectCallee()->getLocation())) return false;
+  out.kind = Kind::If;
+  out.name = "assert";
+  out.expr =
+      &unwritten(Expr::Kind::Unary, typeOf(context.IntTy), out.span, {lower(test)}, Operator::Not);
+  Stmt &branch = newStmt(Kind::Expression);
+  branch.span = branch.keyword = out.span;
+  branch.expr = &call(*failure, *failure->getDirectCallee(), nullptr, {});
+  out.body = &branch;
+  return true;
+}
+
 void Lowering::fillDeclarations(Stmt &out, const clang::DeclStmt &stmt) {
   for (const clang::Decl *decl : stmt.decls()) {
     auto *declared = dyn_cast<clang::VarDecl>(decl);
     if (!declared || declared->hasExternalStorage()) continue;
     Variable *variable = variableOf(*declared);
-    Stmt &declaration = newStmt(Kind::Declaration);
-    declaration.span = declaration.keyword = out.span;
-    declaration.variable = variable;
-    variable->declaration = &declaration;
-    if (declared->hasInit()) variable->initialiser = lowerInitialiser(*declared);
-    if (variable->isLocal()) declaration.expr = variable->initialiser;
-    out.children.push_back(&declaration);
+    out.children.push_back(
+        &declaration(*variable, declared->hasInit() ? lowerInitialiser(*declared) : nullptr));
 
     bool runsCode = !declared->getType()->isDependentType() &&
                     (declared->needsDestruction(context) || variable->isExposed ||

@@ -18,6 +18,20 @@ struct Linkage {
   std::map<std::string, Field *> fields;
 };
 
+/// Where the elements of an array or a container are.
+struct Elements {
+  Expr *start;
+  Expr *count; ///< None if it does not know.
+};
+
+/// A call whose callee's one expression is being lowered in its place.
+struct Expansion {
+  const clang::FunctionDecl *callee;
+  const clang::Expr *object;
+  llvm::ArrayRef<const clang::Expr *> arguments;
+  const Expansion *outer;
+};
+
 /// Adds one translation unit to the program. Whatever has no counterpart in the model becomes an
 /// opaque node that still shows the variables it names.
 class Lowering {
@@ -27,6 +41,7 @@ public:
 
   void lowerTranslationUnit();
   void define(const clang::FunctionDecl &decl);
+  void declare(const clang::FunctionDecl &decl);
   void defineMember(const clang::FieldDecl &decl);
   void defineGlobal(const clang::VarDecl &decl);
 
@@ -37,8 +52,10 @@ private:
   const Type *withExtents(const Type *type, clang::TypeLoc written);
   Variable *variableOf(const clang::VarDecl &decl);
   Variable *errnoVariable();
+  void noteDeclaration(Function &function, const clang::FunctionDecl &decl);
   Function *functionOf(const clang::FunctionDecl &decl);
   const Field *fieldOf(const clang::FieldDecl &decl);
+  const Expr *lowerInitialiser(const clang::CXXCtorInitializer &member);
   std::optional<LibraryRole> libraryRoleOf(const clang::FunctionDecl &decl) const;
 
   // LowerStmt.cpp
@@ -46,6 +63,9 @@ private:
   void fill(Stmt &out, const clang::Stmt &stmt);
   void fillLoop(Stmt &out, Stmt::LoopForm form, const clang::Stmt *init, const clang::Expr *test,
                 const clang::Expr *step, const clang::Stmt *body);
+  void fillRangeLoop(Stmt &out, const clang::CXXForRangeStmt &loop);
+  bool fillAssertion(Stmt &out, const clang::Expr &expr);
+  Stmt &declaration(Variable &variable, const Expr *value);
   void fillDeclarations(Stmt &out, const clang::DeclStmt &stmt);
   void fillOpaque(Stmt &out, const clang::Stmt &stmt);
   Stmt &newStmt(Stmt::Kind kind);
@@ -58,24 +78,51 @@ private:
   const Expr *lowerValue(const clang::Expr *expr);
   const Expr *lowerUnnamed(const clang::Expr &expr);
   const Expr *lowerName(const clang::Expr &expr, const clang::ValueDecl &decl, bool isCapture);
+  const Expr *lowerThis(const clang::Expr &expr);
+  bool noteCapture(Expr &name, const clang::VarDecl &decl);
   const Expr *lowerCast(const clang::CastExpr &expr);
   const Expr *lowerUnary(const clang::UnaryOperator &expr);
   const Expr *lowerBinary(const clang::BinaryOperator &expr);
   const Expr *lowerMember(const clang::MemberExpr &expr);
-  const Expr *lowerCall(const clang::CallExpr &expr);
-  const Expr *lowerContainerCall(const clang::CallExpr &call, const clang::CXXMethodDecl &method);
-  const Expr *lowerComplexCall(const clang::CallExpr &call, const clang::FunctionDecl &callee);
-  const Expr *pureCall(const clang::Expr &source, const std::string &name,
-                       llvm::ArrayRef<const clang::Expr *> operands);
-  Expr &accessor(const clang::Expr &source, const Expr &object, Field field, clang::QualType type);
-  const Expr *lowerLambda(const clang::LambdaExpr &expr);
+
   const Expr *constant(const clang::Expr &expr, std::string name);
   const Expr *integer(int64_t value, clang::QualType type);
   const Expr *referent(const clang::Expr &expr, Expr &reference);
   Expr &opaque(const clang::Expr &expr, std::string what);
   Expr &newExpr(Expr::Kind kind, const clang::Expr &source, std::vector<const Expr *> operands = {},
                 Operator op = Operator::None);
+  /// A node that the source has no text for.
+  Expr &unwritten(Expr::Kind kind, const Type *type, Span near,
+                  std::vector<const Expr *> operands = {}, Operator op = Operator::None);
+  Variable &unnamedVariable(const Type *type, Span near);
   std::optional<int64_t> valueOf(const clang::Expr &expr) const;
+
+  // LowerCall.cpp
+  const Expr *lowerCall(const clang::CallExpr &expr);
+  const Expr *lowerConstruction(const clang::CXXConstructExpr &expr);
+  const Expr *lowerLambda(const clang::LambdaExpr &expr);
+  const Expr *lowerObject(const clang::Expr &object);
+  Expr &call(const clang::Expr &source, const clang::FunctionDecl &callee, const Expr *object,
+             llvm::ArrayRef<const clang::Expr *> arguments);
+  Expr &temporary(const clang::Expr &source, std::vector<const Expr *> value);
+  bool isInReach(const clang::CXXMethodDecl &lambda, const clang::Expr &object) const;
+
+  // Accessors.cpp
+  const Expr *expand(const clang::CallExpr &call, const clang::FunctionDecl &callee,
+                     const clang::Expr *object, llvm::ArrayRef<const clang::Expr *> arguments);
+  const Expr *lowerArgument(const clang::Expr &name, bool isLoaded);
+  const Expr *lowerExpandedThis();
+  const Expr *spelledOut(const Expr *value, clang::QualType type);
+  const Type *portableTypeOf(clang::QualType type);
+
+  // LowerLibrary.cpp
+  std::optional<Elements> elementsOf(const clang::Expr &container);
+  const Expr *lowerContainerCall(const clang::CallExpr &call, const clang::CXXMethodDecl &method);
+  const Expr *lowerIteratorCall(const clang::CXXOperatorCallExpr &call);
+  const Expr *lowerComplexCall(const clang::CallExpr &call, const clang::FunctionDecl &callee);
+  const Expr *pureCall(const clang::Expr &source, const std::string &name,
+                       llvm::ArrayRef<const clang::Expr *> operands);
+  Expr &partOf(const clang::Expr &container, Field field, clang::QualType type);
 
   Program &program;
   Linkage &linkage;
@@ -89,12 +136,17 @@ private:
   /// Where lowering stands.
   struct Cursor {
     Function *function = nullptr;
+    const clang::FunctionDecl *decl = nullptr;
     const Variable *self = nullptr;
+    const Expansion *expansion = nullptr;
     const Stmt *statement = nullptr;
   } cursor;
 };
 
 Operator operatorOf(clang::BinaryOperatorKind opcode);
 bool isStandardComplex(clang::QualType type);
+/// The pointer that an iterator of a vector or a span holds, or a null type.
+clang::QualType pointerIn(clang::QualType iterator);
+std::vector<Getter> gettersOf(const clang::FieldDecl &field);
 
 } // namespace pwadvise::frontend

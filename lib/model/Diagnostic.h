@@ -11,6 +11,18 @@ struct Note {
   std::string message;
 };
 
+/// Replaces a range of bytes, which may be empty.
+struct Edit {
+  Span span;
+  std::string text;
+};
+
+/// A change that removes an obstacle, and keeps the meaning of the program.
+struct Fix {
+  std::string message;
+  std::vector<Edit> edits;
+};
+
 enum class Severity { Remark, Warning, Error };
 
 struct Diagnostic {
@@ -19,6 +31,7 @@ struct Diagnostic {
   Span span;
   std::string message;
   std::vector<Note> notes;
+  std::vector<Fix> fixes;
 };
 
 /// A reason why a loop is not run in parallel.
@@ -27,6 +40,8 @@ struct Obstacle {
   std::string message; ///< Reads on from "this loop is left as it is: ".
   std::vector<Note> notes;
   bool isProved = false; ///< The order of iterations does matter; otherwise it only might.
+  std::string advice;    ///< What would remove it, if more can be said than for any with its id.
+  std::vector<Fix> fixes;
 };
 
 /// A value, or the obstacle to having one.

@@ -35,9 +35,13 @@ bool anyExpr(const Expr &expr, llvm::function_ref<bool(const Expr &)> matches) {
 
 bool sameExpr(const Expr &left, const Expr &right) {
   auto essence = [](const Expr &e) {
-    return std::tie(e.kind, e.op, e.text, e.value, e.variable, e.callee, e.field, e.type->identity);
+    return std::tie(e.kind, e.op, e.value, e.variable, e.callee, e.field, e.isCopy);
   };
-  return !left.is(Kind::Opaque) && essence(left) == essence(right) &&
+  // Other types follow from the operands, but for a `const` that changes nothing.
+  bool hasOwnType = left.operands.empty() || left.is(Kind::Convert) || left.is(Kind::List);
+  return !left.is(Kind::Opaque) && !left.is(Kind::Closure) && essence(left) == essence(right) &&
+         (!hasOwnType ||
+          (left.type->identity == right.type->identity && left.text == right.text)) &&
          std::ranges::equal(left.operands, right.operands,
                             [](const Expr *a, const Expr *b) { return sameExpr(*a, *b); });
 }
@@ -66,7 +70,14 @@ const Expr &withoutImplicitConversions(const Expr &expr) {
 }
 
 const Variable *loadedVariable(const Expr &expr) {
-  return expr.is(Kind::Load) ? expr[0].variable : nullptr;
+  return expr.is(Kind::Load) && expr[0].is(Kind::Variable) && !expr[0].isCopy ? expr[0].variable
+                                                                              : nullptr;
+}
+
+bool isOwnObject(const Expr &object) {
+  const Variable *pointer =
+      object.is(Kind::Element) && object.operands.size() == 1 ? loadedVariable(object[0]) : nullptr;
+  return pointer && pointer->isThis();
 }
 
 const Variable *containingVariable(const Expr &place) {

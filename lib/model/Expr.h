@@ -5,6 +5,7 @@
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 
+#include <map>
 #include <optional>
 
 namespace pwadvise {
@@ -70,6 +71,8 @@ struct Expr {
     Element, ///< A pointer, and a subscript unless it is a plain `*p`.
     Member,  ///< `field` of a place.
     String,
+    Temporary, ///< A `variable` without a name, and its value if it is given one.
+    Closure,   ///< A lambda, and what it captures. Calls name its function, so it has no value.
     /// Anything else. It may evaluate its operands, and do as it likes with what they give it.
     Opaque,
   };
@@ -86,12 +89,16 @@ struct Expr {
   bool isImplicit = false;      ///< A conversion or dereference that the source does not spell.
   bool yieldsOldValue = false;  ///< `x++` and `x--`.
   bool isSizeOf = false;
+  bool isCopy = false;       ///< A lambda's own copy of `variable`.
   bool isAllocation = false; ///< An opaque `new`.
   /// The last declaration below file scope that a constant's text depends on.
   std::optional<Span> localName;
-  const Type *computedIn = nullptr; ///< The type in which a compound assignment does its sum.
+  std::vector<const Variable *> measured; ///< The variables that a constant names, in `sizeof`.
+  const Type *computedIn = nullptr;       ///< The type in which a compound assignment does its sum.
   const Variable *variable = nullptr;
   const Function *callee = nullptr;
+  /// The accessor whose result this is. The span is then the call, and the tree is the body.
+  const Function *accessor = nullptr;
   const Field *field = nullptr;
   const Stmt *statement = nullptr; ///< Of an opaque statement expression.
 
@@ -120,9 +127,19 @@ const Variable *loadedVariable(const Expr &expr);
 /// The variable in whose own storage the place lies: `a` for `a[i].x` if `a` is an array.
 const Variable *containingVariable(const Expr &place);
 
+/// Whether the place is `*this`.
+bool isOwnObject(const Expr &object);
+
 /// C text for `expr`: the user's own where it can be copied, else rebuilt from the tree.
 std::string spellingOf(const Expr &expr);
 /// The same, in parentheses unless it is safe as the operand of any binary operator.
 std::string operandSpellingOf(const Expr &expr);
+/// The same, in parentheses unless a subscript or a member can follow it.
+std::string postfixSpellingOf(const Expr &expr);
+/// The same, with `names` for some of its parts, and with the bodies of accessors for their calls.
+std::string expansionOf(const Expr &expr, const std::map<const Expr *, std::string> &names);
+
+/// Whether the text that is rebuilt for `expr` keeps to what code in `user` has access to.
+bool isAccessible(const Expr &expr, const Function &user);
 
 } // namespace pwadvise

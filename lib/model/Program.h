@@ -2,6 +2,7 @@
 
 #include "model/Stmt.h"
 
+#include <algorithm>
 #include <deque>
 
 namespace pwadvise {
@@ -22,6 +23,7 @@ struct Variable {
   const Function *function = nullptr;
   const Expr *initialiser = nullptr;
 
+  bool isThis() const { return name == "this"; }
   std::string identifier() const { return name.substr(name.rfind(':') + 1); }
   /// Whether each call of its function has one of its own.
   bool isLocal() const { return storage == Storage::Automatic || storage == Storage::Parameter; }
@@ -36,6 +38,8 @@ struct LibraryRole {
     InputOutput,   ///< Must happen in order.
     HiddenState,   ///< `rand`, clocks.
     Exits,
+    CallsBackAtExit, ///< `atexit`, `signal`.
+    StartsThread,
     JumpsBack, ///< `setjmp`.
     Other,
   };
@@ -51,11 +55,16 @@ struct LibraryRole {
 
 struct Function {
   std::string name;
-  Span span; ///< The whole definition.
-  std::vector<const Variable *> parameters;
+  Span span;            ///< The whole definition.
+  std::string memberOf; ///< The identity of the class whose private members it can use.
+  std::vector<const Variable *> parameters; ///< `this` first, if it has one.
+  std::vector<const Variable *> captures;   ///< What a lambda uses of the function around it.
   const Stmt *body = nullptr;
   std::optional<LibraryRole> library;
+  std::vector<Assumption> assumptions;
+  std::vector<Span> declarations;
   bool isMain = false;
+  bool isLambda = false;
   bool isExternal = false;
   bool isConstexpr = false;
   bool neverReturns = false;
@@ -63,6 +72,15 @@ struct Function {
   bool isUnusedTemplate = false; ///< Its types are not known, so its body is only an outline.
   bool hasIndirectCallers = false;
 
+  const Assumption *purity() const {
+    auto found = std::ranges::find(assumptions, Assumption::Kind::Pure, &Assumption::kind);
+    return found == assumptions.end() ? nullptr : &*found;
+  }
+  /// Whether it is a library function that may run the program's own code, or write anywhere.
+  bool isUnmodelled() const {
+    using enum LibraryRole::Effect;
+    return has(Other) || has(CallsBackAtExit) || has(StartsThread);
+  }
   bool has(LibraryRole::Effect effect) const { return library && library->effect == effect; }
 };
 

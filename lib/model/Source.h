@@ -61,6 +61,7 @@ struct SourceFile {
   std::string path; ///< Absolute, with links resolved.
   std::string text;
   bool isInput = false; ///< Named on the command line, so its loops are reported and rewritten.
+  bool isSystem = false;
   bool isCxx = false;
   std::vector<PreprocessorLine> preprocessorLines;
   std::vector<InactiveCode> inactiveCode;

@@ -1,4 +1,4 @@
-#include "model/Stmt.h"
+#include "model/Program.h"
 
 namespace pwadvise {
 
@@ -28,6 +28,34 @@ void forEachExpr(const Stmt &stmt, llvm::function_ref<void(const Expr &)> visit)
   for (const Expr *expr : {stmt.expr, stmt.step})
     if (expr) forEachExpr(*expr, visit);
   for (const Stmt *part : substatementsOf(stmt)) forEachExpr(*part, visit);
+}
+
+bool sets(const Stmt &stmt, const Variable &variable) {
+  bool isSet = false;
+  forEachStmt(stmt, [&](const Stmt &part) { isSet |= part.variable == &variable; });
+  forEachExpr(stmt, [&](const Expr &part) {
+    isSet |= part.is(Expr::Kind::Assign) && part[0].variable == &variable;
+  });
+  return isSet;
+}
+
+bool mentions(const Stmt &stmt, const Variable &variable) {
+  bool isMentioned = false;
+  forEachExpr(stmt, [&](const Expr &part) { isMentioned |= part.variable == &variable; });
+  return isMentioned;
+}
+
+const Assumption *assumptionOn(const Stmt &loop, Assumption::Kind kind, const std::string &name) {
+  auto findIn = [&](const std::vector<Assumption> &all) -> const Assumption * {
+    for (const Assumption &each : all)
+      if (each.kind == kind && each.name == name) return &each;
+    return nullptr;
+  };
+  // That a loop's own iterations are distinct says nothing of the loops inside it.
+  for (const Stmt *outer = &loop; outer;
+       outer = kind == Assumption::Kind::Distinct ? nullptr : outer->parent)
+    if (const Assumption *found = findIn(outer->assumptions)) return found;
+  return findIn(loop.function->assumptions);
 }
 
 bool haveOneText(const Stmt &a, const Stmt &b) {

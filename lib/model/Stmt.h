@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/Assumption.h"
 #include "model/Expr.h"
 
 namespace pwadvise {
@@ -10,11 +11,13 @@ struct Stmt {
     Expression,  ///< `expr`.
     Declaration, ///< `variable`, and `expr` if that is evaluated here to initialise it.
     If,          ///< `init`, `expr`, `body`, `otherwise`.
-    Loop,        ///< `init`, `expr`, `step`, `body`.
-    Switch,      ///< `init`, `expr`, `body`.
-    Case,        ///< `body`.
-    Label,       ///< `name`, `body`.
-    Goto,        ///< `name`, empty if the target is computed.
+    /// `init`, `expr`, `step`, `body`. A range-based one steps a pointer that has no name; its body
+    /// begins by declaring the element, and `name` is the text of that declaration.
+    Loop,
+    Switch, ///< `init`, `expr`, `body`.
+    Case,   ///< `body`.
+    Label,  ///< `name`, `body`.
+    Goto,   ///< `name`, empty if the target is computed.
     Break,
     Continue,
     Return, ///< `expr`.
@@ -26,6 +29,7 @@ struct Stmt {
   LoopForm form = LoopForm::For;
   Span span;    ///< With the closing semicolon.
   Span keyword; ///< The first token.
+  Span header;  ///< Of a `for` or a `while`: up to its closing parenthesis.
   bool hasBraces = false;
   /// A loop's header is spelled as OpenMP and OpenACC compilers expect, with no extra parentheses.
   bool hasPlainHeader = false;
@@ -40,8 +44,10 @@ struct Stmt {
   const Stmt *body = nullptr;
   const Stmt *otherwise = nullptr;
   std::vector<const Stmt *> children;
+  std::vector<Assumption> assumptions;
 
   bool is(Kind other) const { return kind == other; }
+  bool isAssertion() const { return is(Kind::If) && name == "assert"; }
   bool isLoop() const { return is(Kind::Loop); }
   /// Whether `other` is this statement or lies inside it.
   bool contains(const Stmt *other) const;
@@ -53,6 +59,10 @@ std::vector<const Stmt *> substatementsOf(const Stmt &stmt);
 /// Calls `visit` on `stmt` and every statement inside it, parents first.
 void forEachStmt(const Stmt &stmt, llvm::function_ref<void(const Stmt &)> visit);
 void forEachExpr(const Stmt &stmt, llvm::function_ref<void(const Expr &)> visit);
+
+/// Whether `stmt` declares `variable`, or assigns to it by name.
+bool sets(const Stmt &stmt, const Variable &variable);
+bool mentions(const Stmt &stmt, const Variable &variable);
 
 /// Whether they are one statement, or that statement in two instantiations of a template.
 bool haveOneText(const Stmt &a, const Stmt &b);

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 namespace pwadvise {
 
@@ -22,6 +23,7 @@ struct Type {
   bool isVolatile = false; ///< Or `_Atomic`.
   bool isRestrict = false;
   bool isReference = false;
+  bool isIterator = false;       ///< A pointer to the analysis, but a class to the compiler.
   bool isPlainData = true;       ///< Copying its bytes copies it.
   bool needsLongDouble = false;  ///< It is or holds a number wider than 64 bits.
   const Type *element = nullptr; ///< Of a pointer or an array.
@@ -43,11 +45,21 @@ struct Type {
   }
 };
 
+/// A public member function that gives the value of a private field, or of a part of it.
+struct Getter {
+  std::string part; ///< `data()` or `size()` of a container; empty for the field itself.
+  std::string call; ///< `cols()`, or `(0, 0)` for an `operator()`.
+  bool isConst = false;
+  bool givesFirstElement = false; ///< The value is the address of what the call returns.
+};
+
 struct Field {
   std::string name;
   bool sharesStorage = false; ///< A bit-field or a member of a union.
   bool isSealed = false;      ///< Only a library class's own functions can reach it.
   bool ownsTarget = false;    ///< A pointer to memory that no other object of the class shares.
+  std::string privateTo;      ///< The identity of its class, unless it is public.
+  std::vector<Getter> getters;
 };
 
 } // namespace pwadvise

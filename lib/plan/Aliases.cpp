@@ -1,69 +1,136 @@
 #include "plan/Steps.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
 
 namespace pwadvise::plan {
 namespace {
 
 using namespace analysis;
+using Kind = Expr::Kind;
 
 /// Whether a copy of the base would not do on a device: no clause can name it, or it holds pointers
 /// that the loop follows.
 bool needsAliases(const Accesses &accesses) {
   const Base &base = accesses.front()->base;
   const Variable *variable = base.isUnknown() ? nullptr : base.variable();
-  if (base.isScalarVariable()) return false;
-  return !variable || variable->type->isReference || variable->name == "this" ||
+  // A callee reads the object itself, so that is copied with all that it points to.
+  if (base.isScalarVariable() || (variable && llvm::any_of(accesses, std::mem_fn(&Access::call))))
+    return false;
+  return !variable || variable->type->isReference || variable->isThis() ||
          llvm::any_of(accesses, [](const Access *access) {
            return access->place->type->isPointer() ||
                   (access->place->field && access->place->field->isSealed);
          });
 }
 
-void aliasInvariants(Draft &draft, const Expr &expr, const std::set<const Expr *> &wanted) {
+void aliasInvariants(Draft &draft, const Expr &expr, const std::set<const Expr *> &wanted,
+                     bool isInAccessor) {
+  if (draft.replaced.contains(&expr)) return;
+  isInAccessor |= expr.accessor && expr.span.exact;
   auto invariant = draft.nest().invariants.find(&expr);
   if (invariant != draft.nest().invariants.end() && wanted.contains(expr.operands[0]) &&
-      expr.span.exact) {
-    draft.alias(expr).symbol = invariant->second;
-    return;
+      (expr.span.exact || isInAccessor)) {
+    const Symbol &symbol = *invariant->second;
+    Alias &alias = draft.aliasFor(symbol.expr ? *symbol.expr : expr);
+    alias.symbol = &symbol;
+    draft.aliased[&expr] = alias.variable->name;
+    return draft.drop(expr);
   }
-  for (const Expr *operand : expr.operands) aliasInvariants(draft, *operand, wanted);
+  for (const Expr *operand : expr.operands) aliasInvariants(draft, *operand, wanted, isInAccessor);
+}
+
+/// Whether the text that `expr` is replaced with means the same at `stmt`.
+bool canExpand(const Draft &draft, const Expr &expr, const Stmt &stmt) {
+  if (draft.aliased.contains(&expr)) return true;
+  const Function &here = *stmt.function;
+  if (expr.field && !expr.span.exact && !expr.field->privateTo.empty() &&
+      expr.field->privateTo != here.memberOf)
+    return false;
+  if (expr.variable && !expr.span.exact && !stmt.contains(expr.variable->declaration) &&
+      !draft.context.usage.isNameable(*expr.variable, stmt.isLoop() ? *stmt.body : stmt))
+    return false;
+  // Inside the user's own text, a replacement needs a place.
+  auto hasPlace = [&](const Expr &part) {
+    return part.span.exact || !(part.accessor || draft.aliased.contains(&part));
+  };
+  return llvm::all_of(expr.operands, [&](const Expr *operand) {
+    return (!expr.span.exact || expr.accessor || hasPlace(*operand)) &&
+           canExpand(draft, *operand, stmt);
+  });
+}
+
+bool findReplacements(Draft &draft, const Expr &expr, const Stmt &stmt) {
+  bool isAliased = draft.aliased.contains(&expr);
+  if (draft.replaced.contains(&expr) && !isAliased) return true;
+  bool isExpanded =
+      expr.accessor && (offloads(draft.kernel.target) || anyExpr(expr, [&](const Expr &part) {
+                          return draft.aliased.contains(&part);
+                        }));
+  if (!isAliased && !isExpanded)
+    return llvm::all_of(expr.operands, [&](const Expr *operand) {
+      return findReplacements(draft, *operand, stmt);
+    });
+  if (!expr.span.exact || !canExpand(draft, expr, stmt)) return false;
+  // A macro may repeat its argument.
+  std::vector<Edit> &edits = draft.kernel.replacements;
+  if (llvm::none_of(edits, [&](const Edit &known) { return known.span.overlaps(expr.span); }))
+    edits.push_back({expr.span, expansionOf(expr, draft.aliased)});
+  return true;
+}
+
+/// The words that a name for `expr` is made of: `u.values.data()` whichever getter spells it.
+std::string wordsFor(const Expr &expr) {
+  if (expr.variable) return expr.variable->isThis() ? "own" : expr.variable->name;
+  if (expr.operands.empty() ||
+      !(expr.is(Kind::Load) || expr.is(Kind::Member) || expr.is(Kind::Element)))
+    return spellingOf(expr);
+  std::string words = wordsFor(expr[0]) + " ";
+  return words + (expr.field                 ? expr.field->name
+                  : expr.operands.size() > 1 ? wordsFor(expr[1])
+                                             : "");
 }
 
 } // namespace
 
+Alias &Draft::aliasFor(const Expr &expr) {
+  for (Alias &known : kernel.aliases)
+    if (sameExpr(*known.value, expr)) return known;
+  const Variable *variable = loadedVariable(expr);
+  return kernel.aliases.emplace_back(
+      Alias{&declare(variable ? variable->name + "_start" : wordsFor(expr), *expr.type), &expr});
+}
+
 Alias &Draft::alias(const Expr &expr) {
-  forEachExpr(expr, [&](const Expr &part) { replaced.insert(&part); });
-  auto same = llvm::find_if(kernel.aliases,
-                            [&](const Alias &known) { return sameExpr(*known.value, expr); });
-  if (same == kernel.aliases.end()) {
-    std::vector<std::string> taken;
-    taken.reserve(kernel.aliases.size());
-    for (const Alias &known : kernel.aliases) taken.push_back(known.variable->name);
-    Variable variable{.name = unusedName(*expr.span.file, spellingOf(expr), taken),
-                      .type = expr.type};
-    same = kernel.aliases.insert(same, {std::make_shared<Variable>(variable), &expr});
-  }
-  // A macro may repeat its argument.
-  if (llvm::none_of(same->uses, [&](const Span &use) { return use.overlaps(expr.span); }))
-    same->uses.push_back(expr.span);
-  return *same;
+  drop(expr);
+  Alias &own = aliasFor(expr);
+  aliased[&expr] = own.variable->name;
+  return own;
 }
 
 std::optional<Obstacle> chooseAliases(Draft &draft) {
   if (!offloads(draft.kernel.target)) return std::nullopt;
   std::set<const Expr *> wanted;
-  for (const auto &[base, accesses] : sharedAccessesIn(draft.nest(), draft.nest().root()))
+  for (const auto &[base, accesses] : draft.remainingAccesses())
     if (needsAliases(accesses))
       for (const Access *access : accesses)
-        if (access->place->type->isScalar() && !draft.replaced.contains(access->place))
-          wanted.insert(access->place);
+        if (access->place->type->isScalar()) wanted.insert(access->place);
   forEachStmt(draft.kernel.loop(), [&](const Stmt &stmt) {
     for (const Expr *expr : {stmt.expr, stmt.step})
-      if (expr) aliasInvariants(draft, *expr, wanted);
+      if (expr) aliasInvariants(draft, *expr, wanted, false);
   });
   return std::nullopt;
+}
+
+std::optional<Obstacle> chooseReplacements(Draft &draft) {
+  std::optional<Obstacle> found;
+  forEachStmt(draft.kernel.loop(), [&](const Stmt &stmt) {
+    for (const Expr *expr : {stmt.expr, stmt.step})
+      if (expr && !findReplacements(draft, *expr, stmt))
+        found = Obstacle{"unmappable",
+                         "an accessor or a member cannot be written out where it is used",
+                         {{expr->span, "here"}}};
+  });
+  return found;
 }
 
 } // namespace pwadvise::plan

@@ -14,7 +14,23 @@ bool isDirective(const PreprocessorLine &line) {
          (line.words[0] == "omp" || line.words[0] == "acc");
 }
 
-bool isMarker(Span text) { return text.text() == FallbackMarker || text.text() == SurveyMarker; }
+bool isMarker(Span text) {
+  return llvm::is_contained(
+      {FallbackMarker, SurveyMarker, BlocksMarker, ReplayMarker, SupportMarker}, text.text());
+}
+
+bool isJustBefore(Span text, Span code) {
+  return text.file == code.file &&
+         text.file->text.find_first_not_of(" \t\r\n", text.end) == code.begin;
+}
+
+/// The marker before `function`, if it is support code.
+const Span *supportMarkerOf(const Function &function) {
+  if (!function.span.file) return nullptr;
+  for (const Span &comment : function.span.file->comments)
+    if (comment.text() == SupportMarker && isJustBefore(comment, function.span)) return &comment;
+  return nullptr;
+}
 
 bool has(const PreprocessorLine &line, const char *word) {
   return llvm::is_contained(line.words, word);
@@ -27,12 +43,23 @@ bool governsNext(const PreprocessorLine &line) {
                                                      "vector", "novector"},
                                           [&](const char *word) { return has(line, word); });
   return !llvm::is_contained(
-      {"declare", "routine", "barrier", "flush", "taskwait", "threadprivate", "wait"},
+      {"declare", "end", "routine", "barrier", "flush", "taskwait", "threadprivate", "wait"},
       line.words[1]);
 }
 
-bool keepsDataOnDevice(const PreprocessorLine &line) {
-  if (!isDirective(line) || has(line, "link")) return false;
+bool keepsDataOnDevice(const Program &program, const PreprocessorLine &line) {
+  if (!isDirective(line) || has(line, "link") || has(line, "end")) return false;
+  auto isEnd = [](const PreprocessorLine &other) {
+    return isDirective(other) && has(other, "end");
+  };
+  for (const Function &function : program.functions) {
+    bool isWrapped =
+        isJustBefore(line.span, function.span) &&
+        llvm::any_of(line.span.file->preprocessorLines, [&](const PreprocessorLine &other) {
+          return isEnd(other) && isJustBefore(function.span, other.span);
+        });
+    if (isWrapped || (function.span.contains(line.span) && supportMarkerOf(function))) return false;
+  }
   return (has(line, "enter") && has(line, "data")) ||
          (has(line, "declare") && (line.words[0] == "acc" || has(line, "target")));
 }
@@ -53,7 +80,7 @@ const Stmt *statementAfter(const Function &function, const SourceFile &file, uns
 Directives::Directives(const Program &program) {
   for (const SourceFile &file : program.files)
     for (const PreprocessorLine &line : file.preprocessorLines) {
-      if (keepsDataOnDevice(line)) residentData = line.span;
+      if (keepsDataOnDevice(program, line)) residentData = line.span;
       if (!isDirective(line) || !has(line, "link")) continue;
       for (const Variable &variable : program.variables)
         if (!variable.isLocal() && llvm::is_contained(line.words, variable.identifier()))
@@ -65,6 +92,7 @@ Directives::Directives(const Program &program) {
 
 void Directives::attach(const Function &function) {
   const SourceFile &file = *function.span.file;
+  if (const Span *marker = supportMarkerOf(function)) governed.emplace(function.body, *marker);
   for (const PreprocessorLine &line : file.preprocessorLines) {
     if (!function.span.contains(line.span) || !governsNext(line)) continue;
     // A macro may hold the statement as well as the pragma.
@@ -118,10 +146,12 @@ std::optional<Obstacle> Directives::conflictWith(const Stmt &loop, Target target
 bool Directives::isRoutine(const Function &function) const {
   const SourceFile &file = *function.span.file;
   return llvm::any_of(file.preprocessorLines, [&](const PreprocessorLine &line) {
-    if (!isDirective(line) || line.words[1] != "routine") return false;
-    bool isJustBefore =
-        file.text.find_first_not_of(" \t\r\n", line.span.end) == function.span.begin;
-    return isJustBefore || llvm::is_contained(line.words, function.name);
+    if (!isDirective(line) || has(line, "link") ||
+        (line.words[1] != "routine" && (line.words[1] != "declare" || !has(line, "target"))))
+      return false;
+    return llvm::is_contained(line.words, function.name) ||
+           llvm::any_of(function.declarations,
+                        [&](Span each) { return isJustBefore(line.span, each); });
   });
 }
 

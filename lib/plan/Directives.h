@@ -16,6 +16,15 @@ inline constexpr std::string_view FallbackMarker = "/* pwadvise: sequential fall
 inline constexpr std::string_view SurveyMarker =
     "/* pwadvise: find the ranges that the loop touches */";
 
+/// The comment before a loop that starts or combines the copies of a loop's blocks.
+inline constexpr std::string_view BlocksMarker = "/* pwadvise: one block after another */";
+
+/// The comment before the iteration that is run again to report its failure.
+inline constexpr std::string_view ReplayMarker = "/* pwadvise: report the first failure */";
+
+/// The comment before a function that rewritten loops use.
+inline constexpr std::string_view SupportMarker = "/* pwadvise: support */";
+
 /// The OpenMP and OpenACC directives that a program already has, and what they govern.
 class Directives {
 public:

@@ -15,7 +15,11 @@ bool needsFallback(const Draft &draft) {
   const Nest &nest = draft.nest();
   // Where a requirement fails, the nest may do more than its description says.
   auto isTested = [](const Requirement &each) { return !isCompileTime(each.condition); };
-  if (!guard.disjoint.empty() || llvm::any_of(nest.requirements, isTested)) return true;
+  if (!guard.disjoint.empty() || !guard.findings.empty() ||
+      llvm::any_of(nest.requirements, isTested) ||
+      llvm::any_of(draft.kernel.shape.steppings, std::mem_fn(&Stepping::isLive)) ||
+      !nest.failures.empty())
+    return true;
   return llvm::any_of(nest.accesses, [&](const Access &access) {
     const Variable *variable = access.base.object;
     const patterns::Scoped *scoped = variable ? draft.verdict.parallelism.find(*variable) : nullptr;
@@ -31,7 +35,14 @@ bool needsFallback(const Draft &draft) {
 /// Puts every run-time test where it is safe to evaluate, and in one place if possible.
 std::optional<Obstacle> settleGuard(Draft &draft) {
   Kernel &kernel = draft.kernel;
+  // On the host, these would leave the loop with addresses or stale copies from the device.
+  if (!kernel.rowCopies.empty() || !kernel.regions.empty())
+    kernel.guard.add(std::exchange(kernel.offloadIf, {}));
+  if (!kernel.survey.failed.empty())
+    kernel.guard.findings.insert(kernel.guard.findings.begin(), "!" + kernel.survey.failed);
+
   std::vector<Formula> computed = kernel.offloadIf.formulas();
+  for (const auto &[name, value] : kernel.shape.locals) computed.push_back(value);
   llvm::append_range(computed, kernel.guard.formulas());
   for (const Transfer &transfer : kernel.transfers)
     llvm::append_range(computed, std::array{transfer.section.first, transfer.section.length});
@@ -61,6 +72,26 @@ std::optional<Obstacle> settleGuard(Draft &draft) {
 
 } // namespace
 
+const Variable &Draft::declare(const std::string &stem, const Type &type) {
+  Variable variable{.name = kernel.survey.nameFor(nest(), stem), .type = &type};
+  return *kernel.newVariables.emplace_back(std::make_shared<Variable>(variable));
+}
+
+std::vector<std::pair<Base, Accesses>> Draft::remainingAccesses() const {
+  auto groups = sharedAccessesIn(nest(), nest().root());
+  for (auto &[base, accesses] : groups)
+    std::erase_if(accesses, [&](const Access *access) {
+      return replaced.contains(access->call ? access->call : access->place) ||
+             copiedBases.contains(access->base);
+    });
+  std::erase_if(groups, [](const auto &group) { return group.second.empty(); });
+  return groups;
+}
+
+void Draft::drop(const Expr &expr) {
+  forEachExpr(expr, [&](const Expr &part) { replaced.insert(&part); });
+}
+
 bool Draft::isKnown(const Formula &condition) const {
   Formula given = kernel.asserted && kernel.guard.condition;
   return context.solver.implies(given && factsAt(context, *verdict.loop, condition && given),
@@ -83,13 +114,15 @@ OrObstacle<Kernel> kernelFor(Context &context, const patterns::Verdict &verdict,
               options,
               linked,
               {.target = target,
+               .levels = {{verdict.loop, 1, verdict.parallelism.scoped}},
                .asserted = verdict.asserted,
                .survey = verdict.survey,
                .guard = verdict.guard}};
-  std::optional<Obstacle> obstacle = checkHeader(verdict.nest.root(), target);
+  std::optional<Obstacle> obstacle = checkPlace(*verdict.loop);
   if (!obstacle) obstacle = checkText(draft);
-  for (auto step : {checkBody, chooseLevels, chooseLastValues, chooseReductions, chooseAliases,
-                    chooseTransfers, settleGuard})
+  for (auto step : {checkBody, chooseRoutines, chooseReductions, chooseShape, chooseLevels,
+                    chooseLastValues, chooseRowCopies, chooseAliases, chooseTransfers,
+                    chooseFailures, chooseReplacements, settleGuard})
     if (!obstacle) obstacle = step(draft);
   if (obstacle) return *obstacle;
   return std::move(draft.kernel);

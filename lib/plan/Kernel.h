@@ -1,7 +1,7 @@
 #pragma once
 
 #include "model/Target.h"
-#include "patterns/Verdict.h"
+#include "plan/Shape.h"
 
 namespace pwadvise::plan {
 
@@ -22,11 +22,43 @@ struct Transfer {
   bool isLinked = false; ///< OpenACC needs no clause for it, since it never changes.
 };
 
+/// Data that is on the device before the kernel's own clauses are, so that these find it there.
+struct Region {
+  Transfer transfer;
+  std::string condition; ///< C text; empty if there is none.
+};
+
+/// The rows behind a table of pointers, which go to the device as one block.
+struct RowCopy {
+  std::string list;      ///< The survey's.
+  const Variable *alias; ///< Stands for the table, and holds the rows' addresses on the device.
+  const Type *rowType;
+  analysis::Footprint table;
+  bool isWritten;
+};
+
+/// Where a directive makes a function available on the device.
+struct Routine {
+  const Function *function;
+  Span place; ///< Its definition, or a function before which the directive names it.
+  bool isByName = false;
+};
+
+/// What becomes of the branches that end the program.
+struct Failures {
+  std::vector<const Stmt *> dropped; ///< The guard rules them out, and a device could not run them.
+  /// These note the counter in `first` and leave the iteration, and whether that takes a `goto`.
+  std::vector<std::pair<const Stmt *, bool>> caught;
+  const Variable *first = nullptr;
+  const Variable *counter = nullptr;
+  bool isAscending = true;
+  analysis::Slice replay;
+};
+
 /// A local variable that stands for an expression in the loop, so that a clause can name it.
 struct Alias {
-  std::shared_ptr<const Variable> variable;
+  const Variable *variable;
   const Expr *value;
-  std::vector<Span> uses;
   const analysis::Symbol *symbol = nullptr; ///< Of its value, if the loop only reads it.
   bool isStoredBack = false;
 };
@@ -42,9 +74,8 @@ struct SectionReduction {
 struct LastValues {
   /// Counters, and what they are set to after the loop.
   std::vector<std::pair<const Variable *, analysis::Formula>> computed;
-  /// What the last iteration copies out, at the end of the body of `innermost`.
+  /// What the last iteration copies out, at the end of the innermost parallel loop's body.
   std::vector<const Variable *> carried;
-  const Stmt *innermost = nullptr;
   analysis::Formula isLast = 1;
 };
 
@@ -53,17 +84,25 @@ struct Kernel {
   Target target;
   std::vector<Level> levels; ///< One; or two, for teams and for the threads of a team.
   std::vector<const Stmt *> parallelLoops;
+  std::vector<std::shared_ptr<const Variable>> newVariables;
   std::vector<Alias> aliases;
+  std::vector<Edit> replacements; ///< Of what aliases stand for, and of the calls of accessors.
+  Shape shape;
   LastValues lastValues;
+  Failures failures;
+  std::vector<Region> regions;
+  std::vector<RowCopy> rowCopies;
   std::vector<Transfer> transfers;
   std::vector<const Variable *> pointersByValue; ///< Used on the device, but never followed.
   std::vector<SectionReduction> sectionReductions;
   std::vector<const Stmt *> atomicUpdates;
+  std::vector<const Stmt *> atomicWrites;
   /// Reductions that may start from an infinity, which Clang's own `min` and `max` would lose.
   std::vector<const Variable *> unboundedExtrema;
   /// The globals that its callees use. Each is linked, so that every kernel maps its current value.
   std::vector<std::pair<const Variable *, const Function *>> deviceGlobals;
-  std::vector<const Function *> routines; ///< The program's own functions that it calls.
+  std::vector<Routine> routines;
+  std::vector<Note> notes; ///< For the report.
 
   analysis::Formula asserted = 1;
   analysis::Survey survey;
@@ -85,11 +124,21 @@ struct Draft {
   const Linked &linked;
   Kernel kernel;
 
-  std::set<const Expr *> replaced; ///< What aliases have taken out of the loop.
+  std::set<const Expr *> replaced; ///< What is no longer in the loop's text.
+  std::map<const Expr *, std::string> aliased;
+  std::set<analysis::Base> copiedBases; ///< The kernel works on new arrays in their place.
+  std::vector<Transfer> extraTransfers; ///< Of scalars that threads share, and of new arrays.
 
   const analysis::Nest &nest() const { return verdict.nest; }
-  /// Takes this occurrence of an expression out of the loop.
+  /// The accesses that the kernel will still make, by base.
+  std::vector<std::pair<analysis::Base, analysis::Accesses>> remainingAccesses() const;
+  /// A variable whose name is made from `stem`, and hides nothing.
+  const Variable &declare(const std::string &stem, const Type &type = analysis::longType());
+  /// The one alias for all expressions like `expr`.
+  Alias &aliasFor(const Expr &expr);
+  /// Puts that in the place of this occurrence.
   Alias &alias(const Expr &expr);
+  void drop(const Expr &expr);
   /// Whether `condition` is certain once the guard has passed.
   bool isKnown(const analysis::Formula &condition) const;
   /// Adds what is not certain of `condition` to the guard, or to the assertion.

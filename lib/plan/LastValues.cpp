@@ -25,7 +25,7 @@ bool canAppendTo(const Draft &draft, const Stmt &loop, const LastValues &values)
   for (const Symbol *symbol : values.isLast.symbols()) {
     if (symbol->variable)
       named.push_back(symbol->variable);
-    else if (!isConstant(*symbol))
+    else if (!isConstant(*symbol) && symbol->name.empty())
       return false; // It may read the host's memory.
   }
   auto isHidden = [&](const Variable *variable) {
@@ -35,8 +35,8 @@ bool canAppendTo(const Draft &draft, const Stmt &loop, const LastValues &values)
     });
   };
   std::string_view body = loop.body->span.text();
-  return !isSkipped && loop.body->span.exact && (!loop.body->hasBraces || body.ends_with('}')) &&
-         llvm::none_of(named, isHidden);
+  return !isSkipped && loop.header.exact && loop.body->span.exact &&
+         (!loop.body->hasBraces || body.ends_with('}')) && llvm::none_of(named, isHidden);
 }
 
 } // namespace
@@ -46,10 +46,13 @@ std::optional<Obstacle> chooseLastValues(Draft &draft) {
   if (!offloads(kernel.target) || !draft.verdict.parallelism.has(Sharing::LastPrivate))
     return std::nullopt;
   LastValues &values = kernel.lastValues;
-  values.innermost = kernel.parallelLoops.back();
   std::map<const Variable *, Formula> finals;
   for (const Stmt *stmt : kernel.parallelLoops) {
     const Loop &loop = *draft.nest().find(*stmt);
+    if (kernel.shape.turn) {
+      values.isLast = equal(*kernel.shape.turn, kernel.shape.turns - 1);
+      break;
+    }
     finals[loop.counter->variable] = lastIndexOf(loop) + loop.counter->step;
     values.isLast = values.isLast && equal(*loop.index, lastIndexOf(loop));
   }
@@ -62,7 +65,7 @@ std::optional<Obstacle> chooseLastValues(Draft &draft) {
     else
       values.carried.push_back(&variable);
     if (!values.carried.empty() &&
-        (!variable.type->isScalar() || !canAppendTo(draft, *values.innermost, values)))
+        (!variable.type->isScalar() || !canAppendTo(draft, *kernel.parallelLoops.back(), values)))
       return Obstacle{"last-value", "the value that it leaves in " + quote(variable.name) +
                                         " cannot be brought back from the device"};
   }

@@ -41,13 +41,20 @@ bool sharesAlike(const Parallelism &root, const Parallelism &inner, const Loop &
       });
     });
   };
-  return llvm::all_of(inner.scoped, isSameInRoot) && llvm::all_of(root.scoped, isLastInInner) &&
+  auto isStoredInRoot = [&](const patterns::SameStores &own) {
+    return llvm::any_of(root.sameStores, [&](const patterns::SameStores &outer) {
+      return outer.statements == own.statements;
+    });
+  };
+  return llvm::all_of(inner.sameStores, isStoredInRoot) &&
+         llvm::all_of(inner.scoped, isSameInRoot) && llvm::all_of(root.scoped, isLastInInner) &&
          llvm::all_of(inner.arrayReductions, isReducedInRoot);
 }
 
 std::vector<Nested> bandOf(const Draft &draft) {
   const Nest &nest = draft.nest();
   std::vector<Nested> band = {{&nest.root(), draft.verdict.parallelism}};
+  if (draft.kernel.shape.isChanged()) return band;
   while (const Loop *inner = nest.find(withoutBraces(*band.back().loop->stmt->body))) {
     OrObstacle<Parallelism> own = parallelismOf(draft.context, nest, *inner, draft.options);
     if (!own || checkHeader(*inner, draft.kernel.target) ||
@@ -148,8 +155,9 @@ Formula isCountable(const Loop &loop, Target target) {
 void addThreadLevel(Draft &draft, llvm::ArrayRef<Nested> spare) {
   const Parallelism &root = draft.verdict.parallelism;
   if (spare.empty() || !offloads(draft.kernel.target) || root.has(Sharing::LastPrivate) ||
-      root.has(Sharing::FirstPrivate) || !root.arrayReductions.empty() ||
-      spare.back().loop->counter->hasWiderBound ||
+      !draft.kernel.atomicUpdates.empty() || !root.sameStores.empty() ||
+      !draft.nest().failures.empty() || root.has(Sharing::FirstPrivate) ||
+      !root.arrayReductions.empty() || spare.back().loop->counter->hasWiderBound ||
       !isCountable(*spare.back().loop, draft.kernel.target).isTrue())
     return;
   Level threads{spare.back().loop->stmt};
@@ -164,14 +172,20 @@ void addThreadLevel(Draft &draft, llvm::ArrayRef<Nested> spare) {
 std::optional<Obstacle> chooseLevels(Draft &draft) {
   Kernel &kernel = draft.kernel;
   const Parallelism &root = draft.verdict.parallelism;
-  std::vector<Nested> band = bandOf(draft);
-  size_t collapsed = collapsibleIn(draft, band);
-  kernel.levels = {{draft.verdict.loop, static_cast<unsigned>(collapsed), root.scoped}};
-
-  bool hasLastValues = root.has(Sharing::LastPrivate);
+  bool hasLastValues = llvm::any_of(kernel.levels.front().scoped, [](const Scoped &each) {
+    return each.sharing == Sharing::LastPrivate;
+  });
   if (root.has(Sharing::FirstPrivate) && isOpenAcc(kernel.target))
     return Obstacle{"device-support",
                     "OpenACC cannot give each thread an initialised copy of an array"};
+  if (kernel.shape.turn || !draft.nest().root().counter->variable) {
+    kernel.parallelLoops = {draft.verdict.loop};
+    if (hasLastValues) draft.require(draft.nest().root().runs());
+    return std::nullopt;
+  }
+
+  std::vector<Nested> band = bandOf(draft);
+  size_t collapsed = kernel.levels.front().collapsed = collapsibleIn(draft, band);
 
   Formula reached = 1;
   for (const Nested &nested : llvm::ArrayRef(band).take_front(collapsed)) {

@@ -109,7 +109,7 @@ Plan planFor(Context &context, const std::vector<Verdict> &verdicts, const Optio
   }
   for (Kernel &kernel : plan.kernels) {
     std::erase_if(kernel.routines,
-                  [&](const Function *function) { return directives.isRoutine(*function); });
+                  [&](const Routine &routine) { return directives.isRoutine(*routine.function); });
     std::erase_if(kernel.deviceGlobals,
                   [&](const auto &each) { return directives.linked().contains(each.first); });
   }

@@ -1,3 +1,4 @@
+#include "patterns/Fixes.h"
 #include "plan/Steps.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -9,9 +10,14 @@ namespace {
 
 using namespace analysis;
 using patterns::ArrayReduction;
+using patterns::Scoped;
+using patterns::Strategy;
 
 /// A host thread keeps its copy of a reduced section on its stack.
 constexpr int64_t LargestCopyBytes = 512 << 10;
+constexpr int64_t DeviceCopyBytes = 8 << 10;
+/// There are hundreds of explicit copies, which the host must combine.
+constexpr int64_t LargestPartialBytes = 256 << 10;
 
 /// Whether an infinity that the program spells out may be in `variable` on reaching `at`.
 bool mayBeInfinite(const Usage &usage, const Variable &variable, const Stmt &at,
@@ -52,7 +58,7 @@ bool reduceInAlias(Draft &draft, const ArrayReduction &reduction, const patterns
   auto isFixed = [&](const Expr *place) {
     return draft.nest().fixedPlaces.contains(place) && place->span.exact;
   };
-  if (!llvm::all_of(update.places, isFixed)) return false;
+  if (!llvm::all_of(update.places, isFixed) || update.type().isClass) return false;
   const Access &cell = **llvm::find_if(
       reduction.accesses, [&](const Access *each) { return each->place == update.places.front(); });
   Formula isTouched = 0;
@@ -83,23 +89,70 @@ bool reduceInAlias(Draft &draft, const ArrayReduction &reduction, const patterns
     Alias &alias = draft.alias(*place);
     if (std::exchange(alias.isStoredBack, true)) continue;
     draft.kernel.levels.front().scoped.push_back(
-        {alias.variable.get(), patterns::Scoped::Sharing::Reduction, update.op});
+        {alias.variable, patterns::Scoped::Sharing::Reduction, update.op});
     if (isExtremumOfFloats(update.op, *place->type) && !isOpenAcc(draft.kernel.target))
-      draft.kernel.unboundedExtrema.push_back(alias.variable.get());
+      draft.kernel.unboundedExtrema.push_back(alias.variable);
   }
   return true;
 }
 
-/// Uses a clause where that beats atomic updates: on the host, or for one element.
-bool reduceInCopies(Draft &draft, const ArrayReduction &reduction) {
+/// Whether the loop does nothing with the array but update its elements, under the array's own
+/// name.
+bool isReplaceable(const Draft &draft, const ArrayReduction &reduction) {
+  const Variable *variable = reduction.accesses.front()->base.variable();
+  return variable && !reduction.hasOtherAccesses && !variable->type->isReference &&
+         !variable->isThis() && draft.context.usage.isNameable(*variable, draft.kernel.loop()) &&
+         !draft.verdict.parallelism.find(*variable) &&
+         llvm::all_of(reduction.accesses, [&](const Access *access) {
+           return access->path.size() == 1 && !access->path[0].field &&
+                  anyExpr(*access->place,
+                          [&](const Expr &part) { return part.variable == variable; });
+         });
+}
+
+/// Requires that a copy of `section` has room, unless that is hopeless.
+bool requireRoom(Draft &draft, const Footprint &section, const Formula &assumed, int64_t elements) {
+  Formula fits = between(1, section.length, elements);
+  if (draft.context.solver.isImpossible(
+          today(fits && knownAbout(draft.context, draft.nest(), fits))))
+    return false;
+  draft.require(assumed && section.condition && fits);
+  return true;
+}
+
+/// Gives each block of iterations a copy on the heap.
+bool reduceInPartials(Draft &draft, const ArrayReduction &reduction) {
+  if (!isReplaceable(draft, reduction)) return false;
+  const Access &sample = *reduction.accesses.front();
+  const Variable &variable = *sample.base.variable();
+  // The copy is behind a pointer of the same name, which has another size.
+  bool isMeasured = false;
+  forEachExpr(*draft.kernel.loop().body, [&](const Expr &part) {
+    isMeasured |= variable.type->isArray() && llvm::is_contained(part.measured, &variable);
+  });
+  if (isMeasured || variable.name != variable.identifier()) return false;
+  Formula assumed = everyLoopRuns(draft.context, draft.nest());
+  OrObstacle<Footprint> section = measure(draft.context, draft.nest(), reduction.accesses, assumed,
+                                          draft.kernel.survey, /*mayOverreach=*/false);
+  if (!section ||
+      !requireRoom(draft, *section, assumed,
+                   LargestPartialBytes / static_cast<int64_t>(sample.place->type->bytes)))
+    return false;
+  addPartial(draft, variable, reduction.op).section = *section;
+  draft.copiedBases.insert(sample.base);
+  draft.kernel.levels.front().scoped.push_back({&variable, Scoped::Sharing::NoClause});
+  return true;
+}
+
+/// By default, only where a clause beats atomic updates: on the host, or for one element.
+bool reduceInClause(Draft &draft, const ArrayReduction &reduction) {
   const Access &sample = *reduction.accesses.front();
   const Variable *variable = sample.base.variable();
   Target target = draft.kernel.target;
-
-  if (isOpenAcc(target) || reduction.hasOtherAccesses || !variable || variable->type->isReference ||
-      !draft.context.usage.isNameable(*variable, draft.kernel.loop()) || sample.path.size() != 1 ||
-      sample.path[0].field || isExtremumOfFloats(reduction.op, *sample.place->type))
+  if (isOpenAcc(target) || !isReplaceable(draft, reduction) || sample.place->type->isClass ||
+      isExtremumOfFloats(reduction.op, *sample.place->type))
     return false;
+  int64_t room = offloads(target) ? DeviceCopyBytes : LargestCopyBytes;
 
   // Clang 19 accepts a section of a variable at file scope, but lets the threads share it.
   if (!variable->function) {
@@ -114,41 +167,111 @@ bool reduceInCopies(Draft &draft, const ArrayReduction &reduction) {
   Formula assumed = everyLoopRuns(draft.context, draft.nest());
   OrObstacle<Footprint> section =
       footprintOf(draft.context, draft.nest(), reduction.accesses, assumed);
-  if (!section || section->overreach || (offloads(target) && !section->length.isTrue()))
+  if (!section || section->overreach ||
+      (offloads(target) && !section->length.isTrue() &&
+       (draft.options.strategy != Strategy::Builtin || !isCompileTime(section->length))) ||
+      !requireRoom(draft, *section, assumed,
+                   room / static_cast<int64_t>(sample.place->type->bytes)))
     return false;
-  Formula fits = between(1, section->length,
-                         LargestCopyBytes / static_cast<int64_t>(sample.place->type->bytes));
-  if (draft.context.solver.isImpossible(
-          today(fits && knownAbout(draft.context, draft.nest(), fits))))
-    return false;
-  draft.require(assumed && section->condition && fits);
   draft.kernel.sectionReductions.push_back({*section, reduction.op});
   return true;
+}
+
+void noteOtherStrategy(Draft &draft, const std::string &name, Strategy used, Span span) {
+  if (draft.options.strategy == Strategy::Auto || draft.options.strategy == used) return;
+  const char *how = used == Strategy::Builtin  ? "a clause"
+                    : used == Strategy::Atomic ? "atomic updates"
+                                               : "private copies";
+  draft.kernel.notes.push_back({span, "the strategy that was asked for does not fit " +
+                                          quote(name) + ", which is reduced with " + how});
+}
+
+/// Makes a scalar that every thread uses at once come back from the device.
+std::optional<Obstacle> share(Draft &draft, const Variable &variable) {
+  if (variable.isRegister)
+    return unsupported(quote(variable.name) + " is declared 'register'", variable.span);
+  if (!draft.linked.contains(&variable))
+    draft.extraTransfers.push_back({{.isWhole = true}, Transfer::Direction::InOut, variable.name});
+  return std::nullopt;
+}
+
+void reduceScalar(Draft &draft, Scoped &scoped) {
+  const Variable &variable = *scoped.variable;
+  Kernel &kernel = draft.kernel;
+  Strategy strategy = draft.options.strategy;
+  auto isAtomic = [&](const patterns::Update &update) {
+    return canBeAtomic(update, kernel.target);
+  };
+  if (strategy == Strategy::Atomic && llvm::all_of(scoped.updates, isAtomic) &&
+      !share(draft, variable)) {
+    for (const patterns::Update &update : scoped.updates)
+      kernel.atomicUpdates.push_back(update.statement);
+    scoped.sharing = Scoped::Sharing::NoClause;
+  } else if ((strategy == Strategy::Private || variable.type->isClass) &&
+             variable.name == variable.identifier()) {
+    addPartial(draft, variable, scoped.op);
+    scoped.sharing = Scoped::Sharing::NoClause;
+    noteOtherStrategy(draft, variable.name, Strategy::Private, variable.span);
+  } else {
+    std::set<const Variable *> seen;
+    if (isExtremumOfFloats(scoped.op, *variable.type) && !isOpenAcc(kernel.target) &&
+        mayBeInfinite(draft.context.usage, variable, kernel.loop(), seen))
+      kernel.unboundedExtrema.push_back(&variable);
+    noteOtherStrategy(draft, variable.name, Strategy::Builtin, variable.span);
+  }
+}
+
+std::optional<Obstacle> reduceArray(Draft &draft, const ArrayReduction &reduction) {
+  Strategy strategy = draft.options.strategy;
+  auto used = [&](Strategy how) -> std::optional<Obstacle> {
+    noteOtherStrategy(draft, reduction.accesses.front()->base.name(), how,
+                      reduction.updates.front().statement->span);
+    return std::nullopt;
+  };
+  auto isAtomic = [&](const patterns::Update &update) {
+    return canBeAtomic(update, draft.kernel.target);
+  };
+  bool prefersAtomic = strategy == Strategy::Atomic && llvm::all_of(reduction.updates, isAtomic);
+  if (strategy == Strategy::Private && reduceInPartials(draft, reduction)) return std::nullopt;
+  if (!prefersAtomic && reduceInClause(draft, reduction)) return used(Strategy::Builtin);
+
+  std::vector<const patterns::Update *> rest;
+  for (const patterns::Update &update : reduction.updates)
+    if (prefersAtomic || !reduceInAlias(draft, reduction, update)) rest.push_back(&update);
+  auto stubborn =
+      llvm::find_if(rest, [&](const patterns::Update *update) { return !isAtomic(*update); });
+  if (stubborn == rest.end()) {
+    for (const patterns::Update *update : rest)
+      draft.kernel.atomicUpdates.push_back(update->statement);
+    return used(rest.empty() ? Strategy::Builtin : Strategy::Atomic);
+  }
+  if (rest.size() == reduction.updates.size() && reduceInPartials(draft, reduction))
+    return used(Strategy::Private);
+  return Obstacle{.id = "reduction-form",
+                  .message =
+                      "several iterations update one element, in a way that cannot be made atomic",
+                  .notes = {{(*stubborn)->statement->span,
+                             "only 'x += y' and the like, on numbers of 4 or 8 bytes, can be"}},
+                  .fixes = patterns::compoundingOf(*(*stubborn)->statement)};
 }
 
 } // namespace
 
 std::optional<Obstacle> chooseReductions(Draft &draft) {
-  Kernel &kernel = draft.kernel;
-  for (const patterns::Scoped &scoped : draft.verdict.parallelism.scoped) {
-    const Variable &variable = *scoped.variable;
-    std::set<const Variable *> seen;
-    if (isExtremumOfFloats(scoped.op, *variable.type) && !isOpenAcc(kernel.target) &&
-        mayBeInfinite(draft.context.usage, variable, kernel.loop(), seen))
-      kernel.unboundedExtrema.push_back(&variable);
+  const patterns::Parallelism &parallelism = draft.verdict.parallelism;
+  for (Scoped &scoped : draft.kernel.levels.front().scoped) {
+    if (scoped.sharing != Scoped::Sharing::Reduction) continue;
+    reduceScalar(draft, scoped);
+    if (scoped.variable->type->isClass && scoped.sharing == Scoped::Sharing::Reduction)
+      return Obstacle{"reduction-form", "no clause can reduce " + quote(scoped.variable->name)};
   }
-  for (const ArrayReduction &reduction : draft.verdict.parallelism.arrayReductions) {
-    if (reduceInCopies(draft, reduction)) continue;
-    for (const patterns::Update &update : reduction.updates) {
-      if (reduceInAlias(draft, reduction, update)) continue;
-      if (!canBeAtomic(update, kernel.target))
-        return Obstacle{
-            "reduction-form",
-            "several iterations update one element, in a way that cannot be made atomic",
-            {{update.statement->span,
-              "only 'x += y' and the like, on numbers of 4 or 8 bytes, can be"}}};
-      kernel.atomicUpdates.push_back(update.statement);
-    }
+  for (const ArrayReduction &reduction : parallelism.arrayReductions)
+    if (auto obstacle = reduceArray(draft, reduction)) return obstacle;
+  for (const patterns::SameStores &stores : parallelism.sameStores) {
+    llvm::append_range(draft.kernel.atomicWrites, stores.statements);
+    if (auto obstacle =
+            stores.base.isScalarVariable() ? share(draft, *stores.base.object) : std::nullopt)
+      return obstacle;
   }
   return std::nullopt;
 }

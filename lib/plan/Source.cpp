@@ -34,21 +34,28 @@ bool isInDeadCode(const PreprocessorLine &line) {
 
 } // namespace
 
+std::optional<Obstacle> checkPlace(const Stmt &loop) {
+  if (!loop.keyword.exact || !loop.span.exact)
+    return Obstacle{"source-form", "it is written by a macro"};
+  if (loop.hasAttributes)
+    return Obstacle{"source-form", "it has a pragma or an attribute of its own"};
+  return std::nullopt;
+}
+
 std::optional<Obstacle> checkHeader(const Loop &loop, Target target) {
   const Stmt &stmt = *loop.stmt;
-  if (!stmt.keyword.exact || !stmt.span.exact)
-    return Obstacle{"source-form", "it is written by a macro"};
-  if (stmt.hasAttributes)
-    return Obstacle{"source-form", "it has a pragma or an attribute of its own"};
+  if (std::optional<Obstacle> obstacle = checkPlace(stmt)) return obstacle;
+  Obstacle misshapen{
+      "loop-form",
+      "a directive needs a header of the form 'for (i = first; i < bound; i += step)'"};
   const Counter &counter = *loop.counter;
+  if (!counter.variable) return misshapen;
   const Type &type = *counter.variable->type;
   bool isUnequal = counter.test == Operator::NotEqual;
   if (!stmt.hasPlainHeader || !startsCounter(stmt.init, *counter.variable) || type.isEnum ||
       type.bytes > 8 || counter.test == Operator::And ||
       (isUnequal && (isOpenAcc(target) || !(*stmt.step)[1].is(Expr::Kind::Literal))))
-    return Obstacle{
-        "loop-form",
-        "a directive needs a header of the form 'for (i = first; i < bound; i += step)'"};
+    return misshapen;
   // Clang then counts the iterations wrongly.
   if (!isOpenAcc(target) && !type.isSigned && abs(counter.step) > 1 &&
       (*stmt.expr)[0].type->bytes > type.bytes)
@@ -74,15 +81,21 @@ std::optional<Obstacle> checkText(const Draft &draft) {
           "source-form", "a macro would replace a word of the directive", {{line.span, "here"}}};
 
   std::vector<Span> texts = {loop.span};
-  for (const Expr *call : draft.nest().calls)
-    if (call->callee->body && call->callee->span.file) texts.push_back(call->callee->span);
+  for (const Function *callee : draft.nest().callees)
+    if (callee->span.file) texts.push_back(callee->span);
+  // Any directive moves the line that an error is reported at.
+  auto isInReport = [&](const PreprocessorLine &line) {
+    return line.kind == Kind::Positional && line.words[0] == "__LINE__" &&
+           llvm::any_of(draft.nest().failures,
+                        [&](const Failure &each) { return each.branch->span.overlaps(line.span); });
+  };
   for (const Span &text : texts)
     for (const InactiveCode &code : text.file->inactiveCode)
       if (!code.isComment && text.contains(code.span))
         return Obstacle{"conditional-code", OtherFlags, {{code.span, "here"}}};
   for (const Span &text : texts)
     for (const PreprocessorLine &line : text.file->preprocessorLines) {
-      if (!text.overlaps(line.span) || isInDeadCode(line)) continue;
+      if (!text.overlaps(line.span) || isInDeadCode(line) || isInReport(line)) continue;
       if (line.kind == Kind::Conditional)
         return Obstacle{"conditional-code", OtherFlags, {{line.span, "here"}}};
       if (&text == &texts.front() && line.kind != Kind::Pragma)

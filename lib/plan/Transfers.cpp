@@ -1,4 +1,5 @@
 #include "analysis/Arithmetic.h"
+#include "analysis/Coverage.h"
 #include "analysis/Overlap.h"
 #include "plan/Steps.h"
 
@@ -10,42 +11,54 @@ namespace {
 using namespace analysis;
 using Direction = Transfer::Direction;
 
+/// The variable, if `pointer` is `s.p` or `s->p`, which a clause can attach to a copy of `s`.
+const Variable *holderOf(const Base &base) {
+  const Expr *pointer = base.pointer ? base.pointer->expr : nullptr;
+  if (!pointer || !pointer->is(Expr::Kind::Load) || pointer->type->isReference) return nullptr;
+  const Expr *place = pointer->operands[0];
+  if (!place->field) return nullptr;
+  for (; place->field; place = place->operands[0])
+    if (place->field->isSealed || place->field->sharesStorage ||
+        (!place->field->getters.empty() && !place->span.exact && !isOwnObject((*place)[0])))
+      return nullptr;
+  return place->is(Expr::Kind::Element) && place->operands.size() == 1 ? loadedVariable((*place)[0])
+                                                                       : place->variable;
+}
+
+/// Whether the base has an array whose real length its type does not give.
+bool isOpenEnded(const Access *access) {
+  for (size_t at = 1; at < access->path.size(); ++at)
+    if (access->path[at - 1].field && !access->path[at].field &&
+        (!access->path[at].extent || today(*access->path[at].extent).constant() <= Integer(1)))
+      return true;
+  return false;
+}
+
+Obstacle unmappable(const Access &access, const std::string &why, std::string advice = "") {
+  return {"unmappable",
+          quote(spellingOf(*access.place)) + why,
+          {{access.place->span, "here"}},
+          false,
+          std::move(advice)};
+}
+
 /// The name by which a clause can speak of the base.
 OrObstacle<std::string> nameInClauses(const Draft &draft, const Accesses &accesses) {
   const Access &sample = *accesses.front();
   const Variable *variable = sample.base.isUnknown() ? nullptr : sample.base.variable();
-  if (variable && (variable->type->isReference ||
-                   !draft.context.usage.isNameable(*variable, *draft.verdict.loop)))
+  if (variable && !draft.context.usage.isNameable(*variable, *draft.verdict.loop))
     variable = nullptr;
   for (const Alias &alias : draft.kernel.aliases)
-    if (alias.symbol && alias.symbol == sample.base.pointer) variable = alias.variable.get();
-  std::string name = quote(spellingOf(*sample.place));
-  std::vector<Note> where = {{sample.place->span, "here"}};
-  if (!variable)
-    return Obstacle{"unmappable",
-                    name + " is not reached through an array or pointer that a clause can name",
-                    where};
-  const Type &element = sample.base.object ? *variable->type : *variable->type->element;
-  auto isOpenEnded = [](const Access *access) {
-    for (size_t at = 1; at < access->path.size(); ++at)
-      if (access->path[at - 1].field && !access->path[at].field &&
-          (!access->path[at].extent || today(*access->path[at].extent).constant() <= Integer(1)))
-        return true;
-    return false;
-  };
+    if (alias.symbol && alias.symbol == sample.base.pointer) variable = alias.variable;
+  if (!variable && !holderOf(sample.base))
+    return unmappable(sample, " is not reached through an array or pointer that a clause can name");
+  const Type &element = sample.base.object ? *variable->type : *sample.base.pointer->type->element;
   if (!element.isPlainData || llvm::any_of(accesses, isOpenEnded))
-    return Obstacle{"unmappable", name + " lies in an object that cannot be copied byte by byte",
-                    where};
-  // Such a pointer was not taken out of the loop, and would lead back to the host.
-  for (const Access &user : draft.nest().accesses)
-    for (const Access *access : accesses)
-      if (const Expr *followed = user.base.pointer ? user.base.pointer->expr : nullptr;
-          followed && followed->is(Expr::Kind::Load) && sameExpr((*followed)[0], *access->place))
-        return Obstacle{"unmappable",
-                        quote(spellingOf(*followed)) +
-                            " is read where it cannot be replaced by a local pointer",
-                        {{access->place->span, "here"}}};
-  return variable->name;
+    return unmappable(sample, " lies in an object that cannot be copied byte by byte",
+                      llvm::any_of(accesses, std::mem_fn(&Access::call))
+                          ? "pass the function that reads it a pointer to the data"
+                          : "");
+  return variable ? variable->name : spellingOf(*sample.base.pointer->expr);
 }
 
 class TransferPlanner {
@@ -55,11 +68,7 @@ public:
         assumed(everyLoopRuns(context, nest)) {}
 
   std::optional<Obstacle> plan() {
-    auto groups = sharedAccessesIn(nest, nest.root());
-    for (auto &[base, accesses] : groups)
-      std::erase_if(accesses,
-                    [&](const Access *access) { return draft.replaced.contains(access->place); });
-    std::erase_if(groups, [](const auto &group) { return group.second.empty(); });
+    auto groups = draft.remainingAccesses();
     for (const auto &[base, accesses] : groups) {
       if (draft.linked.contains(base.object)) {
         if (draft.verdict.parallelism.find(*base.object) || base.object->type->isPointer())
@@ -77,12 +86,15 @@ public:
       if (auto obstacle = add(accesses)) return obstacle;
     }
     for (const auto &[base, accesses] : groups)
-      if (base.object && base.object->type->isPointer() &&
-          !draft.verdict.parallelism.find(*base.object))
+      if (base.object && base.object->type->isPointer() && !base.object->type->isReference &&
+          !base.object->isThis() && !draft.verdict.parallelism.find(*base.object) &&
+          !kernel.loop().contains(base.object->declaration) &&
+          !draft.copiedBases.contains({.pointer = &context.symbols.entry(*base.object)}))
         keepNullness(*base.object, context.symbols.entry(*base.object));
     for (const Alias &alias : kernel.aliases)
       if (alias.variable->type->isPointer()) keepNullness(*alias.variable, *alias.symbol);
     separateSections();
+    if (auto obstacle = checkOwnership()) return obstacle;
 
     std::vector<Formula> needed = conjunctsOf(assumed);
     for (size_t at = needed.size(); at-- > 0;) {
@@ -93,10 +105,90 @@ public:
     for (const Formula &part : conjunctsOf(allOf(needed) && later))
       if (!draft.isKnown(!kernel.offloadIf.condition || part))
         kernel.offloadIf.condition = kernel.offloadIf.condition && part;
+    allowInPlace();
+    if (auto obstacle = attachMembers()) return obstacle;
+    llvm::append_range(kernel.transfers, draft.extraTransfers);
     return std::nullopt;
   }
 
 private:
+  const Transfer *transferOf(const Base &base) const {
+    auto found = llvm::find_if(kernel.transfers,
+                               [&](const Transfer &each) { return each.section.base == base; });
+    return found == kernel.transfers.end() ? nullptr : &*found;
+  }
+
+  /// If two pointers are equal, an outer region copies their array both ways, and the kernel's own
+  /// clauses find it present.
+  void allowInPlace() {
+    for (Guard::Pair &pair : kernel.guard.disjoint) {
+      const Transfer *one = transferOf(pair.one.base), *other = transferOf(pair.other.base);
+      pair.mayBeSame = pair.mayBeSame && one && other && areAlike(one->section, other->section) &&
+                       kernel.survey.isEmpty() && !isAttached(*one) && !isAttached(*other);
+      if (!pair.mayBeSame) continue;
+      Transfer both = one->section.isWritten ? *one : *other;
+      both.direction = Direction::InOut;
+      auto same = llvm::find_if(
+          kernel.regions, [&](const Region &known) { return known.transfer.name == both.name; });
+      if (same == kernel.regions.end())
+        kernel.regions.push_back({both, samenessOf(pair)});
+      else
+        same->condition += " || " + samenessOf(pair);
+    }
+  }
+
+  bool isAttached(const Transfer &transfer) const {
+    return holderOf(transfer.section.base) &&
+           llvm::none_of(kernel.aliases, [&](const Alias &alias) {
+             return alias.symbol == transfer.section.base.pointer;
+           });
+  }
+
+  /// A struct whose pointers the kernel follows goes to the device first. Copying what they point
+  /// to then redirects them.
+  std::optional<Obstacle> attachMembers() {
+    std::vector<Transfer> inner;
+    for (auto [transfer, accesses] : llvm::zip(kernel.transfers, accessesOf)) {
+      bool isHolder = false;
+      for (const Access *access : accesses) {
+        auto followed = nest.followed.find(access - nest.accesses.data());
+        if (followed == nest.followed.end()) continue;
+        const Transfer *target = transferOf({.pointer = followed->second});
+        if ((target && !isAttached(*target)) || transfer.section.isWritten || transfer.isLinked ||
+            isAttached(transfer) ||
+            (!target && llvm::any_of(nest.accesses, [&](const Access &user) {
+              return user.base.pointer == followed->second && !user.domain.isFalse();
+            })))
+          return unmappable(*access, " is read where it cannot be replaced by a local pointer");
+        isHolder |= target != nullptr;
+      }
+      if (isHolder)
+        kernel.regions.insert(kernel.regions.begin(), {transfer});
+      else
+        inner.push_back(transfer);
+    }
+    kernel.transfers = std::move(inner);
+    return std::nullopt;
+  }
+
+  /// Copying a section back writes all of it, and two threads cannot map sections that overlap.
+  std::optional<Obstacle> checkOwnership() {
+    const Function *starter = context.usage.threadStarter();
+    for (auto [transfer, accesses] : llvm::zip(kernel.transfers, accessesOf)) {
+      const Variable *object = transfer.section.base.object;
+      if (!starter || (object && object->isLocal() && !context.usage.isRetained(*object))) continue;
+      Accesses written = accesses;
+      std::erase_if(written, [](const Access *access) { return !access->isWrite; });
+      if (written.empty() || transfer.section.isWhole ||
+          !fills(context, written, transfer.section.first, transfer.section.last(),
+                 assumed && transfer.section.condition))
+        return Obstacle{"in-threads",
+                        "the program starts threads with " + quote(starter->name) +
+                            ", and another may be using part of " + quote(transfer.name),
+                        {{accesses.front()->place->span, "here"}}};
+    }
+    return std::nullopt;
+  }
   std::optional<Obstacle> add(const Accesses &accesses) {
     OrObstacle<std::string> name = nameInClauses(draft, accesses);
     if (!name) return name.obstacle();
@@ -150,7 +242,7 @@ private:
         if (isWritten && isDense(context, a, accessesOf[at], assumed) &&
             isDense(context, b, accessesOf[next], assumed))
           continue;
-        kernel.offloadIf.disjoint.emplace_back(a, b);
+        kernel.offloadIf.disjoint.push_back({a, b, !a.isWritten && !b.isWritten && areAlike(a, b)});
       }
   }
 

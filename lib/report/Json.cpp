@@ -47,7 +47,15 @@ Json jsonOf(const Diagnostic &diagnostic) {
     notes.push_back({{"message", note.message}});
     notes.back().update(placeOf(note.span.file ? note.span : diagnostic.span));
   }
-  json["fixes"] = Json::array();
+  Json &fixes = json["fixes"] = Json::array();
+  for (const Fix &fix : diagnostic.fixes) {
+    Json edits = Json::array();
+    for (const Edit &edit : fix.edits) {
+      edits.push_back(placeOf(edit.span));
+      edits.back()["text"] = edit.text;
+    }
+    fixes.push_back({{"message", fix.message}, {"edits", edits}});
+  }
   return json;
 }
 

@@ -55,6 +55,21 @@ struct Writer {
     out += '\n';
   }
 
+  /// Shows the lines that `fix` touches, as they would be.
+  void fix(const Fix &fix) {
+    const Span &first = fix.edits.front().span, &last = fix.edits.back().span;
+    const SourceFile &file = *first.file;
+    message(first, NoteStyle, "fix: " + fix.message);
+    size_t begin = file.startOfLine(first.begin);
+    std::string text = file.text.substr(begin, file.text.find_first_of("\r\n", last.end) - begin);
+    for (const Edit &edit : llvm::reverse(fix.edits))
+      text.replace(edit.span.begin - begin, edit.span.end - edit.span.begin, edit.text);
+    if (text.size() > LongestExcerpt) return;
+    out += "      | ";
+    paint(Green, printable(text));
+    out += '\n';
+  }
+
   void excerpt(Span span) {
     if (!span.file) return;
     std::string_view line = span.file->lineAt(span.begin);
@@ -101,6 +116,7 @@ std::string toText(const Report &report, bool isColoured) {
       writer.message(note.span.file ? note.span : diagnostic.span, NoteStyle, note.message);
       writer.excerpt(note.span);
     }
+    for (const Fix &fix : diagnostic.fixes) writer.fix(fix);
   }
   if (hasErrors) return writer.out;
   return writer.out + (report.loops.empty() ? "no loops\n" : tallyOf(report.loops));

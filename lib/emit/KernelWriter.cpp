@@ -1,0 +1,214 @@
+#include "emit/KernelWriter.h"
+
+#include "analysis/FormulaText.h"
+#include "emit/Declare.h"
+#include "emit/Survey.h"
+#include "plan/Directives.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace pwadvise::emit {
+
+using analysis::textOf;
+using llvm::formatv;
+
+KernelWriter::KernelWriter(const plan::Kernel &kernel)
+    : kernel(kernel), loop(kernel.loop()), file(*loop.span.file), layout(loop),
+      shape(textOf(kernel.shape, loop, layout)) {
+  for (const Variable *variable : kernel.lastValues.carried)
+    carriers.push_back(unusedName(file, variable->name + "_last"));
+  directives =
+      isOpenAcc(kernel.target) ? openAccFor(kernel, carriers) : openMpFor(kernel, carriers);
+}
+
+std::vector<Edit> KernelWriter::edits() const {
+  bool needsBlock =
+      !kernel.survey.isEmpty() || !before(0).empty() || !after().empty() || kernel.shape.turn;
+  bool isInBlock = kernel.survey.isEmpty() && loop.parent->hasBraces && layout.beginsLine;
+  if (kernel.guard.isTrue() && !needsBlock && (kernel.asserted.isTrue() || isInBlock)) {
+    std::vector<Edit> all = {layout.insert(directives.levels.front())};
+    all.front().text.insert(0, ended(preamble(), 0));
+    llvm::append_range(all, innerEdits());
+    return all;
+  }
+  if (isInBlock && !kernel.guard.isTrue()) return {{loop.span, ended(preamble(), 0) + guarded(0)}};
+  return {{loop.span, "{" + layout.nextLine(1) + ended(preamble(), 1) +
+                          (kernel.guard.isTrue() ? parallel(1) : guarded(1)) +
+                          begun(cleanUpOf(kernel.survey), 1) + layout.nextLine() + "}"}};
+}
+
+std::string KernelWriter::ended(const Lines &lines, unsigned levels) const {
+  std::string text;
+  for (const std::string &line : lines) text += line + layout.nextLine(levels);
+  return text;
+}
+
+std::string KernelWriter::begun(const Lines &lines, unsigned levels) const {
+  std::string text;
+  for (const std::string &line : lines) text += layout.nextLine(levels) + line;
+  return text;
+}
+
+Lines KernelWriter::preamble() const {
+  Lines lines = linesOf(kernel.survey, loop, layout);
+  if (!kernel.asserted.isTrue())
+    lines.insert(lines.begin(), (file.isCxx ? "static_assert(" : "_Static_assert(") +
+                                    textOf(kernel.asserted) +
+                                    ", \"the directive below relies on this\");");
+  return lines;
+}
+
+std::string KernelWriter::guarded(unsigned levels) const {
+  std::string inside = layout.nextLine(levels + 1), closing = layout.nextLine(levels) + "}";
+  std::string text =
+      layout.test(testsOf(kernel.guard), levels) + " {" + inside + parallel(levels + 1) + closing;
+  if (!kernel.hasFallback) return text;
+  return text + " else {" + inside + std::string(plan::FallbackMarker) + inside +
+         layout.shifted(std::string(loop.span.text()), levels + 1) + closing;
+}
+
+/// The loop with its directives, and the statements that belong with it.
+std::string KernelWriter::parallel(unsigned levels) const {
+  bool hasBlocks = !shape.blockHeader.empty();
+  std::string text = layout.shifted(applied(loop.span, innerEdits()), levels + hasBlocks);
+  if (hasBlocks)
+    text = shape.blockHeader + " {" + layout.nextLine(levels + 1) +
+           ended(shape.blockStart, levels + 1) + text + begun(shape.blockEnd, levels + 1) +
+           layout.nextLine(levels) + "}";
+  return ended(before(levels), levels) + layout.pragma(directives.levels.front(), levels) +
+         layout.nextLine(levels) + text + begun(after(), levels);
+}
+
+Lines KernelWriter::before(unsigned levels) const {
+  Lines lines;
+  for (const plan::Alias &alias : kernel.aliases)
+    lines.push_back(
+        definitionOf(*alias.value->type, alias.variable->name, spellingOf(*alias.value), file));
+  for (const plan::RowCopy &rows : kernel.rowCopies) {
+    std::string type = (file.isCxx ? rows.rowType->identity : rows.rowType->spelling) + "*";
+    lines.push_back(formatv("{0}{1} = ({0})PW_ROWS_TO_DEVICE({2}, {3}, {4});", type,
+                            rows.alias->name, rows.list, textOf(rows.table.first),
+                            textOf(rows.table.length)));
+  }
+  llvm::append_range(lines, shape.before);
+  for (const Directive &declaration : directives.declarations)
+    lines.push_back(layout.pragma(declaration, levels));
+  for (auto [variable, carrier] : llvm::zip(kernel.lastValues.carried, carriers))
+    lines.push_back(declarationLike(*variable, carrier, file) + ";");
+  if (const plan::Failures &failures = kernel.failures; failures.first)
+    lines.push_back(formatv("long {0} = {1}__LONG_MAX__;", failures.first->name,
+                            failures.isAscending ? "" : "-"));
+  for (const Directive &region : directives.regions) lines.push_back(layout.pragma(region, levels));
+  return lines;
+}
+
+Lines KernelWriter::after() const {
+  Lines lines;
+  for (const plan::RowCopy &rows : kernel.rowCopies)
+    lines.push_back(formatv("pw_rows_from_device(&{0}, {1});", rows.list, rows.isWritten ? 1 : 0));
+  if (kernel.failures.first) llvm::append_range(lines, replayOf(kernel.failures, loop, layout));
+  llvm::append_range(lines, shape.after);
+  for (const plan::Alias &alias : kernel.aliases)
+    if (alias.isStoredBack)
+      lines.push_back(formatv("{0} = {1};", spellingOf(*alias.value), alias.variable->name));
+  for (auto [variable, carrier] : llvm::zip(kernel.lastValues.carried, carriers))
+    lines.push_back(formatv("{0} = {1};", variable->name, carrier));
+  for (const auto &[variable, value] : kernel.lastValues.computed)
+    lines.push_back(formatv("{0} = {1};", variable->name, textOf(value, analysis::Width::Int)));
+  return lines;
+}
+
+/// At one offset, what opens comes first and what closes last.
+std::vector<Edit> KernelWriter::innerEdits() const {
+  auto [all, closing] = bodyEdits();
+  if (!shape.header.empty()) all.insert(all.begin(), {loop.header, shape.header});
+  llvm::append_range(all, shape.edits);
+  for (auto [level, directive] : llvm::drop_begin(llvm::zip(kernel.levels, directives.levels)))
+    all.push_back(Layout(*level.loop).insert(directive));
+  for (const Stmt *update : kernel.atomicUpdates)
+    all.push_back(Layout(*update).insert(directives.atomicUpdate));
+  for (const Stmt *write : kernel.atomicWrites)
+    all.push_back(Layout(*write).insert(directives.atomicWrite));
+  addFailureEdits(all);
+  llvm::append_range(all, kernel.replacements);
+  llvm::append_range(all, closing);
+  return all;
+}
+
+void KernelWriter::addFailureEdits(std::vector<Edit> &edits) const {
+  const plan::Failures &failures = kernel.failures;
+  for (const Stmt *branch : failures.dropped)
+    edits.push_back({branch->span, "{ /* ruled out before the loop */ }"});
+  for (auto [branch, needsGoto] : failures.caught) {
+    Layout own(*branch->parent);
+    std::string noting =
+        formatv("{{{3}if ((long){0} {1} {2}) {2} = {0};{3}{4};{5}}", failures.counter->name,
+                failures.isAscending ? "<" : ">", failures.first->name, own.nextLine(1),
+                needsGoto ? "goto " + labelFor("next_turn", loop) : "continue", own.nextLine());
+    if (!branch->parent->isAssertion()) {
+      edits.push_back({branch->span, noting});
+      continue;
+    }
+    Span test = (*branch->parent->expr)[0].span;
+    bool isAlone = own.beginsLine && branch->parent->parent->hasBraces;
+    std::string opening = isAlone ? "" : "{" + own.nextLine(), closing = isAlone ? "" : "}";
+    if (!isAlone || file.text.find_first_not_of(" \t\r", branch->span.end) !=
+                        file.text.find('\n', branch->span.end))
+      closing.insert(0, own.nextLine());
+    edits.push_back({{&file, branch->span.begin, test.begin, true},
+                     opening + "#ifndef NDEBUG" + own.nextLine() + "if (!("});
+    edits.push_back({{&file, test.end, branch->span.end, true},
+                     llvm::join_items("", ")) ", noting, own.nextLine(), "#endif", closing)});
+  }
+}
+
+Lines KernelWriter::bodyEnd() const {
+  Lines lines;
+  for (auto [variable, carrier] : llvm::zip(kernel.lastValues.carried, carriers))
+    lines.push_back(formatv("{0} = {1};", carrier, variable->name));
+  if (!lines.empty())
+    lines =
+        layout.braced("if (" + textOf(kernel.lastValues.isLast, analysis::Width::Int) + ")", lines);
+  if (llvm::any_of(llvm::make_second_range(kernel.failures.caught), std::identity()))
+    lines.push_back(labelFor("next_turn", loop) + ":;");
+  return lines;
+}
+
+/// What goes at the start of the body of the innermost parallel loop, and what at its end.
+std::pair<std::vector<Edit>, std::vector<Edit>> KernelWriter::bodyEdits() const {
+  const Stmt &innermost = *kernel.parallelLoops.back();
+  const Stmt &body =
+      innermost.form == Stmt::LoopForm::Range ? *innermost.body->children.back() : *innermost.body;
+  Lines last = bodyEnd();
+  if (shape.bodyStart.empty() && last.empty()) return {};
+  Layout own(innermost);
+  std::string start, end;
+  for (const std::string &line : shape.bodyStart) start += own.nextLine(1) + line;
+  for (const std::string &line : last) end += own.nextLine(1) + line;
+
+  // The body keeps a scope of its own if it declares a name that the new code does, or if a `goto`
+  // would pass its declarations.
+  bool clashes = false;
+  for (const Stmt *child : body.children)
+    for (const Stmt *declaration : child->children)
+      clashes |= declaration->variable &&
+                 (!kernel.failures.caught.empty() ||
+                  llvm::any_of(kernel.shape.steppings, [&](const plan::Stepping &each) {
+                    return each.variable->name == declaration->variable->name;
+                  }));
+  if (!body.hasBraces || clashes) {
+    Span gap = {&file, innermost.header.end, body.span.begin, true};
+    bool isBlank = gap.text().find_first_not_of(" \t") == std::string_view::npos;
+    if (!isBlank) gap.end = gap.begin;
+    return {{{gap, " {" + start + (isBlank ? own.nextLine(1) : "")}},
+            {{pointAt(file, body.span.end), end + own.nextLine() + "}"}}};
+  }
+  Span trailing = pointAt(file, body.span.end - 1);
+  while (!end.empty() && llvm::isSpace(file.text[trailing.begin - 1])) --trailing.begin;
+  return {{{pointAt(file, body.span.begin + 1), start}},
+          {{trailing, end.empty() ? "" : end + own.nextLine()}}};
+}
+
+} // namespace pwadvise::emit

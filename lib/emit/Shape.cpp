@@ -1,0 +1,176 @@
+#include "emit/Shape.h"
+
+#include "analysis/FormulaText.h"
+#include "emit/Declare.h"
+#include "plan/Directives.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace pwadvise::emit {
+namespace {
+
+using analysis::Formula;
+using analysis::operandTextOf;
+using analysis::textOf;
+using llvm::formatv;
+
+std::string counting(const std::string &counter, const std::string &first, const std::string &end) {
+  return formatv("for (long {0} = {1}; {0} < {2}; {0}++)", counter, first, end);
+}
+
+std::string combining(Operator op, const std::string &total, const std::string &part) {
+  if (op == Operator::Min || op == Operator::Max)
+    return formatv("if ({1} {2} {0}) {0} = {1};", total, part, op == Operator::Min ? "<" : ">");
+  if (op == Operator::And || op == Operator::Or)
+    return formatv("{0} = {0} {2} {1};", total, part, spellingOf(op));
+  return formatv("{0} {2}= {1};", total, part, spellingOf(op));
+}
+
+class ShapeWriter {
+public:
+  ShapeWriter(const plan::Shape &shape, const Stmt &loop, const Layout &layout)
+      : shape(shape), loop(loop), file(*loop.span.file), layout(layout),
+        blocks(std::to_string(shape.blocks)), ofBlock("[" + shape.block + "]") {}
+
+  ShapeText write() && {
+    for (const auto &[name, value] : shape.locals)
+      out.before.push_back(formatv("const long {0} = {1};", name, textOf(value)));
+    if (shape.turn) out.header = counting(shape.turn->name, "0", textOf(shape.turns));
+    if (shape.blocks > 0) writeBlocks();
+    for (const plan::Stepping &stepping : shape.steppings) writeStepping(stepping);
+    return out;
+  }
+
+private:
+  std::string declared(const Variable &variable, const std::string &name) const {
+    return declarationLike(variable, name, file);
+  }
+
+  static std::string valueOf(const plan::Stepping &stepping, const Formula &value) {
+    if (stepping.step)
+      return formatv("{0} {1} {2} * {3}", stepping.start, spellingOf(stepping.step->op),
+                     operandTextOf(value), operandSpellingOf((*stepping.step)[1]));
+    if (stepping.start.empty()) return textOf(value);
+    return value.isFalse() ? stepping.start : stepping.start + " + " + operandTextOf(value);
+  }
+
+  void writeStepping(const plan::Stepping &stepping) {
+    const Variable &variable = *stepping.variable;
+    if (variable.name.empty())
+      out.bodyStart.push_back(
+          formatv("{0} = {1}[{2}];", loop.name, stepping.start, textOf(stepping.value)));
+    else if (stepping.isUsed)
+      out.bodyStart.push_back(formatv("{0} = {1};", declared(variable, variable.name),
+                                      valueOf(stepping, stepping.value)));
+    if (stepping.isLive)
+      out.after.push_back(formatv("{0} = {1};", variable.name, valueOf(stepping, stepping.last)));
+  }
+
+  void writeBlocks() {
+    std::string turns = operandTextOf(shape.turns);
+    out.blockHeader = counting(shape.block, "0", blocks);
+    out.header = counting(shape.turn->name, formatv("{0} * {1} / {2}", turns, shape.block, blocks),
+                          formatv("{0} * ({1} + 1) / {2}", turns, shape.block, blocks));
+    for (const plan::Partial &partial : shape.partials)
+      partial.section ? writeArray(partial) : writeScalar(partial);
+    for (const plan::SelectionPlan &selection : shape.selections) writeSelection(selection);
+    out.after.emplace_back(plan::BlocksMarker);
+    llvm::append_range(out.after, layout.braced(out.blockHeader, combined));
+    for (const plan::Partial &partial : shape.partials)
+      if (partial.section) out.after.push_back("__builtin_free(" + partial.results + ");");
+  }
+
+  std::string identityOf(const plan::Partial &partial) const {
+    return partial.op == Operator::Multiply             ? "1"
+           : partial.op == Operator::None && file.isCxx ? "{}"
+                                                        : "0";
+  }
+
+  void writeScalar(const plan::Partial &partial) {
+    const Variable &variable = *partial.variable;
+    out.before.push_back(formatv("{0}[{1}];", declared(variable, partial.results), blocks));
+    if (!partial.start.empty())
+      out.before.push_back(definitionOf(*variable.type, partial.start, variable.name, file));
+    out.blockStart.push_back(formatv("{0} = {1};", declared(variable, variable.name),
+                                     partial.start.empty() ? identityOf(partial) : partial.start));
+    out.blockEnd.push_back(formatv("{0}{1} = {2};", partial.results, ofBlock, variable.name));
+    if (partial.op != Operator::None)
+      combined.push_back(combining(partial.op, variable.name, partial.results + ofBlock));
+  }
+
+  void writeArray(const plan::Partial &partial) {
+    const std::string &name = partial.variable->name;
+    std::string count = operandTextOf(partial.section->length),
+                first = operandTextOf(partial.section->first);
+    bool isOffset = !partial.section->first.isFalse();
+    std::string type = file.isCxx ? "__typeof__(&*" + name + ")"
+                                  : partial.variable->type->element->spelling + " *",
+                space = file.isCxx ? " " : "";
+    std::string own = formatv("{0}[{1}{2}]", name, isOffset ? first + " + " : "", shape.element),
+                copy = formatv("{0}[{1} * {2} + {3}]", partial.results, shape.block, count,
+                               shape.element),
+                each = counting(shape.element, "0", count);
+    llvm::append_range(out.before,
+                       Lines{formatv("{0}{1}{2} = ({0})PW_RESIZE(0, {3} * sizeof *{4} * {5});",
+                                     type, space, partial.results, blocks, name, count),
+                             std::string(plan::BlocksMarker), out.blockHeader, layout.step + each,
+                             formatv("{0}{0}{1} = {2};", layout.step, copy,
+                                     partial.start.empty() ? identityOf(partial) : own)});
+    out.blockStart.push_back(formatv("{0}{1} = {2} + {3} * {4}{5};", file.isCxx ? "auto *" : type,
+                                     name, partial.results, shape.block, count,
+                                     isOffset ? " - " + first : ""));
+    llvm::append_range(combined, Lines{each, layout.step + combining(partial.op, own, copy)});
+  }
+
+  void writeSelection(const plan::SelectionPlan &planned) {
+    const patterns::Selection &selection = planned.selection;
+    out.before.push_back(formatv("char {0}[{1}];", planned.flags, blocks));
+    out.blockStart.push_back(formatv("char {0} = 0;", planned.flag));
+    out.blockEnd.push_back(formatv("{0}{1} = {2};", planned.flags, ofBlock, planned.flag));
+    for (const Stmt *write : selection.writes) mark(*write, planned.flag + " = 1;");
+
+    Lines taken;
+    std::string test = planned.flags + ofBlock, key;
+    for (const plan::Partial &partial : shape.partials) {
+      if (!llvm::is_contained(selection.variables, partial.variable)) continue;
+      taken.push_back(formatv("{0} = {1}{2};", partial.variable->name, partial.results, ofBlock));
+      if (partial.variable == selection.key) key = partial.results + ofBlock;
+    }
+    if (selection.indexTest) {
+      taken = layout.braced("if (" + spellingOf(*selection.indexTest) + ")", taken);
+      taken.insert(taken.begin(),
+                   formatv("{0} = {1};", declared(*planned.counter, planned.counter->name), key));
+    } else if (selection.key) {
+      test += formatv(" && {0} {1} {2}", key, spellingOf(selection.beats), selection.key->name);
+    }
+    llvm::append_range(combined, layout.braced("if (" + test + ")", taken));
+  }
+
+  /// Adds `statement` to what `write` does.
+  void mark(const Stmt &write, const std::string &statement) {
+    const Stmt &last =
+        write.hasBraces && write.children.back()->span.exact ? *write.children.back() : write;
+    if (last.parent->hasBraces && Layout(last).beginsLine)
+      return out.edits.push_back(
+          {pointAt(file, last.span.begin), statement + Layout(last).nextLine()});
+    out.edits.push_back({pointAt(file, last.span.begin), "{ " + statement + " "});
+    out.edits.push_back({pointAt(file, last.span.end), " }"});
+  }
+
+  const plan::Shape &shape;
+  const Stmt &loop;
+  const SourceFile &file;
+  const Layout &layout;
+  std::string blocks, ofBlock;
+  Lines combined;
+  ShapeText out;
+};
+
+} // namespace
+
+ShapeText textOf(const plan::Shape &shape, const Stmt &loop, const Layout &layout) {
+  return ShapeWriter(shape, loop, layout).write();
+}
+
+} // namespace pwadvise::emit

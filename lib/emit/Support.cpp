@@ -1,0 +1,230 @@
+#include "emit/Support.h"
+
+#include "emit/Layout.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace pwadvise::emit {
+namespace {
+
+/// Code that goes at the top of a file. It includes no header, whose names might clash with the
+/// program's, and each function with a loop has the marker that keeps it from being rewritten.
+struct Piece {
+  std::string_view macro; ///< One that it defines.
+  bool (*isUsedBy)(const plan::Kernel &);
+  const char *text;
+};
+
+constexpr const char *Disjoint = R"(
+/* Whether the n elements at p and the m elements at q are different memory. */
+#define PW_DISJOINT(p, n, q, m) \
+  ((__UINTPTR_TYPE__)((p) + (n)) <= (__UINTPTR_TYPE__)(q) || \
+   (__UINTPTR_TYPE__)((q) + (m)) <= (__UINTPTR_TYPE__)(p))
+)";
+
+constexpr const char *Cover = R"(
+/* Widens the range from first up to end so that it holds the index k. */
+#define PW_COVER(first, end, k) \
+  do { \
+    long pw_k = (long)(k); \
+    if (first == end) first = end = pw_k; \
+    if (pw_k < first) first = pw_k; \
+    if (pw_k >= end) end = pw_k + 1; \
+  } while (0)
+)";
+
+constexpr const char *Resize = R"(
+/* realloc, which ends the program if there is no memory. */
+#define PW_RESIZE(p, bytes) pw_or_abort(__builtin_realloc(p, (bytes) + 1))
+static inline void *pw_or_abort(void *pw_p) {
+  if (!pw_p) __builtin_abort();
+  return pw_p;
+}
+)";
+
+constexpr const char *Claims = R"(
+/* Notes that this turn of a loop touches element k, and whether another turn has too. */
+#define PW_CLAIM(claims, k) pw_claim(&claims, (long)(k))
+struct pw_claims { long turn, size, *owner; int clash; };
+static inline void pw_claim(struct pw_claims *pw, long pw_k) {
+  if (pw_k >= pw->size) {
+    long pw_size = pw_k + pw_k / 2 + 1;
+    pw->owner = (long *)PW_RESIZE(pw->owner, pw_size * sizeof(long));
+    __builtin_memset(pw->owner + pw->size, 0, (pw_size - pw->size) * sizeof(long));
+    pw->size = pw_size;
+  }
+  if (pw_k < 0 || (pw->owner[pw_k] && pw->owner[pw_k] != pw->turn)) pw->clash = 1;
+  else pw->owner[pw_k] = pw->turn;
+}
+)";
+
+constexpr const char *Rows = R"(
+/* Adds n elements, from p[first] on, to a list of rows, as row r. */
+#define PW_ROW(rows, r, p, first, n) \
+  pw_add_row(&rows, r, (char *)(p), (long)((first) * sizeof *(p)), (long)((n) * sizeof *(p)))
+struct pw_row { long index, offset, bytes; char *start; };
+struct pw_rows { struct pw_row *row; long count, bytes; char *packed, **table; };
+static inline void pw_add_row(struct pw_rows *pw, long pw_r, char *pw_p, long pw_offset, long pw_bytes) {
+  struct pw_row pw_new = {pw_r, pw_offset, pw_bytes, pw_p + pw_offset};
+  if (pw_bytes <= 0) return;
+  if ((pw->count & (pw->count + 1)) == 0)
+    pw->row = (struct pw_row *)PW_RESIZE(pw->row, 2 * (pw->count + 1) * sizeof pw_new);
+  pw->row[pw->count++] = pw_new;
+  pw->bytes += pw_bytes;
+}
+
+/* pwadvise: support */
+static inline void pw_sort_rows(struct pw_rows *pw) {
+  long pw_gap, pw_i, pw_j;
+  for (pw_gap = pw->count; pw_gap > 1;)
+    for (pw_i = pw_gap = pw_gap / 3 + 1; pw_i < pw->count; pw_i++) {
+      struct pw_row pw_next = pw->row[pw_i];
+      for (pw_j = pw_i; pw_j >= pw_gap && pw->row[pw_j - pw_gap].start > pw_next.start; pw_j -= pw_gap)
+        pw->row[pw_j] = pw->row[pw_j - pw_gap];
+      pw->row[pw_j] = pw_next;
+    }
+}
+
+/* Whether no row of one list overlaps another row of the other, which may be the same list. */
+/* pwadvise: support */
+static inline int pw_rows_apart(struct pw_rows *pw_a, struct pw_rows *pw_b) {
+  long pw_i = 0, pw_j = pw_a == pw_b;
+  pw_sort_rows(pw_a);
+  pw_sort_rows(pw_b);
+  while (pw_i < pw_a->count && pw_j < pw_b->count) {
+    struct pw_row *pw_x = pw_a->row + pw_i, *pw_y = pw_b->row + pw_j;
+    if (pw_x->start + pw_x->bytes <= pw_y->start) pw_i++, pw_j += pw_a == pw_b;
+    else if (pw_y->start + pw_y->bytes <= pw_x->start) pw_j++;
+    else return 0;
+  }
+  return 1;
+}
+)";
+
+/// Each model's directives go in the place of @enter, @address, @copy and @exit.
+constexpr const char *RowCopies = R"(
+/* Sends the rows to the device in one block. Entries first to first + n - 1 of the result are their
+   addresses there. */
+#define PW_ROWS_TO_DEVICE(rows, first, n) (pw_send_rows(&rows, first, n) - (first))
+/* pwadvise: support */
+static inline char **pw_send_rows(struct pw_rows *pw, long pw_first, long pw_n) {
+  long pw_i, pw_at = 0, pw_bytes = pw->bytes + 1;
+  char *pw_packed = pw->packed = (char *)PW_RESIZE(0, pw_bytes), *pw_device;
+  pw->table = (char **)PW_RESIZE(0, pw_n * sizeof(char *));
+  for (pw_i = 0; pw_i < pw->count; pw_at += pw->row[pw_i++].bytes)
+    __builtin_memcpy(pw_packed + pw_at, pw->row[pw_i].start, pw->row[pw_i].bytes);
+  #pragma @enter
+  #pragma @address
+  pw_device = pw_packed;
+  for (pw_i = 0; pw_i < pw->count; pw_device += pw->row[pw_i++].bytes)
+    pw->table[pw->row[pw_i].index - pw_first] = pw_device - pw->row[pw_i].offset;
+  return pw->table;
+}
+
+/* Takes them off the device, and brings back their values if they were written. */
+/* pwadvise: support */
+static inline void pw_rows_from_device(struct pw_rows *pw, int pw_are_written) {
+  long pw_i, pw_at = 0, pw_bytes = pw->bytes + 1;
+  char *pw_packed = pw->packed;
+  #pragma @copy if(pw_are_written)
+  #pragma @exit
+  for (pw_i = 0; pw_are_written && pw_i < pw->count; pw_at += pw->row[pw_i++].bytes)
+    __builtin_memcpy(pw->row[pw_i].start, pw_packed + pw_at, pw->row[pw_i].bytes);
+  __builtin_free(pw_packed);
+  __builtin_free(pw->table);
+}
+)";
+
+std::string inModel(std::string text, Target target) {
+  struct Spelling {
+    std::string_view mark, openMp, openAcc;
+  };
+  for (auto [mark, openMp, openAcc] :
+       {Spelling{"@enter", "omp target enter data map(to: pw_packed[0:pw_bytes])",
+                 "acc enter data copyin(pw_packed[0:pw_bytes])"},
+        Spelling{"@address", "omp target data use_device_ptr(pw_packed)",
+                 "acc host_data use_device(pw_packed)"},
+        Spelling{"@copy", "omp target update from(pw_packed[0:pw_bytes])",
+                 "acc update self(pw_packed[0:pw_bytes])"},
+        Spelling{"@exit", "omp target exit data map(delete: pw_packed[0:pw_bytes])",
+                 "acc exit data delete(pw_packed[0:pw_bytes])"}})
+    if (size_t at = text.find(mark); at != std::string::npos)
+      text.replace(at, mark.size(), isOpenAcc(target) ? openAcc : openMp);
+  return text;
+}
+
+bool allocates(const plan::Kernel &kernel) {
+  return !kernel.survey.claims.empty() || !kernel.survey.rowLists.empty() ||
+         llvm::any_of(kernel.shape.partials,
+                      [](const plan::Partial &each) { return each.section.has_value(); });
+}
+
+constexpr std::array Pieces = {
+    Piece{"PW_DISJOINT",
+          [](const plan::Kernel &kernel) {
+            return !kernel.guard.disjoint.empty() || !kernel.offloadIf.disjoint.empty();
+          },
+          Disjoint},
+    Piece{"PW_COVER", [](const plan::Kernel &kernel) { return !kernel.survey.ranges.empty(); },
+          Cover},
+    Piece{"PW_RESIZE", allocates, Resize},
+    Piece{"PW_CLAIM", [](const plan::Kernel &kernel) { return !kernel.survey.claims.empty(); },
+          Claims},
+    Piece{"PW_ROW", [](const plan::Kernel &kernel) { return !kernel.survey.rowLists.empty(); },
+          Rows},
+    Piece{"PW_ROWS_TO_DEVICE", [](const plan::Kernel &kernel) { return !kernel.rowCopies.empty(); },
+          RowCopies}};
+
+/// Where a line can go that all of the file's functions see: after the last `#include` before
+/// `limit` that is outside any conditional and any declaration, or else at the start.
+unsigned startOfDefinitions(const SourceFile &file, unsigned limit) {
+  unsigned offset = llvm::StringRef(file.text).starts_with("\xEF\xBB\xBF") ? 3 : 0;
+  int nesting = 0;
+  bool followsInclude = false;
+  for (const PreprocessorLine &line : file.preprocessorLines) {
+    if (line.span.end > limit) continue;
+    llvm::StringRef name = llvm::StringRef(line.span.text()).drop_front().ltrim();
+    if (line.kind == PreprocessorLine::Kind::Conditional)
+      nesting += name.starts_with("if") - name.starts_with("endif");
+    followsInclude |= line.kind == PreprocessorLine::Kind::Include;
+    unsigned next = file.text.find('\n', line.span.end) + 1;
+    auto isOpen = [&](const Span &comment) { return comment.begin < next && next < comment.end; };
+    if (followsInclude && nesting == 0 && llvm::none_of(file.comments, isOpen))
+      offset = next, followsInclude = false;
+  }
+  return offset;
+}
+
+bool isDefined(const SourceFile &file, std::string_view name, unsigned before) {
+  return llvm::any_of(file.preprocessorLines, [&](const PreprocessorLine &line) {
+    return line.kind == PreprocessorLine::Kind::Definition && !line.words.empty() &&
+           line.words[0] == name && line.span.end < before;
+  });
+}
+
+} // namespace
+
+std::optional<Edit> defineSupport(const plan::Plan &plan, const SourceFile &file) {
+  std::string text;
+  unsigned firstUse = file.text.size();
+  for (const Piece &piece : Pieces) {
+    bool isMissing = false;
+    for (const plan::Kernel &kernel : plan.kernels) {
+      const Stmt &loop = kernel.loop();
+      if (loop.span.file != &file || !piece.isUsedBy(kernel) ||
+          isDefined(file, piece.macro, loop.span.begin))
+        continue;
+      isMissing = true;
+      firstUse = std::min(firstUse, loop.function->span.begin);
+    }
+    if (isMissing) text += inModel(piece.text, plan.kernels.front().target);
+  }
+  if (text.empty()) return std::nullopt;
+  unsigned offset = startOfDefinitions(file, firstUse);
+  if (file.positionOf(offset).line == 1) text = text.substr(1) + "\n";
+  Span at = {&file, offset, offset, true};
+  return Edit{at, llvm::join(llvm::split(text, '\n'), Layout(at, at).newline)};
+}
+
+} // namespace pwadvise::emit

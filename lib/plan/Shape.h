@@ -1,0 +1,61 @@
+#pragma once
+
+#include "patterns/Verdict.h"
+
+namespace pwadvise::plan {
+
+/// A variable that each iteration declares afresh, and computes from its own number.
+struct Stepping {
+  const Variable *variable;
+  std::string start;       ///< What `value` counts from: a pointer's array, or a saved number.
+  analysis::Formula value; ///< Or, with a floating-point `step`, the number of steps.
+  analysis::Formula last;  ///< The same after the loop.
+  const Expr *step = nullptr;
+  bool isUsed = true;  ///< By the body.
+  bool isLive = false; ///< After the loop.
+};
+
+/// A variable of which each block has a copy.
+struct Partial {
+  const Variable *variable;
+  std::string results; ///< The array of what each block ends with.
+  std::string start;   ///< Holds what the copies start as, unless that is the identity of `op`.
+  Operator op = Operator::None;               ///< None in a selection.
+  std::optional<analysis::Footprint> section; ///< If it is an array.
+};
+
+struct SelectionPlan {
+  patterns::Selection selection;
+  std::string flag;  ///< Whether a block has written the variables.
+  std::string flags; ///< The array of those.
+  const Variable *counter;
+};
+
+/// How a loop is restructured, if a directive alone will not do. At its fullest:
+///
+///   for (long block = 0; block < 8192; block++) {       this gets the directive
+///     double best = best_start;                         partials
+///     for (long turn = turns * block / 8192; ...) {     the new header
+///       double *p = p_first + 2 * turn;                 steppings
+///       the body
+///     }
+///     best_of[block] = best;
+///   }
+///   for (long block = 0; block < 8192; block++) ...     combines them, in order
+struct Shape {
+  /// What is computed before the loop, each as a `long`.
+  std::vector<std::pair<std::string, analysis::Formula>> locals;
+  const analysis::Symbol *turn = nullptr; ///< The counter of the new header, if there is one.
+  analysis::Formula turns;
+  std::vector<Stepping> steppings;
+
+  int64_t blocks = 0;
+  std::string block;
+  std::string element; ///< Counts through an array's copy.
+  std::vector<Partial> partials;
+  std::vector<SelectionPlan> selections;
+
+  bool isChanged() const { return turn || !steppings.empty(); }
+};
+
+} // namespace pwadvise::plan
