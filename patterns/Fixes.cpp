@@ -45,25 +45,4 @@ std::vector<Fix> hoistingFromHeader(const Stmt &loop) {
            {{before, hoisted}, {list->span, std::string(counting->span.text())}}}};
 }
 
-std::vector<Fix> compoundingOf(const Stmt &update) {
-  if (!update.is(Stmt::Kind::Expression) || !update.expr->is(Kind::Assign, Operator::None))
-    return {};
-  const Expr &place = (*update.expr)[0], &sum = (*update.expr)[1];
-  const Expr *innermost = nullptr;
-  for (const Expr *part = &sum;
-       part->is(Kind::Binary, Operator::Add) || part->is(Kind::Binary, Operator::Subtract);)
-    part = (innermost = part)->operands[0];
-  if (!innermost || !(*innermost)[0].is(Kind::Load) || !sameExpr((*innermost)[0][0], place) ||
-      innermost->op != Operator::Add || !place.span.exact || !(*innermost)[0].span.exact ||
-      innermost->span.begin != sum.span.begin || place.type->bytes < 4)
-    return {};
-  Span between = {place.span.file, place.span.end, (*innermost)[0].span.end, true};
-  size_t plus = place.span.file->text.find_first_not_of(' ', between.end);
-  if (place.span.file->text[plus] != '+' ||
-      between.text().find('(') < between.text().size() - (*innermost)[0].span.text().size())
-    return {};
-  between.end = plus + 1;
-  return {{"write it with '+='", {{between, " +="}}}};
-}
-
 } // namespace pwadvise::patterns

@@ -58,13 +58,17 @@ std::optional<Obstacle> guardScatters(Context &context, Verdict &verdict) {
 std::optional<Obstacle> prepareReplay(Context &context, Verdict &verdict) {
   const Nest &nest = verdict.nest;
   verdict.replay.scratch = verdict.survey.slice.scratch;
-  Slicer slicer(context, nest, verdict.replay, Slicer::Time::AfterFailure);
+
   for (const Failure &failure : nest.failures) {
     if (failure.isExcluded || verdict.survey.slice.failures.contains(failure.branch)) continue;
-    if (!nest.root().counter->variable || !slicer.keep(failure))
+    Slice replay = verdict.replay;
+    if (nest.root().counter->variable &&
+        Slicer(context, nest, replay, Slicer::Time::AfterFailure).keep(failure))
+      verdict.replay = replay;
+    else if (!lookFor(context, nest, failure, verdict.survey))
       return Obstacle{
           "early-exit",
-          "it can end the program, and what leads to that cannot be computed again afterwards",
+          "it can end the program, and what leads to that cannot be computed on its own",
           {{failure.branch->span, "here"}},
           /*isProved=*/true,
           "make the check in a loop of its own"};

@@ -10,12 +10,10 @@ namespace pwadvise::analysis {
 struct Context {
   explicit Context(const Program &program) : program(program), usage(program) {}
 
-  const Expr &loadOf(const Variable &variable) {
-    const Expr &name = madeExpressions.emplace_back(
-        Expr{.kind = Expr::Kind::Variable, .type = variable.type, .variable = &variable});
-    return madeExpressions.emplace_back(
-        Expr{.kind = Expr::Kind::Load, .type = variable.type, .operands = {&name}});
-  }
+  const Expr &loadOf(const Variable &variable);
+
+  /// `expr` with the loads of some variables replaced.
+  const Expr &substituted(const Expr &expr, const std::map<const Variable *, const Expr *> &values);
 
   const Program &program;
   Usage usage;

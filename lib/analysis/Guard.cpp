@@ -47,15 +47,15 @@ std::vector<Formula> Guard::formulas() const {
 std::vector<std::string> testsOf(const Guard &guard) {
   std::vector<std::string> tests;
   std::vector<Formula> parts = conjunctsOf(guard.condition);
-  for (const Formula &part : parts) {
-    bool isAlone = parts.size() + guard.findings.size() + guard.disjoint.size() == 1;
+  bool isAlone = parts.size() + guard.findings.size() + guard.disjoint.size() == 1;
+  for (const Formula &part : parts)
     tests.push_back(isAlone || disjunctsOf(part).size() == 1 ? textOf(part) : operandTextOf(part));
-  }
   llvm::append_range(tests, guard.findings);
   for (const Guard::Pair &pair : guard.disjoint) {
     std::string apart =
         "PW_DISJOINT(" + rangeTextOf(pair.one) + ", " + rangeTextOf(pair.other) + ")";
-    tests.push_back(pair.mayBeSame ? "(" + apart + " || " + samenessOf(pair) + ")" : apart);
+    if (pair.mayBeSame) apart += " || " + samenessOf(pair);
+    tests.push_back(pair.mayBeSame && !isAlone ? "(" + apart + ")" : apart);
   }
   return tests;
 }

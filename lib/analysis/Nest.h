@@ -157,6 +157,8 @@ struct Nest {
   /// named there.
   std::map<const Expr *, const Symbol *> invariants;
   std::set<const Expr *> fixedPlaces;
+  std::set<const Symbol *>
+      invariantValues; ///< In any call of a function, where `invariants` has the last.
   /// Entry values that are safe to compute only where the nest itself computes them.
   std::vector<std::pair<const Symbol *, Formula>> readIf;
   /// What is known of varying symbols: the index of the access that loads one, or its value.

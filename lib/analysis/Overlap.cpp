@@ -44,6 +44,25 @@ const Expr *ownerOf(const Base &base) {
   return isOwned ? (*pointer)[0].operands[0] : nullptr;
 }
 
+/// Whether `others` cannot be to the elements that a container owns: they are to the object that
+/// holds the container, to another type of number, or to members where the elements have none.
+bool lieOutside(const Accesses &others, const Accesses &elements) {
+  const Base &owned = elements.front()->base, &base = others.front()->base;
+  const Expr *holder = ownerOf(owned);
+  if (!holder) return false;
+  while (holder->field) holder = holder->operands[0];
+  if (holder->is(Expr::Kind::Element) && holder->operands.size() == 1 && base.pointer &&
+      base.variable() && loadedVariable((*holder)[0]) == base.variable() &&
+      (base.variable()->isThis() || base.variable()->type->isReference))
+    return true;
+  const Type &element = *owned.pointer->type->element;
+  return element.isScalar() && llvm::all_of(others, [&](const Access *access) {
+           const Expr &place = *access->place;
+           return !mayShareStorage(element, *place.type) ||
+                  (element.bytes > 1 && place.field && !place.type->isFloating());
+         });
+}
+
 /// Whether two containers are different objects.
 bool areDifferent(const Context &context, const Expr &a, const Expr &b, const Stmt &at) {
   if (a.field && b.field)
@@ -84,6 +103,7 @@ Separation separationOf(const Context &context, const Nest &nest, const Accesses
       areDifferent(context, *ownerOf(first.rows->table), *ownerOf(second.rows->table),
                    *nest.root().stmt))
     return Separation::Apart;
+  if (lieOutside(a, b) || lieOutside(b, a)) return Separation::Apart;
   auto isWholeObject = [](const Access *access) {
     return access->place->type->is(Type::Kind::Record);
   };

@@ -194,22 +194,30 @@ bool Slicer::isSpoiltBy(const Access &write, const Access &read) const {
 }
 
 bool Slicer::seesSameValue(const Access &read) {
-  if (read.base.depth > 0 || read.base.isUnknown()) return false;
+  if (read.base.depth > 0 || (read.base.pointer && read.base.pointer->depth > 0)) return false;
   auto own = llvm::find_if(groups, [&](const auto &group) { return group.first == read.base; });
   for (const auto &[base, accesses] : groups)
     for (const Access *write : accesses) {
       if (!write->isWrite) continue;
       if (base == read.base && isSpoiltBy(*write, read)) return false;
-      slice.mayReadStale |=
-          time == Time::Before && base != read.base &&
-          write->place->type->kind == read.place->type->kind &&
-          write->place->type->bytes == read.place->type->bytes &&
-          separationOf(context, nest, own->second, accesses) == Separation::Unknown;
+      bool mayBeStale = time == Time::Before && base != read.base &&
+                        write->place->type->kind == read.place->type->kind &&
+                        write->place->type->bytes == read.place->type->bytes &&
+                        separationOf(context, nest, own->second, accesses) == Separation::Unknown;
+      if (mayBeStale)
+        slice.stale = std::max(slice.stale, read.place->type->isFloating() ? Slice::Data::Floats
+                                                                           : Slice::Data::Any);
     }
-  slice.readsIndirectly |=
-      read.domain.mentions(isVarying) ||
-      llvm::any_of(read.path, [](const Step &step) { return step.index.mentions(isVarying); });
-  return !slice.mayReadStale || !slice.readsIndirectly;
+  auto isComputed = [&](const Symbol &symbol) {
+    return isVarying(symbol) && !nest.loads.contains(&symbol);
+  };
+  for (const Step &step : read.path) {
+    if (step.index.mentions(isVarying))
+      slice.tolerated = std::min(slice.tolerated, Slice::Data::Floats);
+    if (step.index.mentions(isComputed)) slice.tolerated = Slice::Data::None;
+  }
+  if (read.domain.mentions(isVarying)) slice.tolerated = Slice::Data::None;
+  return slice.stale <= slice.tolerated;
 }
 
 } // namespace pwadvise::analysis

@@ -20,9 +20,10 @@ struct Slice {
   std::set<const Variable *> scratch;
 
   /// A dry run comes before the test for overlap, and a value that the nest would have replaced
-  /// could take it outside an array. So these two must not both be true.
-  bool mayReadStale = false;
-  bool readsIndirectly = false;
+  /// could take it outside an array. So no more may be stale than its reads tolerate.
+  enum class Data { None, Floats, Any };
+  Data stale = Data::None;
+  Data tolerated = Data::Any;
 };
 
 /// Adds statements to a slice, with all that they depend on. Each step says whether it could, and

@@ -22,18 +22,16 @@ bool attempt(Context &context, const Nest &nest, Slice &slice,
   return true;
 }
 
-/// The dry run stops where the nest would fail, since the subscripts from there on may be wild.
-bool stopAtFailures(Context &context, const Nest &nest, Survey &survey) {
-  for (const Failure &failure : nest.failures) {
-    if (failure.isExcluded) continue;
-    if (attempt(context, nest, survey.slice,
-                [&](Slicer &slicer) { return slicer.keep(failure); })) {
-      if (survey.failed.empty()) survey.failed = survey.nameFor(nest, "would_fail");
-    } else if (failure.guardsIndices) {
-      return false;
-    }
-  }
-  return true;
+/// The dry run stops where the nest would fail, if the subscripts from there on may be wild.
+bool stopAtFailures(Context &context, const Nest &nest, const Accesses &accesses, Survey &survey) {
+  auto isComputed = [&](const Access *access) {
+    return access->path[0].index.mentions(
+        [&](const Symbol &symbol) { return isVarying(symbol) && !nest.loads.contains(&symbol); });
+  };
+  return llvm::all_of(nest.failures, [&](const Failure &failure) {
+    return failure.isExcluded || (!failure.guardsIndices && llvm::none_of(accesses, isComputed)) ||
+           lookFor(context, nest, failure, survey);
+  });
 }
 
 bool probeAll(Context &context, const Nest &nest, const Accesses &accesses, Survey &survey,
@@ -43,15 +41,22 @@ bool probeAll(Context &context, const Nest &nest, const Accesses &accesses, Surv
     if (own && !llvm::is_contained(survey.traces, *own)) survey.traces.push_back(*own);
     return own.has_value();
   };
+  auto isCovered = [&](const Access *access) {
+    return std::any_of(accesses.begin(), llvm::find(accesses, access), [&](const Access *earlier) {
+      return earlier->loop == access->loop && earlier->path[0] == access->path[0] &&
+             context.solver.implies(access->domain, earlier->domain);
+    });
+  };
   return llvm::all_of(
              accesses,
              [&](const Access *access) {
-               return attempt(context, nest, survey.slice,
+               return isCovered(access) ||
+                      attempt(context, nest, survey.slice,
                               [&](Slicer &slicer) { return slicer.probe(*access, opening); }) ||
                       (mayTrace && attempt(context, nest, survey.slice,
                                            [&](Slicer &slicer) { return trace(slicer, *access); }));
              }) &&
-         stopAtFailures(context, nest, survey);
+         stopAtFailures(context, nest, accesses, survey);
 }
 
 } // namespace
@@ -92,6 +97,13 @@ OrObstacle<Footprint> measure(Context &context, const Nest &nest, const Accesses
                       " that it might touch could go outside the array",
                   {{footprint->overreach->place->span,
                     "whether this happens depends on what the loop computes"}}};
+}
+
+bool lookFor(Context &context, const Nest &nest, const Failure &failure, Survey &survey) {
+  if (!attempt(context, nest, survey.slice, [&](Slicer &slicer) { return slicer.keep(failure); }))
+    return false;
+  if (survey.failed.empty()) survey.failed = survey.nameFor(nest, "would_fail");
+  return true;
 }
 
 std::optional<std::string> testDistinctness(Context &context, const Nest &nest,

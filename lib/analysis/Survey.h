@@ -34,7 +34,9 @@ struct Survey {
   TraceNames names;
   std::vector<std::string> takenNames;
 
-  bool isEmpty() const { return ranges.empty() && rowLists.empty() && claims.empty(); }
+  bool isEmpty() const {
+    return ranges.empty() && rowLists.empty() && claims.empty() && failed.empty();
+  }
   bool measures(const Base &base) const;
   /// A name for one more variable, of the survey's or of the rewrite's.
   std::string nameFor(const Nest &nest, const std::string &stem);
@@ -44,6 +46,9 @@ struct Survey {
 /// to measure it; that fails if the subscripts depend on what the nest writes.
 OrObstacle<Footprint> measure(Context &context, const Nest &nest, const Accesses &accesses,
                               const Formula &assumed, Survey &survey, bool mayOverreach);
+
+/// Extends `survey` to see whether the nest would reach `failure`, if it can.
+bool lookFor(Context &context, const Nest &nest, const Failure &failure, Survey &survey);
 
 /// Extends `survey` to see whether two iterations use one outermost subscript, and returns the test
 /// that they do not.

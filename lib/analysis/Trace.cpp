@@ -61,10 +61,9 @@ private:
     auto load = nest.loads.find(&symbol);
     if (load == nest.loads.end()) return isLost = true;
     const Access &read = nest.accesses[load->second];
-    const Variable *variable = (read.base.rows ? read.base.rows->table : read.base).isUnknown()
-                                   ? nullptr
-                                   : read.base.variable();
-    if (!slicer.seesSameValue(read) ||
+    const Variable *variable = read.base.variable();
+    if ((read.base.rows ? read.base.rows->table : read.base).isUnknown() ||
+        !slicer.seesSameValue(read) ||
         (variable && !context.usage.isNameable(*variable, *nest.root().stmt)))
       return isLost = true;
     std::vector<Step> path = read.path;

@@ -20,20 +20,7 @@ bool isRisky(const Expr &part) {
 
 /// `expr` with each parameter or local that merely renames a value from outside replaced by that.
 const Expr &Walker::inOuterNames(const Expr &expr) {
-  if (auto known = definitions.find(loadedVariable(expr)); known != definitions.end())
-    return *known->second;
-  std::vector<const Expr *> operands = expr.operands;
-  for (const Expr *&operand : operands) operand = &inOuterNames(*operand);
-  if (operands == expr.operands) return expr;
-  if (expr.is(Kind::Element) && operands.size() == 1 && operands[0]->is(Kind::Address))
-    return (*operands[0])[0];
-  Expr &copy = context.madeExpressions.emplace_back(expr);
-  copy.operands = std::move(operands);
-  copy.span.exact = false;
-  copy.accessor = nullptr;
-  if (copy.is(Kind::Element))
-    copy.isImplicit = copy.operands.size() == 1 && copy[0].type->isReference;
-  return copy;
+  return context.substituted(expr, definitions);
 }
 
 void Walker::define(const Variable &variable, const Value &value, const Expr *source) {

@@ -79,7 +79,14 @@ bool Walker::require(const Formula &condition, const Expr &source, const std::st
 Value Walker::unknown(const Type &type, unsigned depth, const Expr *source) {
   if (!type.isIntegral() && !type.isPointer()) return {.depth = depth};
   const Symbol *symbol = source && depth == 0 ? nameOnEntry(*source) : nullptr;
-  if (!symbol) symbol = &context.symbols.fresh(Symbol::Kind::Varying, &type, depth);
+  if (!symbol) {
+    Symbol &unnamed = context.symbols.fresh(Symbol::Kind::Varying, &type, depth);
+    // A private container cannot be named, but still owns its elements.
+    if (source && depth == 0 && source->is(Kind::Load) && (*source)[0].field &&
+        (*source)[0].field->ownsTarget)
+      unnamed.expr = &inOuterNames(*source);
+    symbol = &unnamed;
+  }
   if (type.isIntegral()) return {.number = *symbol, .depth = depth};
   return {.target = Place{{.pointer = symbol}, {{}}, type.element}, .depth = depth};
 }
@@ -145,7 +152,7 @@ Value Walker::evaluateBinary(const Expr &expr) {
 
 Value Walker::convert(const Value &value, const Type &from, const Type &to, const Expr *source) {
   if (value.target && to.isPointer() && value.target->type &&
-      value.target->type->identity == to.element->identity)
+      value.target->type->isKindOf(*to.element))
     return value;
   if (!value.number || !to.isIntegral()) return unknown(to, value.depth, source);
   if (to.holds(from))

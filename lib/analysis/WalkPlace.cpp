@@ -170,7 +170,7 @@ Value Walker::load(const Place &place, const Expr &source, const Expr *loading) 
     if (mayWrite(writes[loop->stmt], place)) deepest = loop->depth;
   if (const Symbol *symbol =
           loading && deepest == 0 && source.type->isScalar() ? nameOnEntry(*loading) : nullptr)
-    nest.invariants[loading] = symbol;
+    nest.invariantValues.insert(nest.invariants[loading] = symbol);
   Value value = unknown(*source.type, deepest, loading);
   if (value.target && access < nest.accesses.size())
     nest.followed[access] = value.target->base.pointer;

@@ -20,6 +20,12 @@ const Stmt *switchOf(const Stmt &label) {
   return owner;
 }
 
+bool isOnFloats(const Expr &test) {
+  return test.type->isFloating() ||
+         (!test.operands.empty() && !test.is(Expr::Kind::Load) &&
+          llvm::all_of(test.operands, [](const Expr *operand) { return isOnFloats(*operand); }));
+}
+
 /// `a || b`, with what they share said once.
 std::pair<Formula, Formula> factored(const Formula &a, const Formula &b) {
   std::vector<Formula> first = conjunctsOf(a), second = conjunctsOf(b);
@@ -133,10 +139,7 @@ bool Walker::walkArm(const Stmt &arm, const Formula &condition) {
   } else if (!frames.empty() || !state.reach.mentions(isVarying)) {
     return walk(arm), false;
   } else {
-    failure.guardsIndices =
-        !condition.mentions(isVarying) || condition.mentions([&](const Symbol &symbol) {
-          return isVarying(symbol) && (symbol.type || nest.meanings.contains(&symbol));
-        });
+    failure.guardsIndices = !condition.mentions(isVarying) || !isOnFloats(*arm.parent->expr);
     llvm::SaveAndRestore inStatement(statement, &arm);
     for (const Expr *reported : valuesReportedBy(arm)) evaluate(*reported);
     llvm::append_range(failure.reads, llvm::drop_begin(nest.accesses, failure.position));

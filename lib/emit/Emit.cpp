@@ -2,6 +2,7 @@
 
 #include "emit/KernelWriter.h"
 #include "emit/Support.h"
+#include "emit/Variants.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -11,7 +12,9 @@ namespace pwadvise::emit {
 
 bool areWrittenAlike(const plan::Kernel &a, const plan::Kernel &b) {
   auto textOf = [](const plan::Kernel &kernel) {
-    return applied(kernel.loop().function->span, KernelWriter(kernel).edits());
+    std::string text = applied(kernel.loop().function->span, KernelWriter(kernel).edits());
+    for (const plan::Variant &variant : kernel.variants) text += bodyOf(variant);
+    return text;
   };
   return &a == &b || textOf(a) == textOf(b);
 }
@@ -23,6 +26,7 @@ std::vector<Edit> editsFor(const plan::Plan &plan, const SourceFile &file) {
   std::map<std::pair<unsigned, std::string>, Edit> links;
   std::set<unsigned> written; // A template has a kernel for each instantiation.
 
+  std::set<unsigned> flattened;
   for (const plan::Kernel &kernel : plan.kernels) {
     KernelWriter writer(kernel);
     const Directives &model = writer.model();
@@ -43,18 +47,23 @@ std::vector<Edit> editsFor(const plan::Plan &plan, const SourceFile &file) {
     }
     if (kernel.loop().span.file != &file) continue;
     if (written.insert(kernel.loop().span.begin).second) llvm::append_range(edits, writer.edits());
+    if (kernel.inlinesCallees) flattened.insert(kernel.loop().function->signature.start.begin);
     for (const auto &[global, user] : kernel.deviceGlobals)
       links.emplace(std::pair(user->span.begin, global->name),
                     Layout(user->span, user->span).insert(model.link(*global)));
   }
-  // At one offset, support comes first, then links, then the rest. A global is linked only once.
+  // At one offset, support comes first, then variants, links and the rest. A global is linked only
+  // once.
   std::vector<Edit> all;
   if (std::optional<Edit> support = defineSupport(plan, file)) all.push_back(*support);
+  llvm::append_range(all, defineVariants(plan, file));
   std::set<std::string> linked;
   for (const auto &[key, edit] : links)
     if (linked.insert(key.second).second) all.push_back(edit);
   llvm::append_range(all, edits);
   llvm::append_range(all, llvm::make_second_range(routines));
+  for (unsigned start : flattened)
+    all.push_back({pointAt(file, start), "__attribute__((flatten)) "});
   return all;
 }
 

@@ -94,6 +94,26 @@ std::string Layout::test(const std::vector<std::string> &tests, unsigned levels)
   return fill(pieces, levels, "");
 }
 
+std::string Layout::list(const std::string &opening, const std::vector<std::string> &items,
+                         const std::string &closing) const {
+  std::vector<std::string> pieces = items;
+  if (pieces.empty()) return opening + closing;
+  for (std::string &piece : pieces) piece += &piece == &pieces.back() ? closing : ",";
+  pieces.front().insert(0, opening);
+  return fill(pieces, 0, "");
+}
+
+unsigned Layout::startOfComments() const {
+  const SourceFile &file = *statement.file;
+  unsigned start = statement.begin;
+  for (const Span &comment : llvm::reverse(file.comments))
+    if (comment.end <= start && file.text.find_first_not_of(" \t\r\n", comment.end) == start &&
+        file.positionOf(comment.end).line + 1 == file.positionOf(start).line &&
+        file.startOfLine(comment.begin) + indent.size() == comment.begin)
+      start = comment.begin;
+  return start;
+}
+
 std::string Layout::shifted(const std::string &text, unsigned levels) const {
   std::string out, shift = nextLine(levels).substr(newline.size() + indent.size());
   bool hasRawString = text.find("R\"") != std::string::npos;

@@ -33,6 +33,13 @@ public:
   std::string pragma(const Directive &directive, unsigned levels = 0) const;
   /// `if (a && b)`, likewise.
   std::string test(const std::vector<std::string> &tests, unsigned levels = 0) const;
+  /// `opening`, the items with commas between them, and `closing`, likewise.
+  std::string list(const std::string &opening, const std::vector<std::string> &items,
+                   const std::string &closing) const;
+
+  /// Where the comments begin that have the lines just above the statement to themselves.
+  unsigned startOfComments() const;
+
   /// `text`, with all lines but the first moved right, unless that could change its meaning.
   std::string shifted(const std::string &text, unsigned levels) const;
   /// `opening {`, the lines one step to the right, and `}`.

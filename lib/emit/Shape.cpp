@@ -71,7 +71,9 @@ private:
     std::string turns = operandTextOf(shape.turns);
     out.blockHeader = counting(shape.block, "0", blocks);
     out.header = counting(shape.turn->name, formatv("{0} * {1} / {2}", turns, shape.block, blocks),
-                          formatv("{0} * ({1} + 1) / {2}", turns, shape.block, blocks));
+                          shape.end);
+    out.blockStart.push_back(
+        formatv("const long {3} = {0} * ({1} + 1) / {2};", turns, shape.block, blocks, shape.end));
     for (const plan::Partial &partial : shape.partials)
       partial.section ? writeArray(partial) : writeScalar(partial);
     for (const plan::SelectionPlan &selection : shape.selections) writeSelection(selection);

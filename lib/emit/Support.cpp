@@ -34,6 +34,16 @@ constexpr const char *Cover = R"(
   } while (0)
 )";
 
+constexpr const char *Range = R"(
+/* The n elements at p, for a range-based loop. */
+#define PW_RANGE(p, n) pw_range<decltype(p)>{p, p + n}
+template <class pw_pointer> struct pw_range {
+  pw_pointer first, last;
+  __attribute__((always_inline)) pw_pointer begin() const { return first; }
+  __attribute__((always_inline)) pw_pointer end() const { return last; }
+};
+)";
+
 constexpr const char *Resize = R"(
 /* realloc, which ends the program if there is no memory. */
 #define PW_RESIZE(p, bytes) pw_or_abort(__builtin_realloc(p, (bytes) + 1))
@@ -168,6 +178,7 @@ constexpr std::array Pieces = {
           Disjoint},
     Piece{"PW_COVER", [](const plan::Kernel &kernel) { return !kernel.survey.ranges.empty(); },
           Cover},
+    Piece{"PW_RANGE", [](const plan::Kernel &kernel) { return kernel.hasRanges; }, Range},
     Piece{"PW_RESIZE", allocates, Resize},
     Piece{"PW_CLAIM", [](const plan::Kernel &kernel) { return !kernel.survey.claims.empty(); },
           Claims},

@@ -1,7 +1,7 @@
 add_layer(frontend
   SOURCES Accessors.cpp Annotations.cpp Declarations.cpp Frontend.cpp Library.cpp Locations.cpp LowerCall.cpp
           LowerExpr.cpp LowerLibrary.cpp LowerStmt.cpp
-          PreprocessorLog.cpp
+          PreprocessorLog.cpp Scopes.cpp
   USES pwadvise-model deps::clang)
 target_compile_definitions(pwadvise-frontend PRIVATE
   CLANG_RESOURCE_DIRECTORY="${LLVM_PREFIX}/lib/clang/${LLVM_VERSION_MAJOR}")

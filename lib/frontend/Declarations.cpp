@@ -114,6 +114,7 @@ const Type *Lowering::typeOf(clang::QualType type) {
   }
   out.needsLongDouble =
       out.isScalar() && !out.isPointer() && out.bytes > (out.is(Type::Kind::Complex) ? 16 : 8);
+  if (clang::QualType base = plainBaseOf(type); !base.isNull()) out.base = typeOf(base);
   out.isIterator = out.isPointer() && type->isRecordType();
   if (out.isPointer())
     out.element = typeOf((out.isIterator ? pointerIn(type) : type)->getPointeeType());
@@ -170,6 +171,8 @@ Variable *Lowering::variableOf(const clang::VarDecl &decl) {
                                                           : Static;
   variable->isExternal = isShared && !decl.isStaticLocal();
   variable->isDefined = decl.hasLocalStorage() || decl.isStaticLocal();
+  variable->isFolded = context.getLangOpts().CPlusPlus && decl.getType()->isArithmeticType() &&
+                       decl.isUsableInConstantExpressions(context);
   variable->isRegister = decl.getStorageClass() == clang::SC_Register;
   variable->isExposed = decl.hasAttr<clang::AliasAttr>() || decl.hasAttr<clang::AsmLabelAttr>() ||
                         decl.hasAttr<clang::CleanupAttr>() || decl.hasAttr<clang::BlocksAttr>();
@@ -216,6 +219,7 @@ const Field *Lowering::fieldOf(const clang::FieldDecl &decl) {
   *field = {decl.getNameAsString(), decl.isBitField() || decl.getParent()->isUnion()};
   if (decl.getAccess() == clang::AS_private || decl.getAccess() == clang::AS_protected) {
     field->privateTo = typeOf(context.getRecordType(decl.getParent()))->identity;
+    field->isProtected = decl.getAccess() == clang::AS_protected;
     field->getters = gettersOf(decl);
   }
   return field;
@@ -310,6 +314,7 @@ void Lowering::define(const clang::FunctionDecl &decl) {
   function->library.reset();
   function->isUnusedTemplate = decl.isTemplated();
   function->span = locations.spanOf(decl.getSourceRange());
+  function->signature = signatureOf(decl);
   auto *method = dyn_cast<clang::CXXMethodDecl>(&decl);
   if (method && method->isImplicitObjectMemberFunction() && !function->isLambda) {
     cursor.self = &program.variables.emplace_back(Variable{.name = "this",

@@ -356,6 +356,15 @@ const Expr *Lowering::lowerCast(const clang::CastExpr &expr) {
   switch (expr.getCastKind()) {
   case clang::CK_LValueToRValue: return lowerValue(operand);
   case clang::CK_ArrayToPointerDecay: return &newExpr(Kind::Decay, expr, {lower(operand)});
+  case clang::CK_DerivedToBase:
+  case clang::CK_UncheckedDerivedToBase: {
+    // The base's fields are taken for the derived class's own.
+    const Type *from = typeOf(operand->getType()), *to = typeOf(expr.getType());
+    bool isPlain =
+        isa<clang::ImplicitCastExpr>(expr) &&
+        (from->isPointer() ? from->element->isKindOf(*to->element) : from->isKindOf(*to));
+    return isPlain ? lower(operand) : &opaque(expr, "a conversion to a base class");
+  }
   case clang::CK_NoOp:
   case clang::CK_ConstructorConversion:
   case clang::CK_UserDefinedConversion:

@@ -240,6 +240,7 @@ void Lowering::fillRangeLoop(Stmt &out, const clang::CXXForRangeStmt &loop) {
 
   out.kind = Kind::Loop;
   out.form = Stmt::LoopForm::Range;
+  out.range = locations.spanOf(range.getSourceRange());
   out.name = locations.spanOf({element.getBeginLoc(), element.getLocation()}).text();
   out.init = block(near, [&]() -> std::vector<const Stmt *> {
     return {&declaration(next, elements->start),

@@ -58,6 +58,10 @@ private:
   const Expr *lowerInitialiser(const clang::CXXCtorInitializer &member);
   std::optional<LibraryRole> libraryRoleOf(const clang::FunctionDecl &decl) const;
 
+  // Scopes.cpp
+  const Scope *scopeOf(const clang::DeclContext &context);
+  Signature signatureOf(const clang::FunctionDecl &decl);
+
   // LowerStmt.cpp
   Stmt *lower(const clang::Stmt *stmt);
   void fill(Stmt &out, const clang::Stmt &stmt);
@@ -132,6 +136,7 @@ private:
   llvm::DenseMap<const clang::Decl *, Variable *> variables;
   llvm::DenseMap<const clang::Decl *, Function *> functions;
   llvm::DenseMap<const clang::Decl *, Field *> fields;
+  llvm::DenseMap<const clang::DeclContext *, const Scope *> scopes;
 
   /// Where lowering stands.
   struct Cursor {
@@ -147,6 +152,9 @@ Operator operatorOf(clang::BinaryOperatorKind opcode);
 bool isStandardComplex(clang::QualType type);
 /// The pointer that an iterator of a vector or a span holds, or a null type.
 clang::QualType pointerIn(clang::QualType iterator);
+/// What `Type::base` is for a class, or a null type.
+clang::QualType plainBaseOf(clang::QualType type);
+
 std::vector<Getter> gettersOf(const clang::FieldDecl &field);
 
 } // namespace pwadvise::frontend

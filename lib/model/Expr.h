@@ -139,6 +139,9 @@ std::string postfixSpellingOf(const Expr &expr);
 /// The same, with `names` for some of its parts, and with the bodies of accessors for their calls.
 std::string expansionOf(const Expr &expr, const std::map<const Expr *, std::string> &names);
 
+/// The same, where no operator stands beside it.
+std::string bareExpansionOf(const Expr &expr, const std::map<const Expr *, std::string> &names);
+
 /// Whether the text that is rebuilt for `expr` keeps to what code in `user` has access to.
 bool isAccessible(const Expr &expr, const Function &user);
 

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <set>
 
 namespace pwadvise {
 
@@ -17,6 +18,7 @@ struct Variable {
   bool isExternal = false; ///< Files that were not given may name it.
   bool isDefined = true;
   bool isRegister = false;
+  bool isFolded = false; ///< A C++ constant, whose value is built into the code that loads it.
   /// Another name may denote its storage, or code that the model omits may use it.
   bool isExposed = false;
   const Stmt *declaration = nullptr; ///< Of a variable declared in a block.
@@ -53,6 +55,24 @@ struct LibraryRole {
   bool runsOnDevices = false;
 };
 
+/// A class or a namespace of the program's own.
+struct Scope {
+  bool isClass = false;
+  /// The names that mean something here, without an object, and not at file scope.
+  std::set<std::string> names;
+  bool hasOtherNames = false; ///< Through `using namespace`.
+};
+
+/// What it takes to write another function like this one.
+struct Signature {
+  Span start; ///< Where an attribute can go.
+  std::string result;
+  std::vector<Span> parameters;   ///< Without their defaults, and without `this`.
+  const Scope *scope = nullptr;   ///< In which the body's names are looked up; none for the file's.
+  const Scope *written = nullptr; ///< In which the definition stands.
+  bool isTemplate = false;        ///< It has template parameters of its own.
+};
+
 struct Function {
   std::string name;
   Span span;            ///< The whole definition.
@@ -63,6 +83,7 @@ struct Function {
   std::optional<LibraryRole> library;
   std::vector<Assumption> assumptions;
   std::vector<Span> declarations;
+  Signature signature;
   bool isMain = false;
   bool isLambda = false;
   bool isExternal = false;
@@ -71,6 +92,12 @@ struct Function {
   bool isInstantiation = false;
   bool isUnusedTemplate = false; ///< Its types are not known, so its body is only an outline.
   bool hasIndirectCallers = false;
+
+  /// The definition, with any `template <...>` before it.
+  Span withTemplateHead() const {
+    auto whole = std::ranges::find_if(declarations, [&](Span each) { return each.contains(span); });
+    return whole == declarations.end() ? span : *whole;
+  }
 
   const Assumption *purity() const {
     auto found = std::ranges::find(assumptions, Assumption::Kind::Pure, &Assumption::kind);
@@ -84,6 +111,13 @@ struct Function {
   bool has(LibraryRole::Effect effect) const { return library && library->effect == effect; }
 };
 
+inline bool canUse(const Function &user, const Field &field) {
+  if (field.privateTo.empty() || field.privateTo == user.memberOf) return true;
+  const Variable *self = user.parameters.empty() ? nullptr : user.parameters.front();
+  return field.isProtected && self && self->isThis() &&
+         self->type->element->isKindOf({.identity = field.privateTo});
+}
+
 /// Every file that was given, as one program. Things with external linkage appear once; each
 /// instantiation of a template is a function of its own.
 struct Program {
@@ -93,6 +127,7 @@ struct Program {
   std::deque<SourceFile> files;
   std::deque<Type> types;
   std::deque<Field> fields;
+  std::deque<Scope> scopes;
   std::deque<Variable> variables;
   std::deque<Function> functions;
   std::deque<Expr> expressions;

@@ -187,9 +187,13 @@ std::string expansionOf(const Expr &expr, const Names &names) {
   return Speller{&names}.operand(expr);
 }
 
+std::string bareExpansionOf(const Expr &expr, const Names &names) {
+  return expr.op == Operator::Comma ? expansionOf(expr, names) : Speller{&names}.print(expr).text;
+}
+
 bool isAccessible(const Expr &expr, const Function &user) {
   if (auto [getter, object] = getterFor(expr); getter) return isAccessible(*object, user);
-  if (expr.field && !expr.field->privateTo.empty() && expr.field->privateTo != user.memberOf &&
+  if (expr.field && !canUse(user, *expr.field) &&
       !(expr.span.exact && !expr.accessor && user.span.contains(expr.span)))
     return false;
   return llvm::all_of(expr.operands, [&](const Expr *part) { return isAccessible(*part, user); });

@@ -30,6 +30,7 @@ struct Stmt {
   Span span;    ///< With the closing semicolon.
   Span keyword; ///< The first token.
   Span header;  ///< Of a `for` or a `while`: up to its closing parenthesis.
+  Span range;   ///< What a range-based loop goes through.
   bool hasBraces = false;
   /// A loop's header is spelled as OpenMP and OpenACC compilers expect, with no extra parentheses.
   bool hasPlainHeader = false;

@@ -27,6 +27,7 @@ struct Type {
   bool isPlainData = true;       ///< Copying its bytes copies it.
   bool needsLongDouble = false;  ///< It is or holds a number wider than 64 bits.
   const Type *element = nullptr; ///< Of a pointer or an array.
+  const Type *base = nullptr;    ///< Of a class that has only one, and hides none of its data.
   const Expr *extent = nullptr;  ///< Of an array, as declared.
 
   bool is(Kind other) const { return kind == other; }
@@ -36,6 +37,11 @@ struct Type {
   bool isFloating() const { return is(Kind::Floating); }
   bool isScalar() const { return isIntegral() || isFloating() || isPointer() || is(Kind::Complex); }
   bool isUnsigned() const { return is(Kind::Integer) && !isSigned; }
+
+  /// Whether it is `other`, or a class derived from that.
+  bool isKindOf(const Type &other) const {
+    return identity == other.identity || (base && base->isKindOf(other));
+  }
 
   /// Whether this integral type has every value of `other`.
   bool holds(const Type &other) const {
@@ -59,6 +65,7 @@ struct Field {
   bool isSealed = false;      ///< Only a library class's own functions can reach it.
   bool ownsTarget = false;    ///< A pointer to memory that no other object of the class shares.
   std::string privateTo;      ///< The identity of its class, unless it is public.
+  bool isProtected = false;
   std::vector<Getter> getters;
 };
 

@@ -39,46 +39,8 @@ void aliasInvariants(Draft &draft, const Expr &expr, const std::set<const Expr *
   for (const Expr *operand : expr.operands) aliasInvariants(draft, *operand, wanted, isInAccessor);
 }
 
-/// Whether the text that `expr` is replaced with means the same at `stmt`.
-bool canExpand(const Draft &draft, const Expr &expr, const Stmt &stmt) {
-  if (draft.aliased.contains(&expr)) return true;
-  const Function &here = *stmt.function;
-  if (expr.field && !expr.span.exact && !expr.field->privateTo.empty() &&
-      expr.field->privateTo != here.memberOf)
-    return false;
-  if (expr.variable && !expr.span.exact && !stmt.contains(expr.variable->declaration) &&
-      !draft.context.usage.isNameable(*expr.variable, stmt.isLoop() ? *stmt.body : stmt))
-    return false;
-  // Inside the user's own text, a replacement needs a place.
-  auto hasPlace = [&](const Expr &part) {
-    return part.span.exact || !(part.accessor || draft.aliased.contains(&part));
-  };
-  return llvm::all_of(expr.operands, [&](const Expr *operand) {
-    return (!expr.span.exact || expr.accessor || hasPlace(*operand)) &&
-           canExpand(draft, *operand, stmt);
-  });
-}
+} // namespace
 
-bool findReplacements(Draft &draft, const Expr &expr, const Stmt &stmt) {
-  bool isAliased = draft.aliased.contains(&expr);
-  if (draft.replaced.contains(&expr) && !isAliased) return true;
-  bool isExpanded =
-      expr.accessor && (offloads(draft.kernel.target) || anyExpr(expr, [&](const Expr &part) {
-                          return draft.aliased.contains(&part);
-                        }));
-  if (!isAliased && !isExpanded)
-    return llvm::all_of(expr.operands, [&](const Expr *operand) {
-      return findReplacements(draft, *operand, stmt);
-    });
-  if (!expr.span.exact || !canExpand(draft, expr, stmt)) return false;
-  // A macro may repeat its argument.
-  std::vector<Edit> &edits = draft.kernel.replacements;
-  if (llvm::none_of(edits, [&](const Edit &known) { return known.span.overlaps(expr.span); }))
-    edits.push_back({expr.span, expansionOf(expr, draft.aliased)});
-  return true;
-}
-
-/// The words that a name for `expr` is made of: `u.values.data()` whichever getter spells it.
 std::string wordsFor(const Expr &expr) {
   if (expr.variable) return expr.variable->isThis() ? "own" : expr.variable->name;
   if (expr.operands.empty() ||
@@ -89,8 +51,6 @@ std::string wordsFor(const Expr &expr) {
                   : expr.operands.size() > 1 ? wordsFor(expr[1])
                                              : "");
 }
-
-} // namespace
 
 Alias &Draft::aliasFor(const Expr &expr) {
   for (Alias &known : kernel.aliases)
@@ -116,21 +76,9 @@ std::optional<Obstacle> chooseAliases(Draft &draft) {
         if (access->place->type->isScalar()) wanted.insert(access->place);
   forEachStmt(draft.kernel.loop(), [&](const Stmt &stmt) {
     for (const Expr *expr : {stmt.expr, stmt.step})
-      if (expr) aliasInvariants(draft, *expr, wanted, false);
+      if (expr) aliasInvariants(draft, *expr, wanted, isInRangeHeader(stmt));
   });
   return std::nullopt;
-}
-
-std::optional<Obstacle> chooseReplacements(Draft &draft) {
-  std::optional<Obstacle> found;
-  forEachStmt(draft.kernel.loop(), [&](const Stmt &stmt) {
-    for (const Expr *expr : {stmt.expr, stmt.step})
-      if (expr && !findReplacements(draft, *expr, stmt))
-        found = Obstacle{"unmappable",
-                         "an accessor or a member cannot be written out where it is used",
-                         {{expr->span, "here"}}};
-  });
-  return found;
 }
 
 } // namespace pwadvise::plan

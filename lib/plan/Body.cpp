@@ -16,6 +16,12 @@ std::optional<Obstacle> checkCopies(const Draft &draft) {
   std::vector<const Variable *> copies;
   for (const patterns::Scoped &scoped : draft.verdict.parallelism.scoped) {
     copies.push_back(scoped.variable);
+    // Clang 19 crashes on some of these.
+    if (scoped.variable->isExternal && scoped.variable->type->isArray() &&
+        scoped.sharing == patterns::Scoped::Sharing::LastPrivate)
+      return Obstacle{"last-value", "each thread would need its own " +
+                                        quote(scoped.variable->name) +
+                                        ", which other files can see"};
     if (isDevice && scoped.variable->isRegister &&
         scoped.sharing == patterns::Scoped::Sharing::Reduction)
       return unsupported(quote(scoped.variable->name) +

@@ -1,6 +1,7 @@
 #include "plan/Directives.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace pwadvise::plan {
 namespace {
@@ -88,6 +89,12 @@ Directives::Directives(const Program &program) {
     }
   for (const Function &function : program.functions)
     if (function.body && function.span.file) attach(function);
+  for (const SourceFile &file : program.files)
+    for (const Span &comment : file.comments)
+      if (llvm::StringRef name = comment.text();
+          name.consume_front(VariantMarker) && name.consume_back(" */"))
+        for (const Function &function : program.functions)
+          if (function.name == name) called.emplace(&function, comment);
 }
 
 void Directives::attach(const Function &function) {

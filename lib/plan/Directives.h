@@ -25,6 +25,9 @@ inline constexpr std::string_view ReplayMarker = "/* pwadvise: report the first 
 /// The comment before a function that rewritten loops use.
 inline constexpr std::string_view SupportMarker = "/* pwadvise: support */";
 
+/// The start of the comment before a function's variant, which goes on with the original's name.
+inline constexpr std::string_view VariantMarker = "/* pwadvise: for the device, a copy of ";
+
 /// The OpenMP and OpenACC directives that a program already has, and what they govern.
 class Directives {
 public:

@@ -81,7 +81,7 @@ std::vector<std::pair<Base, Accesses>> Draft::remainingAccesses() const {
   auto groups = sharedAccessesIn(nest(), nest().root());
   for (auto &[base, accesses] : groups)
     std::erase_if(accesses, [&](const Access *access) {
-      return replaced.contains(access->call ? access->call : access->place) ||
+      return replaced.contains(access->call) || replaced.contains(access->place) ||
              copiedBases.contains(access->base);
     });
   std::erase_if(groups, [](const auto &group) { return group.second.empty(); });

@@ -44,6 +44,18 @@ struct Routine {
   bool isByName = false;
 };
 
+/// A copy of a function that takes as parameters what the original reads from the host: globals,
+/// and the data of objects that cannot be copied.
+struct Variant {
+  const Function *function;
+  std::string name;
+  std::vector<Span> parameters; ///< Those of the original that it keeps.
+  std::vector<const Variable *> globals;
+  std::vector<std::pair<std::string, const Expr *>>
+      values;              ///< In terms of the original's parameters.
+  std::vector<Edit> edits; ///< Of the body.
+};
+
 /// What becomes of the branches that end the program.
 struct Failures {
   std::vector<const Stmt *> dropped; ///< The guard rules them out, and a device could not run them.
@@ -102,7 +114,10 @@ struct Kernel {
   /// The globals that its callees use. Each is linked, so that every kernel maps its current value.
   std::vector<std::pair<const Variable *, const Function *>> deviceGlobals;
   std::vector<Routine> routines;
-  std::vector<Note> notes; ///< For the report.
+  std::vector<Variant> variants; ///< Each after those that it calls.
+  bool inlinesCallees = false;   ///< Some of them cannot be marked as routines.
+  bool hasRanges = false;        ///< A range-based loop goes through a pointer and a count.
+  std::vector<Note> notes;       ///< For the report.
 
   analysis::Formula asserted = 1;
   analysis::Survey survey;
@@ -126,6 +141,13 @@ struct Draft {
 
   std::set<const Expr *> replaced; ///< What is no longer in the loop's text.
   std::map<const Expr *, std::string> aliased;
+  /// The calls that go to a variant, which of their arguments stay, and those that are added.
+  struct Redirection {
+    std::string name;
+    std::vector<const Expr *> kept;
+    std::vector<std::string> added;
+  };
+  std::map<const Expr *, Redirection> redirected;
   std::set<analysis::Base> copiedBases; ///< The kernel works on new arrays in their place.
   std::vector<Transfer> extraTransfers; ///< Of scalars that threads share, and of new arrays.
 

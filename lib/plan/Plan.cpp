@@ -29,6 +29,26 @@ std::optional<Obstacle> checkSize(Context &context, const Nest &nest) {
                                "--cost-model=off rewrites it anyway"};
 }
 
+/// A loop that only repeats the loops inside it, as a timing loop does, is parallel in name only.
+std::optional<Obstacle> checkRepetition(const Verdict &verdict) {
+  const Loop &root = verdict.nest.root();
+  bool isRepeated = llvm::any_of(verdict.nest.accesses, [&](const Access &write) {
+    if (!write.isWrite || write.base.depth > 0 || write.loop == &root || write.path.empty())
+      return false;
+    const patterns::Scoped *scoped =
+        write.base.object ? verdict.parallelism.find(*write.base.object) : nullptr;
+    return !scoped || scoped->sharing == patterns::Scoped::Sharing::LastPrivate;
+  });
+  auto followsRoot = [&](const Access &access) {
+    return llvm::any_of(access.path,
+                        [&](const Step &step) { return step.index.mentions(*root.index); });
+  };
+  if (!isRepeated || llvm::any_of(verdict.nest.accesses, followsRoot) ||
+      (root.counter->variable && mentions(*root.stmt->body, *root.counter->variable)))
+    return std::nullopt;
+  return Obstacle{"repetition", "it only repeats the loops inside it, on the same elements"};
+}
+
 /// Parallel regions do not nest, so a function that a kernel calls keeps its loops sequential.
 void dropCalledKernels(Plan &plan, const std::map<const Function *, const Expr *> &called) {
   std::erase_if(plan.kernels, [&](const Kernel &kernel) {
@@ -42,12 +62,56 @@ void dropCalledKernels(Plan &plan, const std::map<const Function *, const Expr *
   });
 }
 
+/// Whether `strict` tests all that `lax` does.
+bool testsAllOf(const Kernel &strict, const Kernel &lax) {
+  auto isIn = [](const Guard &part, Guard whole) {
+    // One more test keeps the parentheses that a lone test goes without.
+    Guard own = part;
+    own.findings.emplace_back(), whole.findings.emplace_back();
+    return llvm::all_of(testsOf(own), [&, all = testsOf(whole)](const std::string &test) {
+      return llvm::is_contained(all, test);
+    });
+  };
+  Guard either = strict.guard;
+  either.add(strict.offloadIf);
+  return isIn(lax.guard, strict.guard) && isIn(lax.offloadIf, either) &&
+         (strict.hasFallback || !lax.hasFallback);
+}
+
+/// One edit must be right for every instantiation of a template. If they differ only in their
+/// tests, all take the strictest.
+bool reconcile(std::vector<Kernel> &kernels, SameText sameText) {
+  auto areAlike = [&] {
+    return llvm::all_of(kernels,
+                        [&](const Kernel &each) { return sameText(each, kernels.front()); });
+  };
+  if (areAlike()) return true;
+  // Pointers that can be compared in one instantiation may differ in type in another.
+  for (Kernel &kernel : kernels) {
+    for (Guard *guard : {&kernel.guard, &kernel.offloadIf})
+      for (Guard::Pair &pair : guard->disjoint) pair.mayBeSame = false;
+    std::erase_if(kernel.regions, [](const Region &region) { return !region.condition.empty(); });
+  }
+  auto strictest = llvm::find_if(kernels, [&](const Kernel &kernel) {
+    return llvm::all_of(kernels, [&](const Kernel &other) { return testsAllOf(kernel, other); });
+  });
+  if (strictest == kernels.end()) return false;
+  for (Kernel &kernel : kernels) {
+    kernel.hasFallback =
+        strictest->hasFallback || !kernel.guard.isTrue() != !strictest->guard.isTrue();
+    kernel.guard = strictest->guard;
+    kernel.offloadIf = strictest->offloadIf;
+  }
+  return areAlike();
+}
+
 Plan planWith(Context &context, const std::vector<Verdict> &verdicts, const Options &options,
               SameText sameText, const Directives &directives, const Linked &linked) {
   auto planOne = [&](const Verdict &verdict) -> OrObstacle<Kernel> {
     context.solver.renewBudget();
     if (verdict.obstacle) return *verdict.obstacle;
     std::optional<Obstacle> obstacle = directives.conflictWith(*verdict.loop, options.target);
+    if (!obstacle) obstacle = checkRepetition(verdict);
     if (!obstacle && options.weighsCost) obstacle = checkSize(context, verdict.nest);
     return obstacle ? *obstacle
                     : kernelFor(context, verdict, options.target, options.patterns, linked);
@@ -59,7 +123,6 @@ Plan planWith(Context &context, const std::vector<Verdict> &verdicts, const Opti
     if (verdict.obstacle || plan.kernelAround(*verdict.loop) ||
         plan.declined.contains(verdict.loop))
       continue;
-    // One edit must be right for every instantiation of a template.
     std::vector<const Verdict *> instances;
     for (const Verdict &other : verdicts)
       if (haveOneText(*other.loop, *verdict.loop) && !other.loop->function->isUnusedTemplate)
@@ -70,12 +133,13 @@ Plan planWith(Context &context, const std::vector<Verdict> &verdicts, const Opti
       OrObstacle<Kernel> kernel = planOne(*instance);
       if (!kernel)
         obstacle = kernel.obstacle();
-      else if (!sameText(*kernel, kernels.empty() ? *kernel : kernels.front()))
-        obstacle =
-            Obstacle{"source-form", "the instantiations of its template need different directives"};
       else
         kernels.push_back(std::move(*kernel));
     }
+    if (!obstacle && !reconcile(kernels, sameText))
+      obstacle = Obstacle{.id = "source-form",
+                          .message = "the instantiations of its template need different directives",
+                          .advice = "specialise the function for the instantiation that matters"};
     for (const Verdict *instance : instances) {
       if (obstacle && !instance->obstacle) plan.declined.emplace(instance->loop, *obstacle);
       if (obstacle) continue;

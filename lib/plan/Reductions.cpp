@@ -1,4 +1,4 @@
-#include "patterns/Fixes.h"
+
 #include "plan/Steps.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -44,12 +44,46 @@ bool isExtremumOfFloats(Operator op, const Type &type) {
   return (op == Operator::Min || op == Operator::Max) && type.isFloating();
 }
 
+/// The edit that turns `y[k] = y[k] - a + b` into `y[k] += -a + b`, which can be atomic.
+std::optional<Edit> compoundingOf(const patterns::Update &update) {
+  using Kind = Expr::Kind;
+  const Stmt &stmt = *update.statement;
+  if (!stmt.is(Stmt::Kind::Expression) || !stmt.expr->is(Kind::Assign, Operator::None) ||
+      update.places.size() != 2)
+    return std::nullopt;
+  const Expr &place = (*stmt.expr)[0], &sum = (*stmt.expr)[1], &old = *update.places.back();
+  const Expr *first = nullptr;
+  for (const Expr *part = &sum;
+       part->is(Kind::Binary, Operator::Add) || part->is(Kind::Binary, Operator::Subtract);)
+    part = (first = part)->operands[0];
+  // The rest of the sum must begin in the same type, and with no parenthesis open.
+  if (!first || !(*first)[0].is(Kind::Load) || (*first)[0].operands[0] != &old ||
+      (*first)[1].is(Kind::Convert) || !place.span.exact || !old.span.exact ||
+      old.span.begin != sum.span.begin || first->span.begin != sum.span.begin)
+    return std::nullopt;
+  const std::string &text = place.span.file->text;
+  unsigned sign = text.find_first_not_of(' ', old.span.end),
+           rest = text.find_first_not_of(' ', sign + 1);
+  if (text[sign] != *spellingOf(first->op) || text[rest] == '-' || text[place.span.end] == ')')
+    return std::nullopt;
+  return Edit{{place.span.file, place.span.end, rest, true},
+              first->op == Operator::Add ? " += " : " += -"};
+}
+
+void makeAtomic(Draft &draft, const patterns::Update &update) {
+  draft.kernel.atomicUpdates.push_back(update.statement);
+  if (update.isAtomicForm) return;
+  draft.kernel.replacements.push_back(compoundingOf(update).value_or(Edit()));
+  draft.drop(*update.places.back());
+}
+
 bool canBeAtomic(const patterns::Update &update, Target target) {
   const Type &type = update.type();
   const Stmt &stmt = *update.statement;
   bool isBare =
       stmt.span.exact && stmt.span.begin == stmt.expr->span.begin && stmt.parent->init != &stmt;
-  return update.isAtomicForm && isBare && !type.is(Type::Kind::Complex) &&
+  return (update.isAtomicForm || compoundingOf(update)) && isBare &&
+         !type.is(Type::Kind::Complex) &&
          (type.bytes == 4 || type.bytes == 8 || (!offloads(target) && type.bytes < 4));
 }
 
@@ -204,8 +238,7 @@ void reduceScalar(Draft &draft, Scoped &scoped) {
   };
   if (strategy == Strategy::Atomic && llvm::all_of(scoped.updates, isAtomic) &&
       !share(draft, variable)) {
-    for (const patterns::Update &update : scoped.updates)
-      kernel.atomicUpdates.push_back(update.statement);
+    for (const patterns::Update &update : scoped.updates) makeAtomic(draft, update);
     scoped.sharing = Scoped::Sharing::NoClause;
   } else if ((strategy == Strategy::Private || variable.type->isClass) &&
              variable.name == variable.identifier()) {
@@ -241,8 +274,7 @@ std::optional<Obstacle> reduceArray(Draft &draft, const ArrayReduction &reductio
   auto stubborn =
       llvm::find_if(rest, [&](const patterns::Update *update) { return !isAtomic(*update); });
   if (stubborn == rest.end()) {
-    for (const patterns::Update *update : rest)
-      draft.kernel.atomicUpdates.push_back(update->statement);
+    for (const patterns::Update *update : rest) makeAtomic(draft, *update);
     return used(rest.empty() ? Strategy::Builtin : Strategy::Atomic);
   }
   if (rest.size() == reduction.updates.size() && reduceInPartials(draft, reduction))
@@ -251,8 +283,7 @@ std::optional<Obstacle> reduceArray(Draft &draft, const ArrayReduction &reductio
                   .message =
                       "several iterations update one element, in a way that cannot be made atomic",
                   .notes = {{(*stubborn)->statement->span,
-                             "only 'x += y' and the like, on numbers of 4 or 8 bytes, can be"}},
-                  .fixes = patterns::compoundingOf(*(*stubborn)->statement)};
+                             "only 'x += y' and the like, on numbers of 4 or 8 bytes, can be"}}};
 }
 
 } // namespace

@@ -10,6 +10,7 @@ using namespace analysis;
 /// Whether a directive before `user` can make `global` visible on the device.
 bool canDeclare(const Draft &draft, const Variable &global, const Function &user) {
   const SourceFile *file = draft.verdict.loop->span.file;
+  if (!global.span.file) return false;
   bool isWritten = llvm::any_of(draft.nest().accesses, [&](const Access &access) {
     return access.base.object == &global && access.isWrite;
   });
@@ -30,29 +31,28 @@ bool canDeclare(const Draft &draft, const Variable &global, const Function &user
       (global.name != global.identifier() || !here.memberOf.empty() || !user.memberOf.empty() ||
        user.isLambda || llvm::any_of(draft.context.program.variables, isNamesake)))
     return false;
+  bool isOwn = global.span.file == file ? global.span.begin < user.span.begin
+                                        : !global.isExternal && !global.span.file->isInput;
   bool hasLineBefore =
-      user.span.file == file && global.span.begin < user.span.begin &&
+      user.span.file == file &&
       file->text.find_first_not_of(" \t", file->startOfLine(user.span.begin)) == user.span.begin;
-  return hasLineBefore && !global.function && global.isDefined && global.span.file == file &&
-         user.span.exact && !user.isInstantiation && !global.type->isPointer() &&
-         global.type->isPlainData && global.type->bytes > 0 &&
-         (!isWritten || global.type->isArray()) &&
+  return hasLineBefore && !global.function && global.isDefined && isOwn && user.span.exact &&
+         !user.isInstantiation && !global.type->isPointer() && global.type->isPlainData &&
+         global.type->bytes > 0 && (!isWritten || global.type->isArray()) &&
          draft.context.usage.isNameable(global, *draft.verdict.loop);
 }
 
-std::optional<Obstacle> declareGlobals(Draft &draft, const Function &callee) {
-  std::optional<Obstacle> found;
-  forEachExpr(*callee.body, [&](const Expr &expr) {
-    const Variable *global = expr.variable && !expr.variable->isLocal() ? expr.variable : nullptr;
-    if (!global) return;
-    if (!canDeclare(draft, *global, callee))
-      found = unsupported("it calls " + quote(callee.name) + ", which uses the global " +
-                              quote(global->name),
-                          expr.span);
-    else if (!llvm::is_contained(draft.kernel.deviceGlobals, std::pair(global, &callee)))
-      draft.kernel.deviceGlobals.emplace_back(global, &callee);
+/// Whether directives can give the device all that `function` and its callees need.
+bool canRunAsItIs(const Draft &draft, const Function &function) {
+  if (!function.body) return true;
+  bool can =
+      !readsHostObject(function) && llvm::all_of(globalsOf(function), [&](const Variable *global) {
+        return canDeclare(draft, *global, function);
+      });
+  forEachExpr(*function.body, [&](const Expr &expr) {
+    can = can && (!expr.callee || canRunAsItIs(draft, *expr.callee));
   });
-  return found;
+  return can;
 }
 
 /// The first function in `file` that calls `callee`.
@@ -69,16 +69,14 @@ const Function *firstUserOf(const Usage &usage, const Function &callee, const So
 bool markForOpenAcc(Draft &draft, const Expr &call) {
   const Function &callee = *call.callee;
   const SourceFile *file = call.span.file;
-  if (!callee.span.exact || !callee.span.file->isInput || callee.isLambda) return false;
+  if (!callee.span.exact || !callee.span.file->isInput || callee.isLambda ||
+      callee.isInstantiation || (callee.signature.written && callee.signature.written->isClass))
+    return false;
   const Function *user = firstUserOf(draft.context.usage, callee, file);
   bool isUsedFirst = file != callee.span.file ||
                      (user && user->span.begin < callee.span.begin && callee.memberOf.empty());
-  if (!isUsedFirst || file != callee.span.file) {
-    auto whole =
-        llvm::find_if(callee.declarations, [&](Span each) { return each.contains(callee.span); });
-    draft.kernel.routines.push_back(
-        {&callee, whole == callee.declarations.end() ? callee.span : *whole});
-  }
+  if (!isUsedFirst || file != callee.span.file)
+    draft.kernel.routines.push_back({&callee, callee.span});
   if (!isUsedFirst) return true;
   auto isNamesake = [&](const Function &other) {
     return &other != &callee && other.name == callee.name;
@@ -95,44 +93,97 @@ bool markForOpenAcc(Draft &draft, const Expr &call) {
   return true;
 }
 
-std::optional<Obstacle> markRoutine(Draft &draft, const Expr &call) {
-  const Function &callee = *call.callee;
-  const Stmt &loop = draft.kernel.loop();
-  std::string calls = "it calls " + quote(callee.name);
-  if (callee.isLambda && loop.span.contains(callee.span) && !isOpenAcc(draft.kernel.target))
+/// The calls that a kernel makes of functions as they are, from its own text or a variant's.
+void findPlainCalls(const Draft &draft, const Stmt &code, std::vector<const Expr *> &calls) {
+  forEachExpr(code, [&](const Expr &expr) {
+    if (!expr.callee || !expr.callee->body || draft.replaced.contains(&expr) ||
+        llvm::is_contained(calls, &expr))
+      return;
+    if (!draft.redirected.contains(&expr)) calls.push_back(&expr);
+    findPlainCalls(draft, *expr.callee->body, calls);
+  });
+}
+
+bool isInOtherUnit(const Function &callee, const Stmt &loop) {
+  return callee.span.file != loop.span.file && callee.span.file->isInput;
+}
+
+/// GCC takes no `routine` on a template, a lambda or a member in its class, so those are inlined.
+std::optional<Obstacle> markAllForOpenAcc(Draft &draft, const std::vector<const Expr *> &calls) {
+  Kernel &kernel = draft.kernel;
+  const Function &user = *kernel.loop().function;
+  auto isMarked = [&](const Expr *call) { return markForOpenAcc(draft, *call); };
+  auto hasAccessor = [](const Expr *call) {
+    bool has = false;
+    forEachExpr(*call->callee->body, [&](const Expr &expr) { has |= expr.accessor != nullptr; });
+    return has;
+  };
+  bool hasCxxVariants = !kernel.variants.empty() && user.span.file->isCxx;
+  if (!hasCxxVariants && llvm::none_of(calls, hasAccessor) && llvm::all_of(calls, isMarked))
     return std::nullopt;
-  if (!callee.captures.empty()) {
-    Obstacle obstacle = unsupported("it calls a lambda, whose captures are on the host", call.span);
-    obstacle.advice = "pass them as arguments, or make the lambda a single 'return'";
-    return obstacle;
+  kernel.routines.clear();
+  kernel.inlinesCallees = true;
+  for (const Expr *call : calls)
+    if (isInOtherUnit(*call->callee, kernel.loop())
+            ? !isMarked(call)
+            : user.isLambda || !user.signature.start.exact ||
+                  (call->span.file != user.span.file && call->span.file->isInput))
+      return unsupported("it calls " + quote(call->callee->name) +
+                             ", which cannot be marked as a routine before its first use",
+                         call->span);
+  return std::nullopt;
+}
+
+/// OpenMP finds the functions that a region calls, if they are compiled with it.
+std::optional<Obstacle> markAllForOpenMp(Draft &draft, const std::vector<const Expr *> &calls) {
+  for (const Expr *call : calls) {
+    const Function &callee = *call->callee;
+    if (!isInOtherUnit(callee, draft.kernel.loop())) continue;
+    if (!callee.span.exact || callee.isInstantiation)
+      return unsupported(
+          "it calls " + quote(callee.name) + ", which cannot be marked for the device", call->span);
+    draft.kernel.routines.push_back({&callee, callee.span});
   }
-  if (auto obstacle = declareGlobals(draft, callee)) return obstacle;
-  if (isOpenAcc(draft.kernel.target)) {
-    if (markForOpenAcc(draft, call)) return std::nullopt;
-    return unsupported(calls + ", which cannot be marked as a routine before its first use",
-                       call.span);
-  }
-  // OpenMP finds the functions that a region calls, if they are compiled with it.
-  if (callee.span.file == loop.span.file || !callee.span.file->isInput) return std::nullopt;
-  if (!callee.span.exact || callee.isInstantiation)
-    return unsupported(calls + ", which cannot be marked for the device", call.span);
-  draft.kernel.routines.push_back({&callee, callee.span});
   return std::nullopt;
 }
 
 } // namespace
 
 std::optional<Obstacle> chooseRoutines(Draft &draft) {
-  if (!offloads(draft.kernel.target)) return std::nullopt;
+  Kernel &kernel = draft.kernel;
+  const Stmt &loop = kernel.loop();
+  if (!offloads(kernel.target)) return std::nullopt;
   if (const Expr *call = draft.nest().recursiveCall)
     return unsupported(quote(call->callee->name) +
                            " is recursive, and a GPU thread has very little stack",
                        call->span);
-  for (const Expr *call : draft.nest().calls)
-    if (std::optional<Obstacle> obstacle =
-            call->callee->body ? markRoutine(draft, *call) : std::nullopt)
-      return obstacle;
-  return std::nullopt;
+  auto isInLoop = [&](const Function &callee) {
+    return callee.isLambda && loop.span.contains(callee.span);
+  };
+  for (const Expr *call : draft.nest().calls) {
+    if (call->callee->captures.empty() ||
+        (isInLoop(*call->callee) && canRunAsItIs(draft, *call->callee)))
+      continue;
+    Obstacle obstacle =
+        unsupported("it calls a lambda, whose captures are on the host", call->span);
+    obstacle.advice = "pass them as arguments, or make the lambda a single 'return'";
+    return obstacle;
+  }
+  std::optional<Obstacle> found;
+  forEachExpr(loop, [&](const Expr &expr) {
+    if (!found && expr.callee && !draft.replaced.contains(&expr) &&
+        !canRunAsItIs(draft, *expr.callee))
+      found = callVariant(draft, expr);
+  });
+  if (found) return found;
+
+  std::vector<const Expr *> calls;
+  findPlainCalls(draft, loop, calls);
+  for (const Expr *call : calls)
+    for (const Variable *global : globalsOf(*call->callee))
+      kernel.deviceGlobals.emplace_back(global, call->callee);
+  return isOpenAcc(kernel.target) ? markAllForOpenAcc(draft, calls)
+                                  : markAllForOpenMp(draft, calls);
 }
 
 } // namespace pwadvise::plan

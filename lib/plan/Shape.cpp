@@ -137,6 +137,7 @@ private:
     if (shape.partials.empty()) return;
     shape.blocks = blocksFor(draft.kernel);
     shape.block = draft.declare("block_number").name;
+    shape.end = draft.declare("block_end").name;
     shape.element = draft.declare("element_number").name;
     for (const SelectionPlan &selection : shape.selections)
       draft.extraTransfers.push_back(

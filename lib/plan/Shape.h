@@ -51,6 +51,7 @@ struct Shape {
 
   int64_t blocks = 0;
   std::string block;
+  std::string end;     ///< The first turn of the next block.
   std::string element; ///< Counts through an array's copy.
   std::vector<Partial> partials;
   std::vector<SelectionPlan> selections;

@@ -27,6 +27,21 @@ std::optional<Obstacle> checkBody(Draft &draft);
 /// Makes the functions that the loop calls, and their globals, available on the device.
 std::optional<Obstacle> chooseRoutines(Draft &draft);
 
+/// The globals that the function's own text needs in memory.
+std::vector<const Variable *> globalsOf(const Function &function);
+
+/// Whether the function reads an object that cannot be copied to a device, such as a vector.
+bool readsHostObject(const Function &function);
+
+/// Makes `call`, in the loop's own text, go to a variant of its callee.
+std::optional<Obstacle> callVariant(Draft &draft, const Expr &call);
+
+/// The words that a name for `expr` is made of: `u.values.data()` whichever getter spells it.
+std::string wordsFor(const Expr &expr);
+
+/// Whether `stmt` sets up the hidden pointers of a range-based loop.
+bool isInRangeHeader(const Stmt &stmt);
+
 /// Gives each block of iterations a copy of `variable`.
 Partial &addPartial(Draft &draft, const Variable &variable, Operator op);
 

@@ -19,7 +19,7 @@ static void affine(void) {
   for (int i = 1; i < N; i++) if (i % 2) a[i] = a[i - 1];        // is: parallel forall
   for (int i = 1; i < N; i++) { int k = i - 1; a[i] -= a[k] / 4; } // is: sequential recurrence
   for (int i = 1; i < N; i++) points[i].x = points[i - 1].y + i; // is: parallel forall
-  for (int i = 0; i < N; i++) a[perm[i]] = i;                    // is: unknown unknown-subscript
+  for (int i = 0; i < N; i++) a[perm[i]] = i;                    // is: parallel sparse-forall guarded
   for (int i = 0; i < R; i++)                                    // is: parallel forall
     for (int j = 0; j < i; j++) m[i][j] = m[j][i];
   for (int i = 0; i < R; i++)                                    // is: sequential recurrence
@@ -61,7 +61,7 @@ static void wrapping(double *p, unsigned n, size_t size, int first) {
   for (size_t i = size; i > 0; i--) p[i - 1] += 1;          // is: parallel forall
   for (size_t i = 1; i < size - 1; i++) p[i] += 1;          // is: parallel forall guarded
   for (int i = first; i < n; i++) p[i] += 1;                // is: parallel forall guarded
-  for (int i = 0; i < N; i++) p[(unsigned char)i] = i;      // is: unknown unknown-subscript
+  for (int i = 0; i < N; i++) p[(unsigned char)i] = i;      // is: parallel sparse-forall guarded
 }
 
 static void past_the_row(void) {

@@ -33,7 +33,7 @@ static void each_call_apart(double *out, const double *in) {
 // Sections that partly overlap cannot be mapped, though nothing writes to them.
 static double only_read(const double *x, const double *y) {
   double sum = 0;
-  // CHECK: if(target: PW_DISJOINT(x, 100, y, 100))
+  // CHECK: if(target: PW_DISJOINT(x, 100, y, 100) || x == y)
   for (int i = 0; i < 100; i++) sum += x[i] * y[i]; // is: parallel scalar-reduction
   return sum;
 }

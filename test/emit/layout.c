@@ -14,7 +14,7 @@ static void arms(int mode, double *p, const double *q) {
     if (mode == 0) for (int i = 0; i < N; i++) a[i]++; /* stays */
     // CHECK:    else if (mode == 1)
     // CHECK-NEXT:        {
-    // CHECK-NEXT:            if (PW_DISJOINT(q, 50, p, 50)) {
+    // CHECK-NEXT:            if (PW_DISJOINT(q, 50, p, 50) || q == p) {
     else if (mode == 1)
         for (int i = 0; i < 50; i++) p[i] = q[i] + 1;
     else

@@ -34,7 +34,7 @@ static double largest(const double *p, int n) {
 int main() {
   fill(grid::cells, grid::size);
   for (int i = 0; i < grid::size; ++i) grid::cells[i] += i; // is: parallel forall
-  for (double &cell : grid::cells) cell -= 1;               // is: unknown loop-form
+  for (double &cell : grid::cells) cell -= 1;               // is: parallel forall
   Series series{grid::size, grid::cells};
   series.add();
   scale(grid::cells, 2), scale(grid::cells, grid::cells[3]);

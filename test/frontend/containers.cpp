@@ -16,7 +16,7 @@ public:
   explicit Rod(int n) : heat(n, 1.0), spare(new double[n]) {}
 
   double cool() {
-    for (std::size_t i = 0; i < heat.size(); ++i) { // is: parallel array-reduction guarded
+    for (std::size_t i = 0; i < heat.size(); ++i) { // is: parallel array-reduction
       spare[i] = heat[i] * loss + i;
       energy += spare[i];
     }
@@ -67,7 +67,7 @@ int main() {
   for (int i = 0; i < 100; ++i) bits[i] = i % 2; // is: unknown not-modelled
 
   std::complex<double> z = twice_the_last(std::complex<double>(1, 2)), sum = 0;
-  for (int i = 0; i < 100; ++i) sum += z; // is: sequential recurrence
+  for (int i = 0; i < 100; ++i) sum += z; // is: parallel scalar-reduction
   printf("%g %d %g %g\n", Rod(70).cool(), twice_the_last(3), z.real(), sum.imag());
   not_in_every_instance<0>(a.data()), not_in_every_instance<1>(a.data()), show(a.data(), 100);
 }

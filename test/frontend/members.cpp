@@ -74,6 +74,11 @@ static void table(std::vector<std::vector<double>> &t, int n, int m) {
     for (int j = 0; j < m; j++) t[i][j] += i * j;
 }
 
+// Only one instantiation needs a guard, so both get it.
+template <class T> static void shift(int n, const T *from, T *to) {
+  for (int i = 0; i < n; i++) to[i] = from[i + 1]; // is: parallel forall guarded
+}
+
 static void near_misses(std::vector<double> &v, std::vector<bool> &bits) {
   double last = 0;
   auto next = [&](double x) { return last += x; };
@@ -91,6 +96,8 @@ int main() {
   move(points, Vec(0.5, 3)), printf("%g %g\n", points[0].x, points[29].y);
   std::vector<double> v(40), none;
   std::vector<bool> bits(9);
+  float three[3] = {1, 2, 3}, two[2];
+  shift(2, three, two), shift(39, v.data(), v.data()), printf("%g\n", two[1]);
   fill(v.data(), 40), near_misses(v, bits), printf("%g %g\n", weigh(v, 2), weigh(none, 2));
   std::complex<double> s = dot(std::vector<std::complex<double>>(25, {1, 2}));
   std::vector<std::vector<double>> t(6, v);

@@ -83,7 +83,7 @@ static void near_misses(int n, double *restrict a, double *restrict b) {
 int main(int argc, char **argv) {
   double *a = doubles(200), *b = doubles(401);
   for (int n = argc - 2; n <= 200; n += n < 2 ? 1 : 99) {
-    printf("%d %d\n", pack(n, a, b), counted(n, a)), show(b, 401);
+    printf("%d\n", pack(n, a, b)), printf("%d\n", counted(n, a)), show(b, 401);
     copy(n, b, a), reverse(n, a), flatten(n / 4, a), show(a, 200);
     printf("%g\n", total(a, a + abs(n)));
     printf("%g\n", abscissa(n, 0.25, b)), near_misses(n, a, b), show(b, 401);

@@ -101,8 +101,8 @@ static void near_misses(void) {
     if (a[i] > 0) kept = a[i];
     b[i] += kept;
   }
-  for (int i = 0; i < N; i++) // is: unknown last-value
-    if (a[i] > 10) last = a[i];
+  for (int i = 0; i < N; i++) // is: sequential recurrence
+    if (a[i] > 10) last = a[i] - last;
   for (int i = 0; i < N; i++) { // is: sequential recurrence
     b[i] += previous;
     previous = a[i];

@@ -6,7 +6,7 @@
 
 // CHECK-LABEL: void permute(
 // CHECK: PW_CLAIM(a_claims, to[i]);
-// CHECK: if (!a_claims.clash
+// CHECK: if (n > 0 && !a_claims.clash)
 static void permute(int n, const int *restrict to, const double *restrict b, double *restrict a) {
   for (int i = 0; i < n; i++) // is: parallel sparse-forall guarded
     a[to[i]] = a[to[i]] / 2 + b[i];

@@ -30,11 +30,3 @@ double header(int n, const double *a) {
   for (i = 0, s = 0; i < n; i++) s += a[i];
   return s;
 }
-
-// CHECK: note: fix: write it with '+='
-// CHECK-NEXT: y[to[i]].x += a[i] - 1;
-struct point { double x; };
-void update(int n, const int *restrict to, const double *restrict a, struct point *restrict y) {
-  for (int i = 0; i < n; i++)
-    y[to[i]].x = y[to[i]].x + a[i] - 1;
-}

@@ -1,0 +1,31 @@
+#include "analysis/Context.h"
+
+namespace pwadvise::analysis {
+
+using Kind = Expr::Kind;
+
+const Expr &Context::loadOf(const Variable &variable) {
+  const Expr &name = madeExpressions.emplace_back(
+      Expr{.kind = Kind::Variable, .type = variable.type, .variable = &variable});
+  return madeExpressions.emplace_back(
+      Expr{.kind = Kind::Load, .type = variable.type, .operands = {&name}});
+}
+
+const Expr &Context::substituted(const Expr &expr,
+                                 const std::map<const Variable *, const Expr *> &values) {
+  if (auto known = values.find(loadedVariable(expr)); known != values.end()) return *known->second;
+  std::vector<const Expr *> operands = expr.operands;
+  for (const Expr *&operand : operands) operand = &substituted(*operand, values);
+  if (operands == expr.operands) return expr;
+  if (expr.is(Kind::Element) && operands.size() == 1 && operands[0]->is(Kind::Address))
+    return (*operands[0])[0];
+  Expr &copy = madeExpressions.emplace_back(expr);
+  copy.operands = std::move(operands);
+  copy.span.exact = false;
+  copy.accessor = nullptr;
+  if (copy.is(Kind::Element))
+    copy.isImplicit = copy.operands.size() == 1 && copy[0].type->isReference;
+  return copy;
+}
+
+} // namespace pwadvise::analysis

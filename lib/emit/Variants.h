@@ -1,0 +1,13 @@
+#pragma once
+
+#include "plan/Plan.h"
+
+namespace pwadvise::emit {
+
+/// Defines the variants of functions that the kernels in `file` call, each before its first user.
+std::vector<Edit> defineVariants(const plan::Plan &plan, const SourceFile &file);
+
+/// The body of the variant, with its braces.
+std::string bodyOf(const plan::Variant &variant);
+
+} // namespace pwadvise::emit
