@@ -123,7 +123,8 @@ OrObstacle<Parallelism> parallelismOf(Context &context, const Nest &nest, const 
                                       const Options &options) {
   if (!loop.counter || loop.mayStopEarly)
     return Obstacle{"loop-form", "the number of its iterations is not known when it starts"};
-  std::map<const Expr *, Update> updates = updatesIn(*loop.stmt);
+  std::map<const Expr *, Update> updates = updatesIn(*loop.stmt->body);
+  for (const Function *callee : nest.callees) updates.merge(updatesIn(*callee->body));
   Parallelism all;
   std::optional<Obstacle> doubt;
   for (const auto &[base, accesses] : sharedAccessesIn(nest, loop)) {

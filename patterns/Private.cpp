@@ -11,7 +11,8 @@ using namespace analysis;
 Answer asPrivate(const Question &question) {
   const auto &[context, nest, loop, updates, accesses, options] = question;
   const Variable *variable = question.base().object;
-  if (!variable || !variable->type->isPlainData) return std::nullopt;
+  if (!variable || !variable->type->isPlainData || variable->type->needsConstructor)
+    return std::nullopt;
   const Access &write =
       **llvm::find_if(accesses, [](const Access *access) { return access->isWrite; });
   std::string name = quote(variable->name);

@@ -218,9 +218,9 @@ void findUpdates(const Stmt &stmt, std::vector<Update> &found) {
 
 } // namespace
 
-std::map<const Expr *, Update> updatesIn(const Stmt &loop) {
+std::map<const Expr *, Update> updatesIn(const Stmt &code) {
   std::vector<Update> found;
-  forEachStmt(*loop.body, [&](const Stmt &stmt) { findUpdates(stmt, found); });
+  forEachStmt(code, [&](const Stmt &stmt) { findUpdates(stmt, found); });
   std::map<const Expr *, Update> updates;
   for (const Update &update : found)
     for (const Expr *place : update.places) updates.emplace(place, update);

@@ -21,7 +21,7 @@ struct Update {
   const Type &type() const { return *places.front()->type; }
 };
 
-/// The updates inside `loop`, under each of their mentions of their place.
-std::map<const Expr *, Update> updatesIn(const Stmt &loop);
+/// The updates inside `code`, under each of their mentions of their place.
+std::map<const Expr *, Update> updatesIn(const Stmt &code);
 
 } // namespace pwadvise::patterns

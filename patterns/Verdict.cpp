@@ -54,6 +54,21 @@ std::optional<Obstacle> guardScatters(Context &context, Verdict &verdict) {
   return std::nullopt;
 }
 
+/// Whether the iterations after the one that reaches `failure` could crash on the data that it
+/// stops at, were they to run.
+bool mayCrashAfter(const Nest &nest, const Failure &failure) {
+  bool mayCrash =
+      failure.guardsIndices &&
+      (llvm::any_of(nest.accesses, [](const Access &access) { return access.isUnforeseeable(); }) ||
+       llvm::any_of(nest.loops, [](const Loop &loop) {
+         return !loop.counter || loop.range.mentions(isVarying);
+       }));
+  auto check = [&](const Expr &expr) { mayCrash |= mayTrap(expr); };
+  forEachExpr(*nest.root().stmt, check);
+  for (const Function *callee : nest.callees) forEachExpr(*callee->body, check);
+  return mayCrash;
+}
+
 /// Finds the statements that the iteration which failed must run again, to report as it would have.
 std::optional<Obstacle> prepareReplay(Context &context, Verdict &verdict) {
   const Nest &nest = verdict.nest;
@@ -62,7 +77,7 @@ std::optional<Obstacle> prepareReplay(Context &context, Verdict &verdict) {
   for (const Failure &failure : nest.failures) {
     if (failure.isExcluded || verdict.survey.slice.failures.contains(failure.branch)) continue;
     Slice replay = verdict.replay;
-    if (nest.root().counter->variable &&
+    if (nest.root().counter->variable && !mayCrashAfter(nest, failure) &&
         Slicer(context, nest, replay, Slicer::Time::AfterFailure).keep(failure))
       verdict.replay = replay;
     else if (!lookFor(context, nest, failure, verdict.survey))

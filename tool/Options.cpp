@@ -2,6 +2,7 @@
 
 #include "validate/Validate.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -59,6 +60,9 @@ struct Flags {
                                  cl::desc("With 'off', rewrite every legal nest, however small"),
                                  cl::cat(rewriting)};
 
+  cl::list<std::string> costs{"cost", cl::value_desc("NAME=NUMBER"), cl::CommaSeparated,
+                              cl::desc("Change a figure of the cost model, such as copy-gbs"),
+                              cl::cat(rewriting)};
   cl::opt<Strategy> strategy{
       "strategy", cl::desc("How reductions are done"), cl::cat(rewriting),
       cl::values(choice("auto", Strategy::Auto, "by model and size"),
@@ -123,6 +127,32 @@ llvm::Error checkCombination(const Flags &flags) {
   return llvm::Error::success();
 }
 
+llvm::Error setCosts(plan::Machine &machine, const std::vector<std::string> &settings) {
+  const std::map<llvm::StringRef, double *> figures = {{"launch-us", &machine.launchUs},
+                                                       {"reduction-us", &machine.reductionUs},
+                                                       {"copy-us", &machine.copyUs},
+                                                       {"copy-gbs", &machine.copyGbs},
+                                                       {"device-gbs", &machine.deviceGbs},
+                                                       {"device-gops", &machine.deviceGops},
+                                                       {"thread-gops", &machine.threadGops},
+                                                       {"host-gbs", &machine.hostGbs},
+                                                       {"host-gops", &machine.hostGops},
+                                                       {"fork-us", &machine.forkUs},
+                                                       {"cores", &machine.cores},
+                                                       {"steps", &machine.steps}};
+  for (llvm::StringRef setting : settings) {
+    auto [name, text] = setting.split('=');
+    auto figure = figures.find(name);
+    if (figure == figures.end())
+      return failure("--cost has no figure " + quote(name) + "; it has " +
+                     llvm::join(llvm::make_first_range(figures), ", "));
+    if (text.getAsDouble(*figure->second) || !(*figure->second >= 1e-6 && *figure->second <= 1e9))
+      return failure("--cost=" + name.str() + " takes a number from 1e-6 to 1e9, not " +
+                     quote(text));
+  }
+  return llvm::Error::success();
+}
+
 bool isSource(llvm::StringRef name) {
   return llvm::is_contained(
       {".c", ".h", ".i", ".C", ".cc", ".cp", ".cpp", ".cxx", ".c++", ".hh", ".hpp", ".hxx"},
@@ -178,12 +208,15 @@ llvm::Expected<Options> parseOptions(int argc, const char *const *argv) {
   if (flags.help || flags.version) return Options{.wasAnswered = true};
   if (llvm::Error error = checkCombination(flags)) return error;
 
+  plan::Machine machine;
+  if (llvm::Error error = setCosts(machine, flags.costs)) return error;
   Options options{.functions = {flags.functions.begin(), flags.functions.end()},
                   .format = flags.format,
                   .colour = flags.colour,
                   .rewrites = flags.emit.getNumOccurrences() > 0,
                   .plan = {flags.emit,
                            flags.costModel == "on",
+                           machine,
                            {flags.assumesNoAlias, flags.strictFp, flags.strategy}},
                   .output = flags.output == "-" ? "" : flags.output.getValue(),
                   .isInPlace = flags.inPlace,

@@ -84,6 +84,7 @@ llvm::Expected<int> run(const Options &options) {
   plan::Plan plan =
       plans ? plan::planFor(context, verdicts, options.plan, emit::areWrittenAlike) : plan::Plan();
   report::describeLoops(report, verdicts, plans ? &plan : nullptr);
+  report::describeRegions(report, plan);
 
   std::vector<Rewrite> rewrites;
   for (const SourceFile &file : parsed.program->files)

@@ -4,6 +4,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <set>
+
 namespace pwadvise::analysis {
 namespace {
 
@@ -33,6 +35,14 @@ std::optional<std::pair<const Symbol *, Formula>> solved(const Formula &conditio
     if (!value.mentions(*symbol)) return std::pair(symbol, value);
   }
   return std::nullopt;
+}
+
+void findProducts(const Formula &formula, std::set<Formula> &products) {
+  for (const Formula::Term &term : formula.terms()) {
+    if (term.factors.size() > 1) products.insert(term.monomial());
+    for (const auto &factor : term.factors)
+      for (const Formula &operand : factor->operands) findProducts(operand, products);
+  }
 }
 
 Formula expandEqualities(const Formula &condition, size_t mostCases) {
@@ -98,6 +108,32 @@ Division divide(const Formula &a, const Formula &divisor) {
     }
   }
   return result;
+}
+
+Formula productsOf(const Formula &known, const Formula &subject) {
+  std::set<Formula> wanted, sides;
+  findProducts(subject, wanted);
+  for (const Formula &part : wanted.empty() ? std::vector<Formula>() : conjunctsOf(known)) {
+    const Atom *atom = part.atom();
+    if (atom && atom->kind == Atom::Kind::NonNegative &&
+        llvm::all_of(atom->operands[0].terms(), [](const Formula::Term &term) {
+          return term.factors.empty() || term.monomial().symbol();
+        }))
+      sides.insert(atom->operands[0]);
+  }
+  // `k >= 0` and `n > k` also give `n > 0`.
+  for (const Formula &a : std::set(sides))
+    for (const Formula &b : std::set(sides))
+      if (a.symbols().size() == 1 && b.symbols().size() == 2 && (a + b).symbols().size() == 1)
+        sides.insert(a + b);
+  Formula all = 1;
+  for (auto a = sides.begin(); a != sides.end(); ++a)
+    for (auto b = a; b != sides.end(); ++b) {
+      std::set<Formula> products;
+      findProducts(*a * *b, products);
+      if (std::ranges::includes(wanted, products)) all = all && lessEqual(0, *a * *b);
+    }
+  return all;
 }
 
 Formula expandEqualities(const Formula &condition) {

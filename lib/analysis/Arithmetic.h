@@ -15,6 +15,10 @@ struct Division {
 };
 Division divide(const Formula &a, const Formula &divisor);
 
+/// What follows about the products in `subject` from multiplying two of the inequalities in
+/// `known`. To isl, `k < n` and `n > 0` do not say that `k * n < n * n`.
+Formula productsOf(const Formula &known, const Formula &subject);
+
 /// A condition that is possible exactly if `condition` is, with each symbol that an equation fixes
 /// replaced by its value. That lets isl see that `n * m` is `rows * cols`.
 Formula expandEqualities(const Formula &condition);

@@ -1,7 +1,7 @@
 add_layer(analysis
-  SOURCES Arithmetic.cpp Constants.cpp Context.cpp Coverage.cpp Dependence.cpp Extremes.cpp Facts.cpp Failure.cpp
+  SOURCES Allocation.cpp Arithmetic.cpp Constants.cpp Context.cpp Coverage.cpp Dependence.cpp Estimate.cpp Extremes.cpp Facts.cpp Failure.cpp
           Footprint.cpp Formula.cpp FormulaText.cpp Guard.cpp Isl.cpp Liveness.cpp Nest.cpp Overlap.cpp
           PointerFlow.cpp PointsTo.cpp RowLists.cpp Slice.cpp Solver.cpp Survey.cpp Symbol.cpp Trace.cpp
           Usage.cpp WalkCall.cpp WalkEntry.cpp WalkExpr.cpp WalkInduction.cpp WalkLoop.cpp WalkPlace.cpp
-          WalkStmt.cpp
+          WalkLibrary.cpp WalkStmt.cpp WalkStretch.cpp
   USES pwadvise-model PkgConfig::isl)

@@ -5,10 +5,22 @@ namespace pwadvise::analysis {
 using Kind = Expr::Kind;
 
 const Expr &Context::loadOf(const Variable &variable) {
+  const Expr *&known = loads[&variable];
+  if (known) return *known;
   const Expr &name = madeExpressions.emplace_back(
       Expr{.kind = Kind::Variable, .type = variable.type, .variable = &variable});
-  return madeExpressions.emplace_back(
-      Expr{.kind = Kind::Load, .type = variable.type, .operands = {&name}});
+  return *(known = &madeExpressions.emplace_back(
+               Expr{.kind = Kind::Load, .type = variable.type, .operands = {&name}}));
+}
+
+const Expr &Context::elementOf(const Expr &pointer) {
+  const Expr *&known = elements[&pointer];
+  if (!known)
+    known = &madeExpressions.emplace_back(Expr{.kind = Kind::Element,
+                                               .type = pointer.type->element,
+                                               .span = pointer.span,
+                                               .operands = {&pointer}});
+  return *known;
 }
 
 const Expr &Context::substituted(const Expr &expr,

@@ -12,6 +12,9 @@ struct Context {
 
   const Expr &loadOf(const Variable &variable);
 
+  /// The one expression for `*pointer`.
+  const Expr &elementOf(const Expr &pointer);
+
   /// `expr` with the loads of some variables replaced.
   const Expr &substituted(const Expr &expr, const std::map<const Variable *, const Expr *> &values);
 
@@ -19,6 +22,8 @@ struct Context {
   Usage usage;
   Symbols symbols;
   Solver solver;
+  std::map<const Expr *, const Expr *> elements;
+  std::map<const Variable *, const Expr *> loads;
   std::deque<Expr> madeExpressions; ///< Those that the source does not have.
   std::map<std::pair<const Stmt *, std::vector<const Symbol *>>, Formula> factsFound;
 };

@@ -62,7 +62,7 @@ bool onlyReportsAndEnds(const Context &context, const Stmt &branch) {
   if (!endsProgram(branch)) return false;
   // A handler would see what later iterations have done.
   for (const Function &function : context.program.functions)
-    if (function.has(Effect::CallsBackAtExit)) return false;
+    if (function.has(Effect::CallsBackAtExit) || function.runsAtExit) return false;
   return llvm::all_of(statementsOf(branch), [&](const Stmt *stmt) {
     if (!stmt->is(Stmt::Kind::Expression)) return false;
     const Expr &expr = *stmt->expr;

@@ -1,5 +1,6 @@
 #include "analysis/Footprint.h"
 
+#include "analysis/Arithmetic.h"
 #include "analysis/Coverage.h"
 #include "analysis/Extremes.h"
 #include "analysis/Facts.h"
@@ -26,7 +27,8 @@ public:
       : context(context), solver(context.solver), nest(nest), assumed(assumed) {}
 
   Formula given(const Formula &subject) {
-    return assumed && knownAbout(context, nest, subject && assumed);
+    Formula known = assumed && knownAbout(context, nest, subject && assumed);
+    return known && productsOf(known, subject);
   }
 
   std::optional<Range> rangeOf(const Formula &index, const Formula &domain) {
@@ -137,7 +139,11 @@ std::string startOf(const Footprint &footprint) {
   const Base &base = footprint.base;
   const Variable *variable = base.variable();
   std::string name = variable ? variable->name : operandSpellingOf(*base.pointer->expr);
-  return footprint.isWhole || (base.pointer && base.pointer->type->isReference) ? "&" + name : name;
+  return (footprint.isWhole &&
+          !(base.object && base.object->type->isArray() && !footprint.length.isTrue())) ||
+                 (base.pointer && base.pointer->type->isReference)
+             ? "&" + name
+             : name;
 }
 
 Formula everyLoopRuns(Context &context, const Nest &nest) {
@@ -178,6 +184,7 @@ OrObstacle<Footprint> footprintOf(Context &context, const Nest &nest, const Acce
       })) {
     footprint.length = context.symbols.introduce(extent->value);
     footprint.assumption = extent;
+    footprint.isLoose = true;
     return footprint;
   }
 
@@ -211,7 +218,8 @@ OrObstacle<Footprint> footprintOf(Context &context, const Nest &nest, const Acce
   }
 
   Range range = finder.join(certain, possible);
-  if (!extent && !finder.contains(certain, possible)) {
+  footprint.isLoose = !finder.contains(certain, possible);
+  if (!extent && footprint.isLoose) {
     const Variable *pointer = base.object ? nullptr : base.variable();
     int64_t bytes = pointer ? static_cast<int64_t>(pointer->type->element->bytes) : 0;
     Formula where = range.isUsed && range.condition && assumed;

@@ -18,6 +18,7 @@ struct Footprint {
   /// An access that happens only on some data, and whose range may reach outside the object.
   const Access *overreach = nullptr;
   bool isClamped = false; ///< Only the declared extent keeps such an access inside the object.
+  bool isLoose = false;   ///< Its ends may not be touched.
   bool isWritten = false;
   const Assumption *assumption = nullptr; ///< The user's word for its length.
 

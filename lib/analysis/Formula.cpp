@@ -101,6 +101,15 @@ bool Formula::isCondition() const {
   return isTrue() || isFalse() || (atom() && atom()->kind >= Kind::NonNegative);
 }
 
+bool Formula::isArithmetic() const {
+  return llvm::all_of(terms(), [](const Term &term) {
+    return llvm::all_of(term.factors, [](const auto &factor) {
+      return factor->kind <= Atom::Kind::Remainder &&
+             llvm::all_of(factor->operands, std::mem_fn(&Formula::isArithmetic));
+    });
+  });
+}
+
 size_t Formula::size() const {
   size_t count = terms().size();
   for (const Term &term : terms())

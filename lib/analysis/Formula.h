@@ -45,6 +45,8 @@ public:
   bool isTrue() const { return constant() == Integer(1); }
   bool isFalse() const { return terms().empty(); }
   bool isCondition() const;
+  /// Whether it has only sums, products and quotients, so that its C text has no branch.
+  bool isArithmetic() const;
   /// The number of nodes in its tree.
   size_t size() const;
 

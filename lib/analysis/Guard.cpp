@@ -8,12 +8,15 @@ namespace pwadvise::analysis {
 namespace {
 
 std::string rangeTextOf(const Footprint &footprint) {
-  std::string start = startOf(footprint);
-  if (!footprint.first.isFalse()) start += " + " + operandTextOf(footprint.first);
-  return start + ", " + textOf(footprint.length);
+  return firstAddressOf(footprint) + ", " + textOf(footprint.length);
 }
 
 } // namespace
+
+std::string firstAddressOf(const Footprint &footprint) {
+  return startOf(footprint) +
+         (footprint.first.isFalse() ? "" : " + " + operandTextOf(footprint.first));
+}
 
 bool areAlike(const Footprint &a, const Footprint &b) {
   auto elementOf = [](const Base &base) {
@@ -50,7 +53,9 @@ std::vector<std::string> testsOf(const Guard &guard) {
   bool isAlone = parts.size() + guard.findings.size() + guard.disjoint.size() == 1;
   for (const Formula &part : parts)
     tests.push_back(isAlone || disjunctsOf(part).size() == 1 ? textOf(part) : operandTextOf(part));
-  llvm::append_range(tests, guard.findings);
+  for (const std::string &finding : guard.findings)
+    tests.push_back(isAlone || finding.find("||") == std::string::npos ? finding
+                                                                       : "(" + finding + ")");
   for (const Guard::Pair &pair : guard.disjoint) {
     std::string apart =
         "PW_DISJOINT(" + rangeTextOf(pair.one) + ", " + rangeTextOf(pair.other) + ")";

@@ -21,6 +21,8 @@ struct Guard {
   std::vector<Formula> formulas() const;
 };
 
+std::string firstAddressOf(const Footprint &footprint);
+
 /// Whether the two would be the same range if their pointers were equal.
 bool areAlike(const Footprint &a, const Footprint &b);
 std::string samenessOf(const Guard::Pair &pair);

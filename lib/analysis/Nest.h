@@ -86,6 +86,8 @@ struct Loop {
   Formula reached; ///< When the loop statement is executed.
   Formula range;   ///< The values of `index`, given that.
   bool mayStopEarly = false;
+  bool isStretch = false; ///< It is no loop, but a stretch that begins with `stmt` and runs once.
+  bool isAround = false;  ///< It holds summarised statements of a stretch.
   std::vector<Induction> inductions; ///< Also what the header sets once, with a step of 0.
 
   const Induction *find(const Variable &variable) const;
@@ -101,6 +103,9 @@ struct Loop {
 };
 
 struct Access {
+  /// In a stretch, some accesses stand for a range, of which they are the two ends.
+  enum class Kind { Plain, Summarised, Pending, Release, Text };
+
   Base base;
   std::vector<Step> path;
   bool isWrite = false;
@@ -109,6 +114,8 @@ struct Access {
   const Expr *place = nullptr;
   const Stmt *statement = nullptr; ///< In the nest's own text.
   const Expr *call = nullptr;      ///< The call there during which it happens, if any.
+  Kind kind = Kind::Plain;
+  bool isEnd = false; ///< Of a range.
 
   /// Whether data, or a formula that is not linear, decides one of its first `steps`.
   bool isUnforeseeable(size_t steps = SIZE_MAX) const;

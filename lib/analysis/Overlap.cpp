@@ -78,8 +78,14 @@ bool areDifferent(const Context &context, const Expr &a, const Expr &b, const St
 
 } // namespace
 
-Separation separationOf(const Context &context, const Nest &nest, const Accesses &a,
-                        const Accesses &b) {
+const Expr *placeOf(Context &context, const Base &base) {
+  if (base.object) return &context.loadOf(*base.object)[0];
+  if (base.isUnknown() || base.rows) return nullptr;
+  return &context.elementOf(base.variable() ? context.loadOf(*base.variable())
+                                            : *base.pointer->expr);
+}
+
+Separation separationOf(Context &context, const Nest &nest, const Accesses &a, const Accesses &b) {
   const Base &first = a.front()->base, &second = b.front()->base;
   // Nothing that existed before the nest can point to a variable that is declared in it.
   bool isEitherNew = first.depth > 0 || second.depth > 0;
@@ -118,6 +124,9 @@ Separation separationOf(const Context &context, const Nest &nest, const Accesses
   Separation separation =
       separationOf(context.usage, referentOf(first), referentOf(second), *nest.root().stmt);
   if (separation != Separation::Unknown) return separation;
+  if (placeOf(context, first) && placeOf(context, second) &&
+      areAlwaysApart(context.usage, *placeOf(context, first), *placeOf(context, second)))
+    return Separation::Apart;
   if (!areApartByType(a, b) && !areApartByType(b, a)) return Separation::Unknown;
   return first.isScalarVariable() || second.isScalarVariable() ? Separation::Apart
                                                                : Separation::Restricted;

@@ -68,7 +68,9 @@ public:
     case Kind::Convert:
     case Kind::Assign: return follow(pointer[0], route);
     case Kind::Variable: return follow(*pointer.variable, route);
-    case Kind::Load: return pointer[0].variable ? follow(pointer[0], route) : lose();
+    case Kind::Load:
+      if (pointer[0].field) return followMember(*pointer[0].field);
+      return pointer[0].variable ? follow(pointer[0], route) : lose();
     case Kind::Address:
     case Kind::Decay: return followPlace(pointer[0], route);
     case Kind::Conditional: follow(pointer[1], route); return follow(pointer[2], route);
@@ -80,14 +82,6 @@ public:
     }
   }
 
-private:
-  void lose() { isLost = true; }
-
-  void reach(const Variable &object, const Route &route) {
-    isLost |= object.isExposed;
-    origins.push_back({&object, nullptr, route});
-  }
-
   void followPlace(const Expr &place, const Route &route) {
     if (place.variable)
       reach(*place.variable, route);
@@ -97,6 +91,25 @@ private:
       follow(place[0], route);
     else
       lose();
+  }
+
+  bool isKnown() const {
+    return !isLost && llvm::none_of(origins, std::mem_fn(&Origin::isIncoming));
+  }
+
+private:
+  void lose() { isLost = true; }
+
+  void reach(const Variable &object, const Route &route) {
+    isLost |= object.isExposed;
+    origins.push_back({&object, nullptr, route});
+  }
+
+  /// A member holds what is assigned to that member of any object.
+  void followMember(const Field &field) {
+    if (!usage.seesAllValuesOf(field)) return lose();
+    if (visitedFields.insert(&field).second)
+      for (const Expr *value : usage.valuesOf(field)) follow(*value, {{}, false});
   }
 
   void followResult(const Expr &call, Route route) {
@@ -151,6 +164,7 @@ private:
 
   const Usage &usage;
   std::set<std::pair<const Variable *, Route>> visited;
+  std::set<const Field *> visitedFields;
 };
 
 bool areApart(const Trace &a, const Trace &b) {
@@ -213,6 +227,21 @@ bool isRestrictedFrom(const Usage &usage, Referent referent, const Trace &other,
 }
 
 } // namespace
+
+bool areAlwaysApart(const Usage &usage, const Expr &a, const Expr &b) {
+  Trace first(usage), second(usage);
+  first.followPlace(a, {}), second.followPlace(b, {});
+  return first.isKnown() && second.isKnown() && areApart(first, second);
+}
+
+bool isHidden(const Usage &usage, const Expr &place) {
+  Trace trace(usage);
+  trace.followPlace(place, {});
+  return trace.isKnown() && !usage.showsPointers() &&
+         llvm::none_of(trace.origins, [](const Origin &origin) {
+           return origin.object && origin.object->isExternal;
+         });
+}
 
 Separation separationOf(const Usage &usage, Referent a, Referent b, const Stmt &at) {
   for (Referent one : {a, b})

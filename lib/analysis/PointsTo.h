@@ -17,6 +17,12 @@ enum class Separation {
   Apart, ///< They lie in different objects.
 };
 
+/// Whether two places, in any functions, lie in different objects whenever they are evaluated.
+bool areAlwaysApart(const Usage &usage, const Expr &a, const Expr &b);
+
+/// Whether only the code that is in view can know of the object that `place` lies in.
+bool isHidden(const Usage &usage, const Expr &place);
+
 /// Follows pointers back to where they were made, through assignments, arguments and results.
 Separation separationOf(const Usage &usage, Referent a, Referent b, const Stmt &at);
 

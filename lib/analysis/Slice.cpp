@@ -4,6 +4,7 @@
 #include "analysis/Overlap.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace pwadvise::analysis {
 namespace {
@@ -46,6 +47,7 @@ Slicer::Slicer(Context &context, const Nest &nest, Slice &slice, Time time)
       groups(sharedAccessesIn(nest, nest.root())) {}
 
 bool Slicer::probe(const Access &access, const std::string &opening) {
+  if (nest.root().isStretch) return false;
   const Stmt &stmt = *access.statement;
   const Expr *element =
       access.call || access.base.rows ? nullptr : outermostElementOf(*access.place, access.base);
@@ -102,14 +104,20 @@ bool Slicer::keep(const Failure &failure) {
   slice.failures.insert(failure.branch);
   if (!root.contains(failure.branch) || !failure.branch->span.exact || !reach(*failure.branch))
     return false;
-  return time == Time::Before ||
-         (llvm::all_of(failure.reads, [&](const Access &read) { return need(read); }) &&
-          llvm::all_of(valuesReportedBy(*failure.branch),
-                       [&](const Expr *value) { return need(*value); }));
+  return time == Time::Before || (llvm::all_of(failure.reads,
+                                               [&](const Access &read) {
+                                                 bool isCopy =
+                                                     !read.base.isScalarVariable() &&
+                                                     slice.scratch.contains(read.base.object);
+                                                 return !isCopy && need(read);
+                                               }) &&
+                                  llvm::all_of(valuesReportedBy(*failure.branch),
+                                               [&](const Expr *value) { return need(*value); }));
 }
 
 bool Slicer::isScratch(const Variable *variable) const {
-  return variable && ((variable->isLocal() && root.contains(variable->declaration)) ||
+  return variable && (((variable->isLocal() || variable->type->isConst) &&
+                       root.contains(variable->declaration)) ||
                       slice.scratch.contains(variable));
 }
 
@@ -125,6 +133,12 @@ bool Slicer::keep(const Stmt &stmt) {
   if (!slice.kept.insert(&stmt).second) return true;
   bool isKept = stmt.span.exact && reach(stmt) && (!stmt.expr || need(*stmt.expr)) &&
                 (!stmt.step || need(*stmt.step));
+  // A type may be spelled with the help of statements that are not kept.
+  llvm::StringRef text = stmt.span.text();
+  if (&stmt == &root) forEachStmt(root, [&](const Stmt &part) { isKept &= !part.declaresMore; });
+  if (stmt.variable)
+    isKept &=
+        stmt.variable->type->bytes > 0 && !text.contains("typeof") && !text.contains("decltype");
   switch (stmt.kind) {
   case Stmt::Kind::Block:
     return isKept && stmt.parent->form != Stmt::LoopForm::Range &&
@@ -151,6 +165,8 @@ bool Slicer::need(const Expr &expr) {
     if (part.localName && root.span.contains(*part.localName)) return true;
     if (part.callee && part.callee->isLambda && root.span.contains(part.callee->span)) return true;
     if (part.accessor && root.span.contains(part.accessor->span)) return true;
+    if (part.variable && !isScratch(part.variable) && root.contains(part.variable->declaration))
+      return true;
     if (isScratch(part.variable)) return !define(*part.variable);
     return llvm::any_of(nest.accesses, [&](const Access &access) {
       return (access.call ? access.call == &part : access.place == &part) && !need(access);
@@ -199,7 +215,7 @@ bool Slicer::seesSameValue(const Access &read) {
   for (const auto &[base, accesses] : groups)
     for (const Access *write : accesses) {
       if (!write->isWrite) continue;
-      if (base == read.base && isSpoiltBy(*write, read)) return false;
+      if (base == read.base && (nest.root().isStretch || isSpoiltBy(*write, read))) return false;
       bool mayBeStale = time == Time::Before && base != read.base &&
                         write->place->type->kind == read.place->type->kind &&
                         write->place->type->bytes == read.place->type->bytes &&
@@ -208,6 +224,7 @@ bool Slicer::seesSameValue(const Access &read) {
         slice.stale = std::max(slice.stale, read.place->type->isFloating() ? Slice::Data::Floats
                                                                            : Slice::Data::Any);
     }
+  slice.reads.insert(read.base);
   auto isComputed = [&](const Symbol &symbol) {
     return isVarying(symbol) && !nest.loads.contains(&symbol);
   };

@@ -15,6 +15,7 @@ struct Slice {
 
   std::set<const Stmt *> kept; ///< Of a loop or an `if`, only the header; the rest is listed too.
   std::set<const Stmt *> failures;
+  std::set<Base> reads;
   std::multimap<const Stmt *, Probe> probes;
   /// Variables from outside the nest that the slice may overwrite, as the nest does.
   std::set<const Variable *> scratch;

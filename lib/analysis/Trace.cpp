@@ -18,13 +18,16 @@ public:
     trace.test = newPartOf(access.domain);
     trace.statement = opening + textOf(named(access.path[0].index)) + ");";
     if (isLost) return std::nullopt;
-    trace.levels.front().test = exactnessOf(context, nest) && trace.levels.front().test;
+    Formula &first = trace.levels.empty() ? trace.test : trace.levels.front().test;
+    first = exactnessOf(context, nest) && first;
     return trace;
   }
 
 private:
   void enter(const Loop &loop) {
     if (loop.parent) enter(*loop.parent);
+    // What is traced must be the same in every turn of a time loop.
+    if (loop.isStretch || loop.isAround) return llvm::append_range(tested, conjunctsOf(loop.range));
     if (!loop.counter) return void(isLost = true);
     const Counter &counter = *loop.counter;
     Trace::Level level{newPartOf(loop.reached), nullptr, named(counter.first), named(counter.bound),

@@ -29,8 +29,18 @@ bool isBuriedCase(const Stmt &label) {
   return !outer || !outer->is(Stmt::Kind::Switch);
 }
 
-/// Whether `callee` only follows the pointer that it is passed at `position`, and keeps no copy.
-bool forgets(const Function &callee, size_t position, unsigned depth = 0) {
+/// The last declaration of `name` that `stmt` makes in the scope that it stands in.
+const Variable *declaredBy(const Stmt &stmt, const std::string &name) {
+  if (stmt.variable && stmt.variable->name == name) return stmt.variable;
+  if (stmt.is(Stmt::Kind::Block) && !stmt.hasBraces)
+    for (const Stmt *child : stmt.children)
+      if (const Variable *found = declaredBy(*child, name)) return found;
+  return nullptr;
+}
+
+} // namespace
+
+bool forgets(const Function &callee, size_t position, unsigned depth) {
   if (!callee.body || position >= callee.parameters.size() || depth > DeepestCall) return false;
   const Variable *parameter = callee.parameters[position];
   // The mention of the parameter that a place or a pointer is derived from.
@@ -52,17 +62,6 @@ bool forgets(const Function &callee, size_t position, unsigned depth = 0) {
   return !isKept;
 }
 
-/// The last declaration of `name` that `stmt` makes in the scope that it stands in.
-const Variable *declaredBy(const Stmt &stmt, const std::string &name) {
-  if (stmt.variable && stmt.variable->name == name) return stmt.variable;
-  if (stmt.is(Stmt::Kind::Block) && !stmt.hasBraces)
-    for (const Stmt *child : stmt.children)
-      if (const Variable *found = declaredBy(*child, name)) return found;
-  return nullptr;
-}
-
-} // namespace
-
 Usage::Usage(const Program &program) {
   for (const Variable &variable : program.variables)
     if (!variable.isLocal() && variable.initialiser) index(*variable.initialiser, nullptr);
@@ -73,6 +72,15 @@ Usage::Usage(const Program &program) {
     callsUnseenCode |= !function.body && !function.library && function.hasIndirectCallers;
   }
   isWholeProgram &= !callsUnseenCode;
+  for (const Variable &variable : program.variables) {
+    passesPointers |= variable.isExternal && variable.isDefined &&
+                      (variable.type->isPointer() || variable.type->holdsPointers ||
+                       (variable.type->isArray() && !variable.type->element->isFloating() &&
+                        !variable.type->element->isArray()));
+    // A default initialiser of a member, which has no name.
+    hidesMembers |= variable.name.empty() && !variable.isLocal() && variable.type->isPointer() &&
+                    !withoutConversions(*variable.initialiser).is(Kind::Literal);
+  }
   for (const SourceFile &file : program.files)
     for (const InactiveCode &code : file.inactiveCode)
       if (!code.isComment) indexInactiveCode(program, code);
@@ -83,6 +91,8 @@ void Usage::indexInactiveCode(const Program &program, const InactiveCode &code) 
     if (function.body && llvm::is_contained(code.identifiers, function.name))
       calledByFlags.insert(&function);
   if (code.changed.empty()) return;
+  for (const Field &field : program.fields)
+    if (llvm::is_contained(code.changed, field.name)) lostMembers.insert(&field);
   for (const Variable &variable : program.variables)
     if ((!variable.function || variable.function->span.contains(code.span)) &&
         llvm::is_contained(code.changed, variable.identifier()))
@@ -124,6 +134,7 @@ void Usage::index(const Expr &expr, const Stmt *stmt) {
       index(*operand, stmt);
   }
   if (expr.is(Kind::Opaque)) excursions.push_back(++now);
+  indexMembers(expr);
   // A place that is neither loaded nor assigned is having its address taken.
   if (const Variable *variable = containingVariable(expr)) {
     escaped.insert(variable);
@@ -134,6 +145,39 @@ void Usage::index(const Expr &expr, const Stmt *stmt) {
     changes[variable].push_back({&expr, stmt, ++now});
   else if (!expr.type->isFloating())
     pointerWrites.push_back(++now);
+}
+
+void Usage::indexMembers(const Expr &expr) {
+  if (expr.field) lostMembers.insert(expr.field);
+  if (expr.is(Kind::Assign, Operator::None) && expr[0].field && expr.type->isPointer())
+    memberValues[expr[0].field].push_back(expr.operands[1]);
+  auto isAddress = [](const Expr *item) {
+    return item->type->isPointer() && !withoutConversions(*item).is(Kind::Literal);
+  };
+  bool isUnmodelled =
+      expr.is(Kind::Opaque) && !expr.isLibraryCode && !expr.isAllocation && !expr.isRelease;
+  hidesMembers |= (expr.is(Kind::List) || isUnmodelled) && expr.type->holdsPointers &&
+                  llvm::any_of(expr.operands, isAddress);
+  // A struct that is seen as another type.
+  auto leadsToPointers = [](const Type &type) {
+    return type.isPointer() && type.element->holdsPointers && !type.element->isLibrary;
+  };
+  if (expr.is(Kind::Convert) && expr[0].type->isPointer() && expr.type->isPointer() &&
+      expr.type->element->identity != "void" && expr[0].type->element->identity != "void" &&
+      expr.type->element->identity != expr[0].type->element->identity)
+    hidesMembers |= leadsToPointers(*expr.type) || leadsToPointers(*expr[0].type);
+  passesPointers |= isUnmodelled && !expr.operands.empty();
+}
+
+llvm::ArrayRef<const Expr *> Usage::valuesOf(const Field &field) const {
+  auto found = memberValues.find(&field);
+  if (found == memberValues.end()) return {};
+  return found->second;
+}
+
+bool Usage::seesAllValuesOf(const Field &field) const {
+  return isWholeProgram && !hidesMembers && !field.sharesStorage && !field.isSealed &&
+         !lostMembers.contains(&field) && memberValues.contains(&field);
 }
 
 void Usage::indexPlace(const Expr &place, const Stmt *stmt) {
@@ -163,6 +207,12 @@ void Usage::indexCall(const Expr &call, const Stmt *stmt) {
   if (keepsNoPointer || callee.has(Effect::HiddenState)) pointerWrites.push_back(now);
   if (callee.has(Effect::JumpsBack) && stmt) jumping.insert(stmt->function);
   callsUnseenCode |= !callee.body && !callee.library;
+  passesPointers |=
+      !callee.body && !callee.library && llvm::any_of(call.operands, [](const Expr *argument) {
+        return !argument->type->isIntegral() && !argument->type->isFloating() &&
+               !withoutConversions(*argument).is(Kind::Literal) &&
+               !anyExpr(*argument, [](const Expr &part) { return part.is(Kind::String); });
+      });
 }
 
 const std::vector<Use> &Usage::changesOf(const Variable &variable) const {
@@ -240,6 +290,8 @@ bool Usage::isNameable(const Variable &variable, const Stmt &at) const {
   for (const Variable *parameter : at.function->parameters)
     if (parameter->name == variable.name) return parameter == &variable;
   if (variable.function) return llvm::is_contained(at.function->captures, &variable);
+  if (const Scope *scope = at.function->signature.scope; scope && scope->hides(variable.name))
+    return false;
   return variable.span.file != at.span.file || variable.span.begin < at.span.begin;
 }
 

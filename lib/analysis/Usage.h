@@ -2,6 +2,7 @@
 
 #include "model/Program.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 
@@ -17,6 +18,9 @@ struct Use {
   Moment moment;
 };
 
+/// Whether `callee` only follows the pointer that it is passed at `position`, and keeps no copy.
+bool forgets(const Function &callee, size_t position, unsigned depth = 0);
+
 /// An index of where the program changes each variable and calls each function.
 class Usage {
 public:
@@ -25,6 +29,13 @@ public:
   /// Assignments to the variable or a part of it, and library calls that fill it in.
   const std::vector<Use> &changesOf(const Variable &variable) const;
   const std::vector<Use> &callsOf(const Function &function) const;
+
+  /// What is assigned to a member that is a pointer, in any object, and whether that is all.
+  llvm::ArrayRef<const Expr *> valuesOf(const Field &field) const;
+  bool seesAllValuesOf(const Field &field) const;
+
+  /// Whether code that is out of view is given any pointer, or can find one in a global.
+  bool showsPointers() const { return passesPointers; }
 
   /// Whether some pointer may lead to the variable.
   bool escapes(const Variable &variable) const;
@@ -68,6 +79,7 @@ private:
   void indexInactiveCode(const Program &program, const InactiveCode &code);
   void index(const Stmt &stmt);
   void index(const Expr &expr, const Stmt *stmt);
+  void indexMembers(const Expr &expr);
   void indexPlace(const Expr &place, const Stmt *stmt);
   void indexCall(const Expr &call, const Stmt *stmt);
   bool mayChange(const Variable &variable, const Function &function, Moment from, Moment to) const;
@@ -75,6 +87,10 @@ private:
   Moment now = 0;
   bool isWholeProgram = false;
   bool callsUnseenCode = false;
+  bool passesPointers = false;
+  bool hidesMembers = false; ///< Pointers in structs may be set in ways that `memberValues` misses.
+  llvm::DenseMap<const Field *, std::vector<const Expr *>> memberValues;
+  llvm::DenseSet<const Field *> lostMembers;
   const Function *startsThreads = nullptr;
   llvm::DenseMap<const Stmt *, Moments> moments;
   llvm::DenseMap<const Variable *, std::vector<Use>> changes;

@@ -19,6 +19,7 @@ bool areInOneArray(const Place &a, const Place &b) {
 } // namespace
 
 Value Walker::call(const Expr &call) {
+  if (std::optional<Value> result = course ? callOutside(call) : std::nullopt) return *result;
   std::vector<Value> arguments;
   unsigned deepest = 0;
   for (const Expr *argument : call.operands)
@@ -44,7 +45,7 @@ Value Walker::call(const Expr &call) {
   else if (callee.has(Effect::HiddenState))
     refuse("side-effect", "it calls " + name + ", whose result depends on when it is called",
            call.span, true);
-  else if (callee.has(Effect::Exits) || callee.neverReturns)
+  else if (!course && (callee.has(Effect::Exits) || callee.neverReturns))
     refuse("early-exit", "it can end the program through " + name, call.span, true);
   else if (callee.library)
     refuse("unknown-call", "it calls " + name + ", whose effects are not modelled", call.span);
@@ -128,6 +129,9 @@ Value Walker::inlineCall(const Expr &call, const std::vector<Value> &arguments, 
   // What a return from inside a loop left behind is seen only as far as the caller's loops go.
   for (auto &[variable, value] : state.scalars)
     if (value.depth > depth()) value = unknown(*variable->type, depth());
+  bool isNew = frame.result && frame.result->target && frame.result->target->base.depth > 0 &&
+               frame.result->target->base.isUnknown();
+  if (isNew) return allocated(*call.type);
   return frame.result && frame.result->depth <= depth() ? *frame.result
                                                         : unknown(*call.type, depth());
 }

@@ -154,6 +154,9 @@ Value Walker::convert(const Value &value, const Type &from, const Type &to, cons
   if (value.target && to.isPointer() && value.target->type &&
       value.target->type->isKindOf(*to.element))
     return value;
+  if (value.target && to.isPointer() && value.target->base.isUnknown() &&
+      value.target->base.depth > 0)
+    return allocated(to);
   if (!value.number || !to.isIntegral()) return unknown(to, value.depth, source);
   if (to.holds(from))
     return {value.number,
@@ -254,6 +257,17 @@ Value Walker::assign(const Expr &expr) {
 }
 
 Value Walker::evaluate(const Expr &expr) {
+  Value value = evaluateParts(expr);
+  // What is private has no name, but the call of its accessor has.
+  bool isHidden =
+      expr.accessor && value.depth == 0 && value.number && value.number->mentions(isVarying);
+  const Symbol *symbol = isHidden ? nameOnEntry(expr) : nullptr;
+  if (!symbol) return value;
+  nest.invariantValues.insert(nest.invariants[&expr] = symbol);
+  return numberOf(*symbol);
+}
+
+Value Walker::evaluateParts(const Expr &expr) {
   // A `const int n` keeps its name, like any other variable; the facts have its value.
   auto isNamed = [&](const Expr &part) {
     return part.variable && part.variable->initialiser && !declaredAt.contains(part.variable) &&
@@ -308,6 +322,7 @@ Value Walker::evaluate(const Expr &expr) {
       if (evaluate(*item).target) nest.addressUses.push_back(item);
     break;
   case Kind::Opaque:
+    if (course) return evaluateOpaque(expr);
     refuse("not-modelled",
            "it holds " + (expr.text.empty() ? "an expression that is not modelled" : expr.text),
            expr.span);

@@ -158,6 +158,7 @@ void Walker::walkLoop(const Stmt &stmt) {
   Loop &loop =
       nest.loops.emplace_back(Loop{.stmt = &stmt, .parent = current, .depth = depth() + 1});
   loop.mayStopEarly = mayStopEarly(stmt);
+  loop.isAround = outline && !isInSummary && outline->around.contains(&stmt);
   if (stmt.init) walk(*stmt.init);
   Scalars setByHeader;
   if (!loop.parent && stmt.init)
@@ -201,6 +202,7 @@ void Walker::walkLoop(const Stmt &stmt) {
     Formula passes = test(*part);
     state.reach = state.reach && passes;
   }
+  if (loop.isAround) disregardData(loop.reached);
   noteInductions(loop, before, setByHeader);
   continued[&stmt] = {.reach = 0};
   walk(*stmt.body);

@@ -114,11 +114,14 @@ void Walker::record(const Place &place, const Expr &source, bool isWrite) {
                            statement, frames.empty() ? nullptr : frames.front().call});
   if (!place.base.isScalarVariable() && depthOf(place) == 0 && isSpellableOnEntry(source))
     nest.fixedPlaces.insert(&source);
-  if (!isWrite) return;
+  if (isWrite) noteWrite(place);
+}
+
+void Walker::noteWrite(const Place &place) {
   // An unknown pointer is a new base in each walk, and is judged with the overlaps.
   if (place.base.isUnknown()) return;
   for (const Loop *loop = current; loop; loop = loop->parent)
-    writes[loop->stmt].insert({place.base, firstMemberOf(place)});
+    writesOf(*loop).insert({place.base, firstMemberOf(place)});
 }
 
 void Walker::forgetAccessesFrom(size_t first) {
@@ -156,9 +159,11 @@ Value Walker::load(const Place &place, const Expr &source, const Expr *loading) 
   size_t access = nest.accesses.size();
   record(place, source, /*isWrite=*/false);
   if (place.base.isScalarVariable()) return valueOf(*place.base.object);
+  if (course && place.base.depth > 0 && source.field && source.field->ownsTarget)
+    return allocated(*source.type);
   unsigned deepest = place.base.isUnknown() ? depth() : depthOf(place);
   bool isFixed =
-      !place.base.isUnknown() && place.base.depth == 0 && !mayWrite(writes[&root], place);
+      !place.base.isUnknown() && place.base.depth == 0 && !mayWrite(writesOf(nest.root()), place);
   auto isPlain = [](const Step &step) {
     return !step.field || (!step.field->sharesStorage && step.field->privateTo.empty());
   };
@@ -167,7 +172,7 @@ Value Walker::load(const Place &place, const Expr &source, const Expr *loading) 
     return rowAt(place, source);
 
   for (const Loop *loop = current; loop && loop->depth > deepest; loop = loop->parent)
-    if (mayWrite(writes[loop->stmt], place)) deepest = loop->depth;
+    if (mayWrite(writesOf(*loop), place)) deepest = loop->depth;
   if (const Symbol *symbol =
           loading && deepest == 0 && source.type->isScalar() ? nameOnEntry(*loading) : nullptr)
     nest.invariantValues.insert(nest.invariants[loading] = symbol);
@@ -181,6 +186,9 @@ Value Walker::load(const Place &place, const Expr &source, const Expr *loading) 
 }
 
 void Walker::store(const Place &place, const Expr &source, const Value &value) {
+  // To assign to the base of an object leaves the rest of it as it was.
+  if (place.type && place.type->base && place.type->identity != source.type->identity)
+    record(place, source, /*isWrite=*/false);
   record(place, source, /*isWrite=*/true);
   if (place.base.isScalarVariable())
     state.scalars[place.base.object] = value;

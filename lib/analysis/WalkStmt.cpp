@@ -53,7 +53,10 @@ Nest Walker::walk() && {
   // A parallel loop may evaluate any part of its header in any thread, at any time.
   for (Access &access : nest.accesses)
     if (!access.loop) access.loop = &nest.root();
-  std::vector<const Stmt *> texts = {&root};
+  return std::move(*this).finish({&root});
+}
+
+Nest Walker::finish(std::vector<const Stmt *> texts) && {
   auto add = [&](const Function *callee) {
     if (!callee || !callee->body || llvm::is_contained(nest.callees, callee)) return;
     nest.callees.push_back(callee);
@@ -79,11 +82,11 @@ void Walker::refuse(std::string id, std::string message, Span span, bool isProve
 }
 
 void Walker::walk(const Stmt &stmt) {
-  llvm::SaveAndRestore inStatement(statement, frames.empty() ? &stmt : statement);
+  bool isOwn = frames.empty() || (outline && outline->around.contains(stmt.function->body));
+  llvm::SaveAndRestore inStatement(statement, isOwn ? &stmt : statement);
+  if (course && summarise(stmt)) return;
   switch (stmt.kind) {
-  case Kind::Block:
-    for (const Stmt *child : stmt.children) walk(*child);
-    return;
+  case Kind::Block: return walkInOrder(stmt.children);
   case Kind::Expression: evaluate(*stmt.expr); return;
   case Kind::Declaration:
     nest.declared.push_back(stmt.variable);
@@ -99,7 +102,11 @@ void Walker::walk(const Stmt &stmt) {
   case Kind::Label:
     refuse("control-flow", "it holds a label", stmt.keyword);
     return walk(*stmt.body);
-  case Kind::Opaque: return refuse("not-modelled", "it holds " + stmt.name, stmt.keyword);
+  case Kind::Opaque:
+    if (course && stmt.isLibraryCode) return;
+    if (course && !outline->around.contains(&stmt) && stmt.children.empty())
+      return course->unseen.push_back(statement);
+    return refuse("not-modelled", "it holds " + stmt.name, stmt.keyword);
   default: return walkJump(stmt);
   }
 }
@@ -128,7 +135,7 @@ void Walker::walkIf(const Stmt &stmt) {
 /// Returns whether to describe what follows as if this arm were never taken. That is so for a
 /// failure, since nothing matters once the program has ended, unless subscripts may rest on it.
 bool Walker::walkArm(const Stmt &arm, const Formula &condition) {
-  if (!current || !onlyReportsAndEnds(context, arm)) return walk(arm), false;
+  if (course || !current || !onlyReportsAndEnds(context, arm)) return walk(arm), false;
   Failure failure{&arm, current, nest.accesses.size()};
   Formula never = condition.mentions(isVarying) ? Formula(holds(0))
                                                 : conditionAgainst(context, nest, state.reach);
@@ -144,6 +151,9 @@ bool Walker::walkArm(const Stmt &arm, const Formula &condition) {
     for (const Expr *reported : valuesReportedBy(arm)) evaluate(*reported);
     llvm::append_range(failure.reads, llvm::drop_begin(nest.accesses, failure.position));
     forgetAccessesFrom(failure.position);
+    // A variable that the report reads cannot be private unless its own iteration has set it.
+    for (const Access &read : failure.reads)
+      if (read.base.isScalarVariable()) nest.accesses.push_back(read);
   }
   nest.failures.push_back(failure);
   state.reach = 0;
@@ -164,6 +174,8 @@ void Walker::branch(const Formula &condition, llvm::function_ref<void()> then,
 }
 
 Walker::State Walker::merge(const State &a, const State &b, const Formula &isFirst) {
+  // What follows a loop or a call that never completes is still walked, and needs the variables.
+  if (a.reach.isFalse() && b.reach.isFalse()) return a.scalars.size() < b.scalars.size() ? b : a;
   if (a.reach.isFalse() || b.reach.isFalse()) return a.reach.isFalse() ? b : a;
   // Each alternative doubles isl's work, so only the first few that data decides are kept.
   auto [shared, either] = factored(a.reach, b.reach);
@@ -182,6 +194,8 @@ Walker::State Walker::merge(const State &a, const State &b, const Formula &isFir
 Value Walker::merge(const Value &a, const Value &b, const Formula &isFirst, const Type &type) {
   if (a == b || isFirst.constant()) return isFirst.isFalse() ? b : a;
   unsigned deepest = std::max({a.depth, b.depth, analysis::depthOf(isFirst)});
+  if (course && a.target && b.target && noteExchange({a, b}))
+    return course->picksPointers = true, a;
   if (!a.number || !b.number) return unknown(type, deepest);
   Formula number = select(isFirst, *a.number, *b.number);
   if (number.size() > LargestChoice) return unknown(type, deepest);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/Nest.h"
+#include "analysis/Stretch.h"
 
 #include <set>
 
@@ -54,6 +54,7 @@ public:
         steps(lessons.steps), tables(tables) {}
 
   Nest walk() &&;
+  Course walk(Stretch stretch, const Outline &summarised) &&;
 
 private:
   /// The paths that reach one point.
@@ -82,6 +83,7 @@ private:
   };
 
   // Statements, in WalkStmt.cpp.
+  Nest finish(std::vector<const Stmt *> texts) &&;
   void walk(const Stmt &stmt);
   void walkIf(const Stmt &stmt);
   void walkSwitch(const Stmt &stmt);
@@ -101,6 +103,28 @@ private:
   Value inlineCall(const Expr &call, const std::vector<Value> &arguments,
                    bool standsForAll = false);
   Value recurse(const Expr &call, std::vector<Value> arguments);
+
+  // Stretches, in WalkStretch.cpp.
+  void walkInOrder(llvm::ArrayRef<const Stmt *> statements);
+  void disregardData(const Formula &before);
+  bool exchange(const std::vector<const Expr *> &pointers);
+  bool noteExchange(const std::vector<Value> &pointers);
+  bool summarise(const Stmt &stmt);
+  bool visit(const Summary &summary);
+  Formula lifted(const Formula &formula);
+  Place startOf(const Summary::Part &part);
+  Place anywhereIn(Place place);
+  void touch(Place place, const Expr &source, bool isWrite, Access::Kind kind);
+
+  // The code in them that has no model, in WalkLibrary.cpp.
+  std::optional<Value> callOutside(const Expr &call);
+  Value evaluateOpaque(const Expr &expr);
+  Value runUnseen(const Expr &expr);
+  Value allocated(const Type &type);
+  void passToLibrary(const Expr &argument);
+  bool passBuffer(const Expr &call, const LibraryRole::Buffer &buffer);
+  void expose(const Place &place, const Expr &source, bool mayWrite, bool mayStep);
+  void release(const Expr &argument);
 
   // Loops, in WalkLoop.cpp.
   void walkLoop(const Stmt &stmt);
@@ -127,6 +151,8 @@ private:
   Value rowAt(const Place &pointer, const Expr &source);
   void store(const Place &place, const Expr &source, const Value &value);
   void record(const Place &place, const Expr &source, bool isWrite);
+  void noteWrite(const Place &place);
+  Writes &writesOf(const Loop &loop) { return writes[loop.isStretch ? nullptr : loop.stmt]; }
   void forgetAccessesFrom(size_t first);
   void checkRows(const Place &place, const Expr &source);
   unsigned depthOf(const Place &place) const;
@@ -140,6 +166,7 @@ private:
 
   // Values, in WalkExpr.cpp.
   Value evaluate(const Expr &expr);
+  Value evaluateParts(const Expr &expr);
   Formula test(const Expr &expr);
   Formula isNonNull(const Value &pointer, const Expr &source);
   Value evaluateBinary(const Expr &expr);
@@ -164,6 +191,9 @@ private:
   decltype(Lessons::steps) &steps;
   RowTables &tables;
   Nest nest;
+  Course *course = nullptr; ///< If it is a stretch that is walked.
+  const Outline *outline = nullptr;
+  bool isInSummary = false;
   State state;
   const Loop *current = nullptr;
   const Stmt *statement = nullptr;

@@ -40,6 +40,29 @@ void addClause(Directive &directive, const std::string &opening,
   if (!items.empty()) directive.push_back(opening + llvm::join(items, ", ") + ")");
 }
 
+void addCondition(Directive &directive, const std::string &opening,
+                  const std::vector<std::string> &tests) {
+  if (!tests.empty()) addClause(directive, opening, {llvm::join(tests, " && ")});
+}
+
+const DataWords &dataWordsOf(Target target) {
+  static constexpr DataWords OpenMp = {"omp target data",
+                                       "omp target enter data",
+                                       "omp target exit data",
+                                       "omp target update",
+                                       "map(to: ",
+                                       "map(from: ",
+                                       "map(tofrom: ",
+                                       "map(alloc: ",
+                                       "map(release: ",
+                                       "from(",
+                                       "to("};
+  static constexpr DataWords OpenAcc = {"acc data", "acc enter data", "acc exit data", "acc update",
+                                        "copyin(",  "copyout(",       "copy(",         "create(",
+                                        "delete(",  "self(",          "device("};
+  return isOpenAcc(target) ? OpenAcc : OpenMp;
+}
+
 std::vector<std::string> sectionsOf(const plan::Kernel &kernel,
                                     plan::Transfer::Direction direction) {
   std::vector<std::string> sections;

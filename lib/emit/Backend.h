@@ -24,6 +24,14 @@ using Carriers = std::vector<std::string>;
 Directives openMpFor(const plan::Kernel &kernel, const Carriers &carriers);
 Directives openAccFor(const plan::Kernel &kernel, const Carriers &carriers);
 
+/// The words of a model's data directives. Those of clauses end where their list begins.
+struct DataWords {
+  const char *structured, *enter, *exit, *update;
+  const char *in, *out, *both, *neither, *release, *toHost, *toDevice;
+};
+
+const DataWords &dataWordsOf(Target target);
+
 // What both models spell alike.
 
 /// `a[first:length]`, or the name alone.
@@ -31,6 +39,10 @@ std::string sectionText(const std::string &name, const analysis::Footprint &sect
 /// Appends `opening`, the items and a closing parenthesis, unless there are no items.
 void addClause(Directive &directive, const std::string &opening,
                const std::vector<std::string> &items);
+/// Likewise for tests that must all pass.
+void addCondition(Directive &directive, const std::string &opening,
+                  const std::vector<std::string> &tests);
+
 std::vector<std::string> sectionsOf(const plan::Kernel &kernel,
                                     plan::Transfer::Direction direction);
 /// The variables that `level` shares in one way, but for counters that its directive makes private.

@@ -1,5 +1,6 @@
 #include "emit/Emit.h"
 
+#include "emit/DataRegions.h"
 #include "emit/KernelWriter.h"
 #include "emit/Support.h"
 #include "emit/Variants.h"
@@ -13,14 +14,14 @@ namespace pwadvise::emit {
 bool areWrittenAlike(const plan::Kernel &a, const plan::Kernel &b) {
   auto textOf = [](const plan::Kernel &kernel) {
     std::string text = applied(kernel.loop().function->span, KernelWriter(kernel).edits());
-    for (const plan::Variant &variant : kernel.variants) text += bodyOf(variant);
+    for (const plan::Variant &variant : kernel.variants) text += bodyOf(variant, {});
     return text;
   };
   return &a == &b || textOf(a) == textOf(b);
 }
 
 std::vector<Edit> editsFor(const plan::Plan &plan, const SourceFile &file) {
-  std::vector<Edit> edits;
+  std::vector<Edit> edits = regionEditsFor(plan, file);
   // A directive that names a routine must not come between another and its function.
   std::map<std::tuple<unsigned, bool, std::string>, Edit> routines;
   std::map<std::pair<unsigned, std::string>, Edit> links;
@@ -44,6 +45,14 @@ std::vector<Edit> editsFor(const plan::Plan &plan, const SourceFile &file) {
         edits.push_back({pointAt(file, routine.place.end),
                          layout.nextLine() + layout.pragma(model.afterRoutine) +
                              (endsLine ? "" : layout.nextLine())});
+    }
+    for (const Stmt *update : kernel.atomicUpdates) {
+      bool isInVariant = llvm::any_of(kernel.variants, [&](const plan::Variant &each) {
+        return each.function == update->function;
+      });
+      if (update->span.file == &file && !kernel.loop().contains(update) && !isInVariant &&
+          written.insert(update->span.begin).second)
+        edits.push_back(Layout(*update).insert(model.atomicUpdate));
     }
     if (kernel.loop().span.file != &file) continue;
     if (written.insert(kernel.loop().span.begin).second) llvm::append_range(edits, writer.edits());

@@ -1,6 +1,7 @@
 #include "emit/KernelWriter.h"
 
 #include "analysis/FormulaText.h"
+#include "emit/DataRegions.h"
 #include "emit/Declare.h"
 #include "emit/Survey.h"
 #include "plan/Directives.h"
@@ -52,7 +53,7 @@ std::string KernelWriter::begun(const Lines &lines, unsigned levels) const {
 }
 
 Lines KernelWriter::preamble() const {
-  Lines lines = linesOf(kernel.survey, loop, layout);
+  Lines lines = linesOf(kernel.survey, loop, layout, kernel.measured);
   if (!kernel.asserted.isTrue())
     lines.insert(lines.begin(), (file.isCxx ? "static_assert(" : "_Static_assert(") +
                                     textOf(kernel.asserted) +
@@ -65,8 +66,15 @@ std::string KernelWriter::guarded(unsigned levels) const {
   std::string text =
       layout.test(testsOf(kernel.guard), levels) + " {" + inside + parallel(levels + 1) + closing;
   if (!kernel.hasFallback) return text;
-  return text + " else {" + inside + std::string(plan::FallbackMarker) + inside +
-         layout.shifted(std::string(loop.span.text()), levels + 1) + closing;
+  auto updates = [&](bool isBefore) {
+    return kernel.updatesFallback
+               ? linesOf(kernel.updates, isBefore, kernel.target, loop, levels + 1)
+               : Lines();
+  };
+  return text + " else {" + inside + ended(updates(true), levels + 1) +
+         std::string(plan::FallbackMarker) + inside +
+         layout.shifted(std::string(loop.span.text()), levels + 1) +
+         begun(updates(false), levels + 1) + closing;
 }
 
 /// The loop with its directives, and the statements that belong with it.
@@ -108,7 +116,11 @@ Lines KernelWriter::after() const {
   Lines lines;
   for (const plan::RowCopy &rows : kernel.rowCopies)
     lines.push_back(formatv("pw_rows_from_device(&{0}, {1});", rows.list, rows.isWritten ? 1 : 0));
-  if (kernel.failures.first) llvm::append_range(lines, replayOf(kernel.failures, loop, layout));
+  if (kernel.failures.first)
+    llvm::append_range(lines, replayOf(kernel.failures, loop, layout,
+                                       linesOf(kernel.updates, true, kernel.target, loop)));
+  if (kernel.shape.readsDataAfter())
+    llvm::append_range(lines, linesOf(kernel.updates, true, kernel.target, loop));
   llvm::append_range(lines, shape.after);
   for (const plan::Alias &alias : kernel.aliases)
     if (alias.isStoredBack)
@@ -128,7 +140,7 @@ std::vector<Edit> KernelWriter::innerEdits() const {
   for (auto [level, directive] : llvm::drop_begin(llvm::zip(kernel.levels, directives.levels)))
     all.push_back(Layout(*level.loop).insert(directive));
   for (const Stmt *update : kernel.atomicUpdates)
-    all.push_back(Layout(*update).insert(directives.atomicUpdate));
+    if (loop.contains(update)) all.push_back(Layout(*update).insert(directives.atomicUpdate));
   for (const Stmt *write : kernel.atomicWrites)
     all.push_back(Layout(*write).insert(directives.atomicWrite));
   addFailureEdits(all);

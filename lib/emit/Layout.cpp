@@ -78,8 +78,10 @@ std::string Layout::pragma(const Directive &directive, unsigned levels) const {
       continue;
     }
     for (llvm::StringRef rest = clause; !rest.empty();) {
-      size_t comma = rest.find(", ");
-      pieces.push_back(rest.take_front(comma == llvm::StringRef::npos ? comma : comma + 1).str());
+      bool isTest = llvm::StringRef(clause).starts_with("if(");
+      size_t comma = isTest ? std::min(rest.find("&& "), rest.find("|| ")) : rest.find(", ");
+      pieces.push_back(
+          rest.take_front(comma == llvm::StringRef::npos ? comma : comma + 1 + isTest).str());
       rest = rest.drop_front(pieces.back().size()).ltrim();
     }
   }
@@ -87,11 +89,46 @@ std::string Layout::pragma(const Directive &directive, unsigned levels) const {
   return fill(pieces, levels, " \\");
 }
 
-std::string Layout::test(const std::vector<std::string> &tests, unsigned levels) const {
+std::string Layout::conjunction(const std::string &opening, const std::vector<std::string> &tests,
+                                const std::string &closing, unsigned levels) const {
   std::vector<std::string> pieces = tests;
-  for (std::string &piece : pieces) piece += &piece == &pieces.back() ? ")" : " &&";
-  pieces.front().insert(0, "if (");
+  for (std::string &piece : pieces) piece += &piece == &pieces.back() ? closing : " &&";
+  pieces.front().insert(0, opening);
   return fill(pieces, levels, "");
+}
+
+std::string Layout::test(const std::vector<std::string> &tests, unsigned levels) const {
+  return conjunction("if (", tests, ")", levels);
+}
+
+Edit Layout::linesBefore(const Lines &lines) const {
+  unsigned at = statement.begin;
+  while (!beginsLine && Blanks.contains(statement.file->text[at - 1])) --at;
+  return {pointAt(*statement.file, at),
+          (beginsLine ? "" : nextLine()) + llvm::join(lines, nextLine()) + nextLine()};
+}
+
+std::pair<Edit, Edit> Layout::enclosing(const Lines &before, const Lines &after) const {
+  const SourceFile &file = *statement.file;
+  unsigned levels = !beginsLine;
+  Span gap = pointAt(file, statement.begin);
+  while (!beginsLine && Blanks.contains(file.text[gap.begin - 1])) --gap.begin;
+  std::string opening = beginsLine ? "{" : " {", closing;
+  for (const std::string &line : before) opening += nextLine(levels) + shifted(line, levels);
+  for (const std::string &line : after) closing += nextLine(levels) + shifted(line, levels);
+  return {{gap, opening + nextLine(levels)},
+          {pointAt(file, statement.end), closing + nextLine() + "}"}};
+}
+
+Edit Layout::linesAfter(const Lines &lines) const {
+  const SourceFile &file = *statement.file;
+  size_t end = statement.end, next = file.text.find_first_not_of(Blanks, end);
+  for (const Span &comment : file.comments)
+    if (comment.begin == next && comment.text().find('\n') == std::string_view::npos)
+      end = comment.end, next = file.text.find_first_not_of(Blanks, end);
+  bool endsLine = next == file.text.find_first_of("\r\n", end);
+  return {pointAt(file, endsLine ? end : statement.end),
+          nextLine() + llvm::join(lines, nextLine()) + (endsLine ? "" : nextLine())};
 }
 
 std::string Layout::list(const std::string &opening, const std::vector<std::string> &items,

@@ -37,6 +37,17 @@ public:
   std::string list(const std::string &opening, const std::vector<std::string> &items,
                    const std::string &closing) const;
 
+  /// The same, with `&&` between them.
+  std::string conjunction(const std::string &opening, const std::vector<std::string> &tests,
+                          const std::string &closing, unsigned levels = 0) const;
+
+  /// Puts lines of their own before the statement, or after it and any comment that ends its line.
+  Edit linesBefore(const Lines &lines) const;
+  Edit linesAfter(const Lines &lines) const;
+
+  /// The same, with braces around all three.
+  std::pair<Edit, Edit> enclosing(const Lines &before, const Lines &after) const;
+
   /// Where the comments begin that have the lines just above the statement to themselves.
   unsigned startOfComments() const;
 

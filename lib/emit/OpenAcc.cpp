@@ -33,8 +33,7 @@ void addTransfers(Directive &directive, const plan::Kernel &kernel, const Carrie
   addClause(directive, "copyin(", sectionsOf(kernel, Direction::In));
   addClause(directive, "copyout(", out);
   addClause(directive, "copy(", sectionsOf(kernel, Direction::InOut));
-  if (!kernel.offloadIf.isTrue())
-    addClause(directive, "if(", {llvm::join(testsOf(kernel.offloadIf), " && ")});
+  addCondition(directive, "if(", testsOf(kernel.offloadIf));
 }
 
 } // namespace

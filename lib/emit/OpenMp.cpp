@@ -57,8 +57,7 @@ void addTransfers(Directive &directive, const plan::Kernel &kernel, const Carrie
   addClause(directive, "map(to: ", sectionsOf(kernel, Direction::In));
   addClause(directive, "map(from: ", out);
   addClause(directive, "map(tofrom: ", both);
-  if (!kernel.offloadIf.isTrue())
-    addClause(directive, "if(target: ", {llvm::join(testsOf(kernel.offloadIf), " && ")});
+  addCondition(directive, "if(target: ", testsOf(kernel.offloadIf));
 }
 
 } // namespace
@@ -83,6 +82,7 @@ Directives openMpFor(const plan::Kernel &kernel, const Carriers &carriers) {
                                             : "omp target teams distribute parallel for"};
     addSharing(directive, kernel, level);
     if (isTarget) addTransfers(directive, kernel, carriers);
+    if (!offloads(kernel.target)) addCondition(directive, "if(", testsOf(kernel.offloadIf));
   }
   for (const patterns::Scoped &scoped : kernel.levels.front().scoped)
     if (llvm::is_contained(kernel.unboundedExtrema, scoped.variable))

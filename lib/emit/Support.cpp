@@ -8,12 +8,14 @@
 namespace pwadvise::emit {
 namespace {
 
-/// Code that goes at the top of a file. It includes no header, whose names might clash with the
-/// program's, and each function with a loop has the marker that keeps it from being rewritten.
+/// Code that goes at the top of a file. It includes only the model's header, since other names
+/// might clash with the program's, and each function with a loop has the marker that keeps it from
+/// being rewritten.
 struct Piece {
   std::string_view macro; ///< One that it defines.
   bool (*isUsedBy)(const plan::Kernel &);
   const char *text;
+  bool (*isUsedIn)(const plan::DataRegion &) = nullptr;
 };
 
 constexpr const char *Disjoint = R"(
@@ -32,6 +34,28 @@ constexpr const char *Cover = R"(
     if (pw_k < first) first = pw_k; \
     if (pw_k >= end) end = pw_k + 1; \
   } while (0)
+)";
+
+constexpr const char *Resident = R"(
+/* Whether a data region holds the element at p on a device. */
+#ifdef @macro /* pwadvise: support */
+#include <@header
+#define PW_IS_RESIDENT(p) \
+  @resident
+#else
+#define PW_IS_RESIDENT(p) 0
+#endif
+)";
+
+constexpr const char *AtExit = R"(
+/* Calls f when its now() is called, or else when the scope is left. */
+#define PW_AT_EXIT(name, f) pw_at_exit<decltype(f)> name = {f, false}
+template <class pw_function> struct pw_at_exit {
+  pw_function &call;
+  bool is_done;
+  void now() { if (!is_done) is_done = true, call(); }
+  ~pw_at_exit() { now(); }
+};
 )";
 
 constexpr const char *Range = R"(
@@ -151,7 +175,13 @@ std::string inModel(std::string text, Target target) {
     std::string_view mark, openMp, openAcc;
   };
   for (auto [mark, openMp, openAcc] :
-       {Spelling{"@enter", "omp target enter data map(to: pw_packed[0:pw_bytes])",
+       {Spelling{"@macro", "_OPENMP", "_OPENACC"},
+        Spelling{"@header", "omp.h>\n#pragma weak omp_target_is_present", "openacc.h>"},
+        Spelling{"@resident",
+                 "(omp_get_default_device() < omp_get_num_devices() && \\\n   "
+                 "omp_target_is_present(p, omp_get_default_device()))",
+                 "(acc_deviceptr((void *)(p)) != 0 && acc_deviceptr((void *)(p)) != (void *)(p))"},
+        Spelling{"@enter", "omp target enter data map(to: pw_packed[0:pw_bytes])",
                  "acc enter data copyin(pw_packed[0:pw_bytes])"},
         Spelling{"@address", "omp target data use_device_ptr(pw_packed)",
                  "acc host_data use_device(pw_packed)"},
@@ -175,9 +205,13 @@ constexpr std::array Pieces = {
           [](const plan::Kernel &kernel) {
             return !kernel.guard.disjoint.empty() || !kernel.offloadIf.disjoint.empty();
           },
-          Disjoint},
+          Disjoint, [](const plan::DataRegion &region) { return !region.guard.disjoint.empty(); }},
+    Piece{"PW_IS_RESIDENT", [](const plan::Kernel &kernel) { return kernel.testsResidence; },
+          Resident},
+    Piece{"PW_AT_EXIT", [](const plan::Kernel &) { return false; }, AtExit,
+          [](const plan::DataRegion &region) { return !region.cleanUp.empty(); }},
     Piece{"PW_COVER", [](const plan::Kernel &kernel) { return !kernel.survey.ranges.empty(); },
-          Cover},
+          Cover, [](const plan::DataRegion &region) { return !region.survey.ranges.empty(); }},
     Piece{"PW_RANGE", [](const plan::Kernel &kernel) { return kernel.hasRanges; }, Range},
     Piece{"PW_RESIZE", allocates, Resize},
     Piece{"PW_CLAIM", [](const plan::Kernel &kernel) { return !kernel.survey.claims.empty(); },
@@ -221,14 +255,15 @@ std::optional<Edit> defineSupport(const plan::Plan &plan, const SourceFile &file
   unsigned firstUse = file.text.size();
   for (const Piece &piece : Pieces) {
     bool isMissing = false;
-    for (const plan::Kernel &kernel : plan.kernels) {
-      const Stmt &loop = kernel.loop();
-      if (loop.span.file != &file || !piece.isUsedBy(kernel) ||
-          isDefined(file, piece.macro, loop.span.begin))
-        continue;
+    auto use = [&](const Stmt &stmt) {
+      if (stmt.span.file != &file || isDefined(file, piece.macro, stmt.span.begin)) return;
       isMissing = true;
-      firstUse = std::min(firstUse, loop.function->span.begin);
-    }
+      firstUse = std::min(firstUse, stmt.function->span.begin);
+    };
+    for (const plan::Kernel &kernel : plan.kernels)
+      if (piece.isUsedBy(kernel)) use(kernel.loop());
+    for (const plan::DataRegion &region : plan.regions)
+      if (piece.isUsedIn && piece.isUsedIn(region)) use(*region.stretch.first);
     if (isMissing) text += inModel(piece.text, plan.kernels.front().target);
   }
   if (text.empty()) return std::nullopt;

@@ -17,6 +17,11 @@ using analysis::textOf;
 using analysis::Trace;
 using llvm::formatv;
 
+std::string argumentFor(const Expr &expr) {
+  std::string text = spellingOf(expr);
+  return text.find(',') == std::string::npos ? text : "(" + text + ")";
+}
+
 struct SliceWriter {
   const Slice &slice;
   const Layout &layout;
@@ -30,7 +35,7 @@ struct SliceWriter {
         tests.push_back((outcome ? "" : "!") + operandSpellingOf(*test));
       lines.push_back(
           llvm::join_items("", tests.empty() ? "" : "if (" + llvm::join(tests, " && ") + ") ",
-                           probe.opening, spellingOf(*probe.subscript), ");"));
+                           probe.opening, argumentFor(*probe.subscript), ");"));
     }
   }
 
@@ -120,7 +125,8 @@ std::string labelFor(const std::string &name, const Stmt &loop) {
                         .str());
 }
 
-Lines linesOf(const Survey &survey, const Stmt &loop, const Layout &layout) {
+Lines linesOf(const Survey &survey, const Stmt &loop, const Layout &layout,
+              const std::vector<std::string> &unlessResident) {
   if (survey.isEmpty()) return {};
   Lines lines, run;
   const char *empty = loop.span.file->isCxx ? "{}" : "{0}";
@@ -143,7 +149,13 @@ Lines linesOf(const Survey &survey, const Stmt &loop, const Layout &layout) {
   llvm::append_range(run, linesOf(traces, 0, layout));
 
   lines.emplace_back(plan::SurveyMarker);
-  llvm::append_range(lines, traces.empty() ? run : layout.braced("", run));
+  Lines absent;
+  for (const std::string &pointer : unlessResident)
+    absent.push_back("!PW_IS_RESIDENT(" + pointer + ")");
+  llvm::append_range(lines, !absent.empty()
+                                ? layout.braced("if (" + llvm::join(absent, " || ") + ")", run)
+                            : traces.empty() ? run
+                                             : layout.braced("", run));
   if (!survey.failed.empty()) lines.push_back(label + ":;");
   return lines;
 }
@@ -157,7 +169,8 @@ Lines cleanUpOf(const Survey &survey) {
   return lines;
 }
 
-Lines replayOf(const plan::Failures &failures, const Stmt &loop, const Layout &layout) {
+Lines replayOf(const plan::Failures &failures, const Stmt &loop, const Layout &layout,
+               Lines updates) {
   const Variable &counter = *failures.counter;
   const std::string &first = failures.first->name;
   Lines lines = {formatv("{0} = {1};",
@@ -166,6 +179,7 @@ Lines replayOf(const plan::Failures &failures, const Stmt &loop, const Layout &l
                              : counter.name,
                          first),
                  std::string(plan::ReplayMarker)};
+  lines.insert(lines.begin(), updates.begin(), updates.end());
   llvm::append_range(lines,
                      layout.braced("do", SliceWriter{failures.replay, layout}.bodyOf(*loop.body)));
   lines.back() += " while (0);";

@@ -6,12 +6,15 @@
 namespace pwadvise::emit {
 
 /// The variables and the loops of a survey of `loop`.
-Lines linesOf(const analysis::Survey &survey, const Stmt &loop, const Layout &layout);
+Lines linesOf(const analysis::Survey &survey, const Stmt &loop, const Layout &layout,
+              const std::vector<std::string> &unlessResident = {});
+
 /// What frees the memory that it takes.
 Lines cleanUpOf(const analysis::Survey &survey);
 
 /// What runs the iteration that failed again, as far as its report.
-Lines replayOf(const plan::Failures &failures, const Stmt &loop, const Layout &layout);
+Lines replayOf(const plan::Failures &failures, const Stmt &loop, const Layout &layout,
+               Lines updates);
 
 /// A label that no other rewrite in the function has.
 std::string labelFor(const std::string &name, const Stmt &loop);

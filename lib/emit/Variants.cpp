@@ -1,7 +1,7 @@
 #include "emit/Variants.h"
 
 #include "emit/Edit.h"
-#include "emit/Layout.h"
+#include "emit/KernelWriter.h"
 #include "plan/Directives.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -19,7 +19,9 @@ std::string headOf(const plan::Variant &variant, const Layout &layout) {
     parameters.push_back("__typeof__(" + global->name + ") " + global->name);
   for (const auto &[name, value] : variant.values) {
     types.push_back("class " + name + "_t");
-    parameters.push_back(llvm::join_items("", name, "_t ", name));
+    bool isReadOnly = value->type->isPointer() && value->type->element->isConst;
+    parameters.push_back(
+        llvm::join_items("", isReadOnly ? "const " : "", name, isReadOnly ? "_t *" : "_t ", name));
   }
   const std::string &result = variant.function->signature.result;
   std::string head = layout.list("static inline " + result + (result.ends_with('*') ? "" : " ") +
@@ -29,17 +31,24 @@ std::string headOf(const plan::Variant &variant, const Layout &layout) {
 }
 
 /// The body with the indentation of `place`.
-std::string movedTo(const Layout &place, const plan::Variant &variant) {
+std::string movedTo(const Layout &place, const plan::Variant &variant, const plan::Plan &plan) {
+  std::set<const Stmt *> updates;
+  std::vector<Edit> atomics;
+  for (const plan::Kernel &kernel : plan.kernels)
+    for (const Stmt *update : kernel.atomicUpdates)
+      if (update->function == variant.function && updates.insert(update).second)
+        atomics.push_back(Layout(*update).insert(KernelWriter(kernel).model().atomicUpdate));
   Span original = variant.function->span;
-  std::string indent = Layout(original, original).indent, text = bodyOf(variant);
+  std::string indent = Layout(original, original).indent, text = bodyOf(variant, atomics);
   if (text.find("R\"") != std::string::npos || text.find("\\\n") != std::string::npos) return text;
   return llvm::join(llvm::split(text, "\n" + indent), "\n" + place.indent);
 }
 
 } // namespace
 
-std::string bodyOf(const plan::Variant &variant) {
-  return applied(variant.function->body->children.back()->span, variant.edits);
+std::string bodyOf(const plan::Variant &variant, std::vector<Edit> more) {
+  llvm::append_range(more, variant.edits);
+  return applied(variant.function->body->children.back()->span, more);
 }
 
 std::vector<Edit> defineVariants(const plan::Plan &plan, const SourceFile &file) {
@@ -61,7 +70,7 @@ std::vector<Edit> defineVariants(const plan::Plan &plan, const SourceFile &file)
       if (isOpenAcc(kernel->target) && !file.isCxx)
         opening += layout.pragma({"acc routine seq"}) + layout.nextLine();
       std::string head = headOf(variant, layout),
-                  definition = head + " " + movedTo(layout, variant),
+                  definition = head + " " + movedTo(layout, variant, plan),
                   gap = layout.newline + layout.nextLine();
       const Span &original = variant.function->span;
       bool isLater =

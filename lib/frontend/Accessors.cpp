@@ -177,6 +177,21 @@ const Expr *Lowering::lowerExpandedThis() {
                     {lowered});
 }
 
+/// Whether the name that `part` of an accessor is written with is hidden or redefined in its
+/// caller.
+bool Lowering::meansAnotherThing(const Expr &part) {
+  bool isCast = part.is(Kind::Convert) && !part.isImplicit;
+  if (!isCast && !part.is(Kind::Constant) && !part.is(Kind::Call)) return false;
+  std::string name =
+      llvm::StringRef(isCast ? part.type->spelling : part.text).trim("()").split("::").first.str();
+  auto isUndefined = [&](const PreprocessorLine &line) {
+    return line.kind == PreprocessorLine::Kind::Definition && !line.words.empty() &&
+           line.words[0] == name && llvm::StringRef(line.span.text()).contains("undef");
+  };
+  return scopeOf(*cursor.decl)->hides(name) ||
+         llvm::any_of(cursor.function->span.file->preprocessorLines, isUndefined);
+}
+
 const Expr *Lowering::expand(const clang::CallExpr &call, const clang::FunctionDecl &declared,
                              const clang::Expr *object,
                              llvm::ArrayRef<const clang::Expr *> arguments) {
@@ -195,9 +210,11 @@ const Expr *Lowering::expand(const clang::CallExpr &call, const clang::FunctionD
   Expansion expansion{callee, object, arguments, cursor.expansion};
   llvm::SaveAndRestore inCallee(cursor.expansion, static_cast<const Expansion *>(&expansion));
   const Expr *body = call.isGLValue() ? lower(result) : spelledOut(lower(result), call.getType());
-  auto isUnwritable = [](const Expr &part) {
-    return part.is(Kind::Temporary) || part.is(Kind::String) || part.is(Kind::List) ||
-           part.is(Kind::Closure) || (part.type->isClass && part.is(Kind::Call));
+  auto isUnwritable = [&](const Expr &part) {
+    return (!part.span.exact && meansAnotherThing(part)) ||
+           (part.type->isEnum && part.is(Kind::Literal)) || part.is(Kind::Temporary) ||
+           part.is(Kind::String) || part.is(Kind::List) || part.is(Kind::Closure) ||
+           (part.type->isClass && part.is(Kind::Call));
   };
   if (!isPure(*body) || anyExpr(*body, isUnwritable)) return nullptr;
   Expr &out = program.expressions.emplace_back(*body);

@@ -53,6 +53,29 @@ std::string nameOf(const clang::VarDecl &decl) {
   return name;
 }
 
+bool holdsPointers(const clang::RecordDecl &record) {
+  auto *derived = dyn_cast<clang::CXXRecordDecl>(&record);
+  return (derived && derived->getNumBases() > 0) ||
+         llvm::any_of(record.fields(), [](const clang::FieldDecl *field) {
+           const clang::Type &type = *field->getType()->getBaseElementTypeUnsafe();
+           return type.isRecordType() ? holdsPointers(*type.getAsRecordDecl())
+                                      : !type.isArithmeticType();
+         });
+}
+
+/// Whether an object can be made from nothing, by code that does no more than set its members.
+bool isMadeQuietly(const clang::CXXRecordDecl &record) {
+  return record.hasTrivialDefaultConstructor() ||
+         llvm::any_of(record.ctors(), [](const clang::CXXConstructorDecl *each) {
+           return each->isDefaultConstructor() && !each->isDeleted() &&
+                  each->getAccess() == clang::AS_public &&
+                  (each->isDefaulted() || each->hasTrivialBody()) &&
+                  llvm::none_of(each->inits(), [&](const clang::CXXCtorInitializer *member) {
+                    return member->getInit()->HasSideEffects(each->getASTContext());
+                  });
+         });
+}
+
 bool isArithmetic(clang::QualType type) { return type.getNonReferenceType()->isArithmeticType(); }
 
 void lowerDeclarations(const clang::Decl &decl, Lowering &lowering, const Locations &locations) {
@@ -106,6 +129,13 @@ const Type *Lowering::typeOf(clang::QualType type) {
   if (out.is(Type::Kind::Other)) return &out;
 
   out.isClass = isStandardComplex(type);
+  if (const clang::RecordDecl *record = type->getAsRecordDecl(); record && record->getDefinition())
+    out.holdsPointers = holdsPointers(*record->getDefinition());
+  const clang::CXXRecordDecl *made = context.getBaseElementType(type)->getAsCXXRecordDecl();
+  out.needsConstructor = made && made->hasDefinition() &&
+                         !isStandardComplex(context.getBaseElementType(type)) &&
+                         !isMadeQuietly(*made);
+  out.isLibrary = isLibraryClass(type);
   out.isEnum = type->isEnumeralType();
   out.isSigned = type->isSignedIntegerOrEnumerationType();
   if (!type->isIncompleteType() && type->isConstantSizeType()) {
@@ -244,7 +274,10 @@ std::optional<LibraryRole> Lowering::libraryRoleOf(const clang::FunctionDecl &de
   if (definition && !definition->isImplicit() &&
       !locations.isInSystemHeader(definition->getLocation()))
     return std::nullopt;
-  if (!decl.getBuiltinID() && !locations.isInSystemHeader(decl.getFirstDecl()->getLocation()))
+  // Its header is usually found through -I.
+  bool isMpi = decl.getIdentifier() && decl.getName().starts_with("MPI_");
+  if (!decl.getBuiltinID() && !isMpi &&
+      !locations.isInSystemHeader(decl.getFirstDecl()->getLocation()))
     return std::nullopt;
   if (auto *constructor = dyn_cast<clang::CXXConstructorDecl>(&decl))
     if (LibraryRole role = roleOfLibraryFunction(constructor->getParent()->getName());
@@ -282,13 +315,15 @@ Function *Lowering::functionOf(const clang::FunctionDecl &decl) {
   function->name = decl.getNameAsString();
   function->library = libraryRoleOf(decl);
   function->isMain = decl.isMain();
+  function->runsAtExit = decl.hasAttr<clang::DestructorAttr>();
+  function->isC = decl.isExternC();
   function->isLambda = clang::isLambdaCallOperator(&decl);
   if (auto *method = dyn_cast<clang::CXXMethodDecl>(&decl))
     function->memberOf = function->isLambda
                              ? (cursor.function ? cursor.function->memberOf : "")
                              : typeOf(context.getRecordType(method->getParent()))->identity;
   function->isExternal = decl.isExternallyVisible();
-  function->isConstexpr = decl.isConstexpr();
+  function->isConstexpr = decl.isConstexpr() && !function->isLambda;
   function->neverReturns = decl.isNoReturn();
   function->isInstantiation = decl.isTemplateInstantiation();
   // Members are called by code that the model omits: constructors, virtual calls, the library.

@@ -137,7 +137,8 @@ void warnOfSwitchedCode(Parsed &parsed, Target target) {
   for (const SourceFile &file : parsed.program->files)
     for (const PreprocessorLine &line : file.preprocessorLines)
       if (line.kind == PreprocessorLine::Kind::Conditional &&
-          llvm::is_contained(line.words, macroOf(target)))
+          llvm::is_contained(line.words, macroOf(target)) &&
+          !file.lineAt(line.span.begin).ends_with("/* pwadvise: support */"))
         parsed.diagnostics.push_back(
             {"model-macro", Severity::Warning, line.span,
              "building the rewritten program defines " + quote(macroOf(target)) +

@@ -51,7 +51,35 @@ std::vector<unsigned> sizeArgumentsOf(llvm::StringRef name) {
   return {};
 }
 
+/// MPI's datatypes reach the model as their sizes.
+std::vector<LibraryRole::Buffer> buffersOf(llvm::StringRef name) {
+  if (listed(name, "memcpy memmove")) return {{1, {2}}, {0, {2}, true}};
+  if (name == "memset") return {{0, {2}, true}};
+  if (listed(name, "fwrite fread")) return {{0, {1, 2}, name == "fread"}};
+  if (listed(name, "write read")) return {{1, {2}, name == "read"}};
+  if (!name.consume_front("MPI_")) return {};
+  if (listed(name, "Send Ssend Bsend Rsend")) return {{0, {1, 2}}};
+  if (listed(name, "Isend Issend Ibsend Irsend")) return {{0, {1, 2}}};
+  if (listed(name, "Recv Bcast Sendrecv_replace")) return {{0, {1, 2}, true}};
+  if (listed(name, "Irecv Ibcast")) return {{0, {1, 2}, true, true}};
+  if (name == "Sendrecv") return {{0, {1, 2}}, {5, {6, 7}, true}};
+  if (listed(name, "Allreduce Iallreduce Scan"))
+    return {{0, {2, 3}}, {1, {2, 3}, true, name == "Iallreduce"}};
+  return {};
+}
+
 } // namespace
+
+std::optional<int64_t> bytesOfMpiType(llvm::StringRef name) {
+  if (!name.consume_front("MPI_")) return std::nullopt;
+  if (listed(name, "CHAR SIGNED_CHAR UNSIGNED_CHAR BYTE INT8_T UINT8_T")) return 1;
+  if (listed(name, "SHORT UNSIGNED_SHORT INT16_T UINT16_T")) return 2;
+  if (listed(name, "INT UNSIGNED FLOAT INT32_T UINT32_T")) return 4;
+  if (listed(name, "DOUBLE LONG UNSIGNED_LONG LONG_LONG LONG_LONG_INT UNSIGNED_LONG_LONG INT64_T "
+                   "UINT64_T C_FLOAT_COMPLEX"))
+    return 8;
+  return listed(name, "C_DOUBLE_COMPLEX") ? std::optional(16) : std::nullopt;
+}
 
 bool isCudaMathName(llvm::StringRef name) {
   return listedInAnyPrecision(
@@ -65,6 +93,11 @@ LibraryRole roleOfLibraryFunction(llvm::StringRef name) {
   bool exact = listedInAnyPrecision(name, ExactMath) || listed(name, IntegerMath);
   bool fallible = listedInAnyPrecision(name, FallibleMath);
   role.sizeArguments = sizeArgumentsOf(name);
+  role.buffers = buffersOf(name);
+  role.outlivesCall =
+      (name.starts_with("MPI_I") && role.buffers.empty() && !name.starts_with("MPI_In") &&
+       name != "MPI_Iprobe") ||
+      (name.starts_with("MPI_") && (name.ends_with("_init") || name.starts_with("MPI_Win_")));
 
   if (exact || fallible || listedInAnyPrecision(name, HostMath)) {
     role.effect = Effect::None;
@@ -78,6 +111,10 @@ LibraryRole roleOfLibraryFunction(llvm::StringRef name) {
     role.effect = Effect::HiddenState;
   } else if (listed(name, Exits)) {
     role.effect = Effect::Exits;
+  } else if (listed(name, "free realloc")) {
+    role.effect = Effect::Releases;
+  } else if (listed(name, "MPI_Wait MPI_Waitall")) {
+    role.effect = Effect::Waits;
   } else if (listed(name, JumpsBack)) {
     role.effect = Effect::JumpsBack;
   } else if (listed(name, "atexit at_quick_exit on_exit signal sigaction")) {

@@ -1,3 +1,4 @@
+#include "frontend/Library.h"
 #include "frontend/Lowering.h"
 
 #include "clang/AST/ASTLambda.h"
@@ -62,6 +63,10 @@ Expr &Lowering::call(const clang::Expr &source, const clang::FunctionDecl &calle
     operands.push_back(isMath || at >= callee.getNumParams()
                            ? lowerValue(argument)
                            : lowerBinding(argument, callee.getParamDecl(at)->getType()));
+  if (function->library)
+    for (const Expr *&operand : operands)
+      if (std::optional<int64_t> bytes = bytesOfMpiType(operand->span.text()))
+        operand = integer(*bytes, context.IntTy);
   Expr &out = newExpr(Kind::Call, source, std::move(operands));
   out.callee = function;
   if (cursor.expansion) out.text = callee.getQualifiedNameAsString();
@@ -71,7 +76,12 @@ Expr &Lowering::call(const clang::Expr &source, const clang::FunctionDecl &calle
 const Expr *Lowering::lowerCall(const clang::CallExpr &expr) {
   const clang::FunctionDecl *callee = expr.getDirectCallee();
   if (!callee) return &opaque(expr, "a call through a pointer");
+  auto *name = dyn_cast<clang::DeclRefExpr>(expr.getCallee()->IgnoreParenImpCasts());
+  if (cursor.expansion && name && name->hasExplicitTemplateArgs()) return &opaque(expr, "");
   auto *method = dyn_cast<clang::CXXMethodDecl>(callee);
+  if (method && method->isStatic() && method->getParent()->isInStdNamespace() &&
+      method->getParent()->getName() == "numeric_limits" && !cursor.expansion)
+    return pureCall(expr, callee->getNameAsString() + " of a type", {});
   auto *written = dyn_cast<clang::CXXOperatorCallExpr>(&expr);
   if (const Expr *lowered = method ? lowerContainerCall(expr, *method) : nullptr) return lowered;
   if (const Expr *lowered = written ? lowerIteratorCall(*written) : nullptr) return lowered;
@@ -86,6 +96,17 @@ const Expr *Lowering::lowerCall(const clang::CallExpr &expr) {
     auto *byName = dyn_cast<clang::CXXMemberCallExpr>(&expr);
     object = byName ? byName->getImplicitObjectArgument() : written ? arguments.front() : nullptr;
     if (written) arguments = arguments.drop_front();
+    if (function->library && object && !method->isVirtual()) {
+      Expr &out = newExpr(Kind::Opaque, expr, {lowerObject(*object)});
+      for (const clang::Expr *argument : arguments)
+        out.operands.push_back(argument->getType()->isArithmeticType() &&
+                                       argument->getType().isConstQualified()
+                                   ? lowerValue(argument)
+                                   : lower(argument));
+      out.text = "a call to '" + function->name + "'";
+      out.isLibraryCode = true;
+      return &out;
+    }
     if (method->isVirtual()) return &opaque(expr, "a call to the virtual '" + function->name + "'");
     if (!object || function->library || !method->isImplicitObjectMemberFunction() ||
         isa<clang::CXXDestructorDecl>(method) ||
@@ -115,8 +136,11 @@ const Expr *Lowering::lowerConstruction(const clang::CXXConstructExpr &expr) {
     return pureCall(expr, typeOf(expr.getType())->spelling, arguments);
   if (constructor.isTrivial() && !cursor.expansion) return &newExpr(Kind::List, expr);
   if (functionOf(constructor)->library || !constructor.isUserProvided() || !cursor.function ||
-      !expr.getType()->isRecordType() || !typeOf(expr.getType())->isPlainData)
-    return &opaque(expr, "a constructor");
+      !expr.getType()->isRecordType() || !typeOf(expr.getType())->isPlainData) {
+    Expr &out = opaque(expr, "a constructor");
+    out.isLibraryCode = out.type->isLibrary;
+    return &out;
+  }
   return &call(expr, constructor, &temporary(expr, {}), arguments);
 }
 

@@ -282,7 +282,12 @@ const Expr *Lowering::lowerUnnamed(const clang::Expr &expr) {
     allocation.isAllocation = e->getOperatorNew() && e->getOperatorNew()->isGlobal();
     return &allocation;
   }
-  return &opaque(expr, isa<clang::CXXThrowExpr>(expr) ? "'throw'" : "");
+  Expr &other = opaque(expr, isa<clang::CXXThrowExpr>(expr) ? "'throw'" : "");
+  auto *deletion = dyn_cast<clang::CXXDeleteExpr>(&expr);
+  other.isRelease = deletion && deletion->getDestroyedType()->isScalarType();
+  other.isLibraryCode = isa<clang::CXXThrowExpr, clang::CXXBindTemporaryExpr>(expr) &&
+                        (other.type->isLibrary || isa<clang::CXXThrowExpr>(expr));
+  return &other;
 }
 
 /// The object that a reference names.
@@ -302,7 +307,9 @@ const Expr *Lowering::lowerName(const clang::Expr &expr, const clang::ValueDecl 
   }
   if (auto *function = dyn_cast<clang::FunctionDecl>(&decl)) {
     functionOf(*function)->hasIndirectCallers = true;
-    return &opaque(expr, "the address of a function");
+    Expr &address = opaque(expr, "the address of a function");
+    address.isLibraryCode = functionOf(*function)->library.has_value();
+    return &address;
   }
   auto *declared = dyn_cast<clang::VarDecl>(&decl);
   if (!declared) return &opaque(expr, "");
@@ -363,7 +370,10 @@ const Expr *Lowering::lowerCast(const clang::CastExpr &expr) {
     bool isPlain =
         isa<clang::ImplicitCastExpr>(expr) &&
         (from->isPointer() ? from->element->isKindOf(*to->element) : from->isKindOf(*to));
-    return isPlain ? lower(operand) : &opaque(expr, "a conversion to a base class");
+    if (isPlain) return lower(operand);
+    Expr &conversion = opaque(expr, "a conversion to a base class");
+    conversion.isLibraryCode = from->isLibrary;
+    return &conversion;
   }
   case clang::CK_NoOp:
   case clang::CK_ConstructorConversion:
@@ -375,6 +385,7 @@ const Expr *Lowering::lowerCast(const clang::CastExpr &expr) {
                : lowerValue(operand);
   default: break;
   }
+  if (expr.getCastKind() == clang::CK_FunctionToPointerDecay) return lower(operand);
   if (!expr.isPRValue() || !operand->isPRValue() || expr.path_size() > 0) return &opaque(expr, "");
   Expr &conversion = newExpr(Kind::Convert, expr, {lower(operand)});
   conversion.isImplicit = isa<clang::ImplicitCastExpr>(expr);

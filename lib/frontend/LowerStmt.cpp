@@ -1,5 +1,6 @@
 #include "frontend/Lowering.h"
 
+#include "clang/Basic/SourceManager.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace pwadvise::frontend {
@@ -103,7 +104,7 @@ Stmt *Lowering::lower(const clang::Stmt *stmt) {
 
 void Lowering::fill(Stmt &out, const clang::Stmt &stmt) {
   if (auto *s = dyn_cast<clang::Expr>(&stmt)) {
-    if (fillAssertion(out, *s)) return;
+    if (fillAssertion(out, *s) || fillSwap(out, *s)) return;
     out.kind = Kind::Expression;
     out.expr = lower(s);
   } else if (auto *s = dyn_cast<clang::CompoundStmt>(&stmt)) {
@@ -167,6 +168,7 @@ void Lowering::fillLoop(Stmt &out, Stmt::LoopForm form, const clang::Stmt *init,
   // `do { ... } while (0)` is how a macro makes one statement, not a loop.
   if (form == Stmt::LoopForm::Do && valueOf(*test) == 0) {
     out.kind = Kind::Block;
+    out.form = form;
     out.children = {lower(body)};
     bool jumps = false;
     forEachStmt(out, [&](const Stmt &inner) {
@@ -268,7 +270,9 @@ void Lowering::fillRangeLoop(Stmt &out, const clang::CXXForRangeStmt &loop) {
 
 /// `assert(x);` is `if (!x) __assert_fail(...);`, however the library spells it.
 bool Lowering::fillAssertion(Stmt &out, const clang::Expr &expr) {
+  const clang::SourceManager &sources = context.getSourceManager();
   if (!expr.getBeginLoc().isMacroID() || !out.span.exact ||
+      sources.getExpansionLoc(expr.getBeginLoc()) != sources.getExpansionLoc(expr.getEndLoc()) ||
       llvm::StringRef(out.span.text()).split('(').first.rtrim() != "assert")
     return false;
   auto [test, failure] = partsOfAssertion(expr);
@@ -284,9 +288,53 @@ bool Lowering::fillAssertion(Stmt &out, const clang::Expr &expr) {
   return true;
 }
 
+/// `std::swap(a, b);` of numbers or pointers is three assignments.
+bool Lowering::fillSwap(Stmt &out, const clang::Expr &expr) {
+  auto *call = dyn_cast<clang::CallExpr>(&expr);
+  const clang::FunctionDecl *callee = call ? call->getDirectCallee() : nullptr;
+  if (!callee || !callee->getIdentifier() || callee->getName() != "swap" ||
+      !functionOf(*callee)->library)
+    return false;
+  std::vector<const clang::Expr *> sides(call->arg_begin(), call->arg_end());
+  if (auto *member = dyn_cast<clang::CXXMemberCallExpr>(call))
+    sides.push_back(member->getImplicitObjectArgument());
+  if (sides.size() != 2 ||
+      !llvm::all_of(sides, [](const clang::Expr *side) { return side->isLValue(); }) ||
+      llvm::any_of(sides, [&](const clang::Expr *side) { return !isPure(*lower(side)); }))
+    return false;
+  using Node = Expr::Kind;
+  if (!sides[0]->getType()->isScalarType()) {
+    std::optional<Elements> one = elementsOf(*sides[0]), other = elementsOf(*sides[1]);
+    if (!one || !other || !one->start->is(Node::Load)) return false;
+    Expr &swap =
+        newExpr(Node::Opaque, expr, {lower(sides[0]), lower(sides[1]), one->start, other->start});
+    if (one->count) llvm::append_range(swap.operands, std::array{one->count, other->count});
+    swap.text = "a call to 'swap'";
+    swap.isSwap = swap.isLibraryCode = true;
+    out.kind = Kind::Expression;
+    out.expr = &swap;
+    return true;
+  }
+  const Type *type = typeOf(sides[0]->getType());
+  Variable &saved = unnamedVariable(type, out.span);
+  Expr &name = unwritten(Node::Variable, type, out.span);
+  name.variable = &saved;
+  out.children = {&declaration(saved, lowerValue(sides[0]))};
+  const Expr *restored = &unwritten(Node::Load, type, out.span, {&name});
+  for (auto [place, value] :
+       {std::pair(sides[0], lowerValue(sides[1])), std::pair(sides[1], restored)}) {
+    Stmt &assignment = newStmt(Kind::Expression);
+    assignment.expr = &unwritten(Node::Assign, type, out.span, {lower(place), value});
+    assignment.span = assignment.keyword = assignment.expr->span;
+    out.children.push_back(&assignment);
+  }
+  return true;
+}
+
 void Lowering::fillDeclarations(Stmt &out, const clang::DeclStmt &stmt) {
   for (const clang::Decl *decl : stmt.decls()) {
     auto *declared = dyn_cast<clang::VarDecl>(decl);
+    out.declaresMore |= !declared || declared->hasExternalStorage();
     if (!declared || declared->hasExternalStorage()) continue;
     Variable *variable = variableOf(*declared);
     out.children.push_back(
@@ -301,6 +349,7 @@ void Lowering::fillDeclarations(Stmt &out, const clang::DeclStmt &stmt) {
     Stmt &effects = newStmt(Kind::Opaque);
     effects.span = effects.keyword = out.span;
     effects.name = "a declaration that runs code of its own";
+    effects.isLibraryCode = variable->type->isLibrary;
     out.children.push_back(&effects);
   }
 }

@@ -59,6 +59,7 @@ private:
   std::optional<LibraryRole> libraryRoleOf(const clang::FunctionDecl &decl) const;
 
   // Scopes.cpp
+  bool isLibraryClass(clang::QualType type) const;
   const Scope *scopeOf(const clang::DeclContext &context);
   Signature signatureOf(const clang::FunctionDecl &decl);
 
@@ -69,6 +70,7 @@ private:
                 const clang::Expr *step, const clang::Stmt *body);
   void fillRangeLoop(Stmt &out, const clang::CXXForRangeStmt &loop);
   bool fillAssertion(Stmt &out, const clang::Expr &expr);
+  bool fillSwap(Stmt &out, const clang::Expr &expr);
   Stmt &declaration(Variable &variable, const Expr *value);
   void fillDeclarations(Stmt &out, const clang::DeclStmt &stmt);
   void fillOpaque(Stmt &out, const clang::Stmt &stmt);
@@ -116,6 +118,7 @@ private:
                      const clang::Expr *object, llvm::ArrayRef<const clang::Expr *> arguments);
   const Expr *lowerArgument(const clang::Expr &name, bool isLoaded);
   const Expr *lowerExpandedThis();
+  bool meansAnotherThing(const Expr &part);
   const Expr *spelledOut(const Expr *value, clang::QualType type);
   const Type *portableTypeOf(clang::QualType type);
 

@@ -12,11 +12,16 @@ void addNames(Scope &scope, const clang::DeclContext &context) {
   for (const clang::Decl *decl : context.decls()) {
     scope.hasOtherNames |= isa<clang::UsingDirectiveDecl>(decl);
     auto *named = dyn_cast<clang::NamedDecl>(decl);
-    if (named && named->getIdentifier() && !named->isCXXInstanceMember() && !named->isImplicit())
-      scope.names.insert(named->getNameAsString());
+    if (named && named->getIdentifier() && !named->isImplicit())
+      (named->isCXXInstanceMember() ? scope.members : scope.names).insert(named->getNameAsString());
     if (auto *inner = dyn_cast<clang::DeclContext>(decl); inner && inner->isTransparentContext())
       addNames(scope, *inner);
   }
+  if (auto *function = dyn_cast<clang::FunctionDecl>(&context);
+      function && function->getPrimaryTemplate())
+    for (const clang::NamedDecl *parameter :
+         *function->getPrimaryTemplate()->getTemplateParameters())
+      scope.names.insert(parameter->getNameAsString());
   auto *record = dyn_cast<clang::CXXRecordDecl>(&context);
   if (!record || !record->hasDefinition()) return;
   if (auto *instance = dyn_cast<clang::ClassTemplateSpecializationDecl>(record)) {
@@ -54,6 +59,25 @@ clang::QualType plainBaseOf(clang::QualType type) {
            });
   });
   return hidesNothing ? base.getType() : clang::QualType();
+}
+
+bool Lowering::isLibraryClass(clang::QualType type) const {
+  const clang::RecordDecl *record = type->getAsRecordDecl();
+  if (!record) return false;
+  if (record->getName().starts_with("ompi_") || record->getName().starts_with("MPI_")) return true;
+  if (!locations.isInSystemHeader(record->getLocation())) return false;
+  auto *instance = dyn_cast<clang::ClassTemplateSpecializationDecl>(record);
+  if (instance &&
+      llvm::is_contained({"span", "reference_wrapper", "shared_ptr"}, record->getName()))
+    return false;
+  return !instance ||
+         llvm::all_of(instance->getTemplateArgs().asArray(),
+                      [&](const clang::TemplateArgument &argument) {
+                        if (argument.getKind() != clang::TemplateArgument::Type)
+                          return argument.getKind() == clang::TemplateArgument::Integral;
+                        clang::QualType held = context.getBaseElementType(argument.getAsType());
+                        return held->isArithmeticType() || isLibraryClass(held);
+                      });
 }
 
 const Scope *Lowering::scopeOf(const clang::DeclContext &context) {

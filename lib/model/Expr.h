@@ -89,7 +89,11 @@ struct Expr {
   bool isImplicit = false;      ///< A conversion or dereference that the source does not spell.
   bool yieldsOldValue = false;  ///< `x++` and `x--`.
   bool isSizeOf = false;
-  bool isCopy = false;       ///< A lambda's own copy of `variable`.
+  bool isCopy = false;        ///< A lambda's own copy of `variable`.
+  bool isLibraryCode = false; ///< Opaque, but it runs none of the program's own code.
+  /// An opaque exchange of two containers. Their data and their sizes follow them as operands.
+  bool isSwap = false;
+  bool isRelease = false;    ///< An opaque `delete`.
   bool isAllocation = false; ///< An opaque `new`.
   /// The last declaration below file scope that a constant's text depends on.
   std::optional<Span> localName;

@@ -43,12 +43,24 @@ struct LibraryRole {
     CallsBackAtExit, ///< `atexit`, `signal`.
     StartsThread,
     JumpsBack, ///< `setjmp`.
+    Releases,  ///< `free`, `realloc`.
+    Waits,     ///< For transfers that earlier calls began.
     Other,
   };
 
+  /// An argument that points to as many bytes as the product of some others.
+  struct Buffer {
+    unsigned argument;
+    std::vector<unsigned> sizeArguments;
+    bool isWritten = false;
+    bool isPending = false; ///< It is still in use when the call returns.
+  };
+
   Effect effect = Effect::Other;
+  std::vector<Buffer> buffers;
   Operator computes = Operator::None; ///< `Min`, `Max`, or `Add` for `fma`.
   std::vector<unsigned> sizeArguments;
+  bool outlivesCall = false; ///< It goes on using memory in a way that `buffers` does not describe.
   bool maySetErrno = false;
   bool reportsThroughErrno = false; ///< Code that reads `errno` next is asking about this call.
   bool readsErrno = false;
@@ -60,7 +72,12 @@ struct Scope {
   bool isClass = false;
   /// The names that mean something here, without an object, and not at file scope.
   std::set<std::string> names;
-  bool hasOtherNames = false; ///< Through `using namespace`.
+  std::set<std::string> members; ///< Those that need an object.
+  bool hasOtherNames = false;    ///< Through `using namespace`.
+
+  bool hides(const std::string &name) const {
+    return names.contains(name) || members.contains(name);
+  }
 };
 
 /// What it takes to write another function like this one.
@@ -85,7 +102,9 @@ struct Function {
   std::vector<Span> declarations;
   Signature signature;
   bool isMain = false;
+  bool isC = false; ///< It has C linkage, so it throws nothing.
   bool isLambda = false;
+  bool runsAtExit = false;
   bool isExternal = false;
   bool isConstexpr = false;
   bool neverReturns = false;
@@ -106,7 +125,7 @@ struct Function {
   /// Whether it is a library function that may run the program's own code, or write anywhere.
   bool isUnmodelled() const {
     using enum LibraryRole::Effect;
-    return has(Other) || has(CallsBackAtExit) || has(StartsThread);
+    return has(Other) || has(Waits) || has(Releases) || has(CallsBackAtExit) || has(StartsThread);
   }
   bool has(LibraryRole::Effect effect) const { return library && library->effect == effect; }
 };

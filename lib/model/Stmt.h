@@ -32,8 +32,10 @@ struct Stmt {
   Span header;  ///< Of a `for` or a `while`: up to its closing parenthesis.
   Span range;   ///< What a range-based loop goes through.
   bool hasBraces = false;
+  bool declaresMore = false; ///< Than its variables: a type, or something external.
   /// A loop's header is spelled as OpenMP and OpenACC compilers expect, with no extra parentheses.
   bool hasPlainHeader = false;
+  bool isLibraryCode = false; ///< Opaque, but it runs none of the program's own code.
   bool hasAttributes = false; ///< Including those that a loop pragma becomes.
   std::string name;
   const Stmt *parent = nullptr;

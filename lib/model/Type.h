@@ -19,12 +19,16 @@ struct Type {
   bool isSigned = false;
   bool isEnum = false;
   bool isClass = false; ///< A `std::complex`, which directives do not take for a number.
+  bool isLibrary =
+      false; ///< A library's class, which holds none of the program's classes or pointers.
   bool isConst = false;
   bool isVolatile = false; ///< Or `_Atomic`.
   bool isRestrict = false;
   bool isReference = false;
   bool isIterator = false;       ///< A pointer to the analysis, but a class to the compiler.
   bool isPlainData = true;       ///< Copying its bytes copies it.
+  bool needsConstructor = false; ///< A thread's own copy could not be made, or not unnoticed.
+  bool holdsPointers = false;    ///< A class with a pointer in it.
   bool needsLongDouble = false;  ///< It is or holds a number wider than 64 bits.
   const Type *element = nullptr; ///< Of a pointer or an array.
   const Type *base = nullptr;    ///< Of a class that has only one, and hides none of its data.

@@ -28,14 +28,25 @@ void aliasInvariants(Draft &draft, const Expr &expr, const std::set<const Expr *
   if (draft.replaced.contains(&expr)) return;
   isInAccessor |= expr.accessor && expr.span.exact;
   auto invariant = draft.nest().invariants.find(&expr);
-  if (invariant != draft.nest().invariants.end() && wanted.contains(expr.operands[0]) &&
-      (expr.span.exact || isInAccessor)) {
+  if (invariant != draft.nest().invariants.end() &&
+      anyExpr(expr,
+              [&](const Expr &part) {
+                return wanted.contains(&part) && (expr.accessor || &part == expr.operands[0]);
+              }) &&
+      !(expr[0].field && expr[0].field->sharesStorage) && (expr.span.exact || isInAccessor)) {
     const Symbol &symbol = *invariant->second;
     Alias &alias = draft.aliasFor(symbol.expr ? *symbol.expr : expr);
     alias.symbol = &symbol;
     draft.aliased[&expr] = alias.variable->name;
     return draft.drop(expr);
   }
+  // A constant has no address on the device, so it is passed as a value.
+  for (const Expr *operand : expr.operands)
+    if (const Variable *constant = isByReference(expr) ? loadedVariable(*operand) : nullptr;
+        constant && constant->isFolded && !constant->isLocal())
+      draft.aliased[operand] = constant->type->bytes >= 4
+                                   ? "+" + spellingOf(*operand)
+                                   : "(" + constant->type->identity + ")" + spellingOf(*operand);
   for (const Expr *operand : expr.operands) aliasInvariants(draft, *operand, wanted, isInAccessor);
 }
 

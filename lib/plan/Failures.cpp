@@ -33,7 +33,10 @@ std::optional<Obstacle> chooseFailures(Draft &draft) {
       failures.dropped.push_back(&branch);
       if (choice.isAssertion()) draft.drop(*choice.expr);
     } else {
-      failures.caught.emplace_back(&branch, failure.loop->stmt != &innermost);
+      bool isNested = false; // In a loop, if only a `do { } while (0)`.
+      for (const Stmt *outer = &branch; outer != &innermost; outer = outer->parent)
+        isNested |= outer->isLoop() || outer->form == Stmt::LoopForm::Do;
+      failures.caught.emplace_back(&branch, isNested);
     }
   }
   if (failures.caught.empty()) return std::nullopt;

@@ -50,6 +50,8 @@ std::optional<Obstacle> settleGuard(Draft &draft) {
     llvm::append_range(computed, std::array{reduction.section.first, reduction.section.length});
   for (const Alias &alias : kernel.aliases)
     if (alias.symbol) computed.emplace_back(*alias.symbol);
+  if (llvm::any_of(computed, [](const Formula &each) { return each.mentions(isInner); }))
+    return Obstacle{"loop-form", "its first or last iteration cannot be computed before it starts"};
   kernel.guard.condition =
       preconditionOf(draft.context, draft.nest(), computed) && kernel.guard.condition;
   if (draft.context.solver.isImpossible(
@@ -125,6 +127,10 @@ OrObstacle<Kernel> kernelFor(Context &context, const patterns::Verdict &verdict,
                     chooseFailures, chooseReplacements, settleGuard})
     if (!obstacle) obstacle = step(draft);
   if (obstacle) return *obstacle;
+  for (const Access &access : draft.nest().accesses)
+    if (draft.replaced.contains(access.call) || draft.replaced.contains(access.place) ||
+        draft.copiedBases.contains(access.base))
+      (access.isWrite ? draft.kernel.hostWrites : draft.kernel.hostReads).insert(access.base);
   return std::move(draft.kernel);
 }
 

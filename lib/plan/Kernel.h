@@ -14,12 +14,21 @@ struct Level {
 
 /// Data that the device needs a copy of.
 struct Transfer {
-  enum class Direction { In, Out, InOut };
+  enum class Direction { In, Out, InOut, Neither };
 
   analysis::Footprint section;
   Direction direction;
   std::string name;      ///< Of the array, or of its alias.
   bool isLinked = false; ///< OpenACC needs no clause for it, since it never changes.
+};
+
+/// A copy of resident data around code that runs on the host. It does nothing to other data.
+struct Update {
+  analysis::Footprint section;
+  bool isBefore = false; ///< To the host.
+  bool isAfter = false;  ///< Back to the device.
+  std::string name;      ///< Of the array; empty if it needs an alias.
+  std::string condition; ///< C text; empty if there is none.
 };
 
 /// Data that is on the device before the kernel's own clauses are, so that these find it there.
@@ -119,11 +128,19 @@ struct Kernel {
   bool hasRanges = false;        ///< A range-based loop goes through a pointer and a count.
   std::vector<Note> notes;       ///< For the report.
 
+  /// What the host reads and writes for it, outside the directive.
+  std::set<analysis::Base> hostReads, hostWrites;
+  std::vector<Update> updates;       ///< Around its fallback, and before it reads them on the host.
+  std::vector<std::string> measured; ///< Pointers. Its survey is skipped if they are resident.
+  bool updatesFallback = false;
+  bool testsResidence = false;
+
   analysis::Formula asserted = 1;
   analysis::Survey survey;
-  analysis::Guard guard;     ///< Where it fails the loop must not run in parallel.
-  bool hasFallback = false;  ///< The original loop runs there, since it would do something.
-  analysis::Guard offloadIf; ///< Where it fails the loop may run in parallel on the host.
+  analysis::Guard guard;    ///< Where it fails the loop must not run in parallel.
+  bool hasFallback = false; ///< The original loop runs there, since it would do something.
+  analysis::Guard
+      offloadIf; ///< Where it fails the loop runs on the host, in parallel if it was offloaded.
 
   const Stmt &loop() const { return *levels.front().loop; }
 };

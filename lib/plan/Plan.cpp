@@ -1,6 +1,6 @@
 #include "plan/Plan.h"
 
-#include "plan/Directives.h"
+#include "plan/Residence.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -106,22 +106,24 @@ bool reconcile(std::vector<Kernel> &kernels, SameText sameText) {
 }
 
 Plan planWith(Context &context, const std::vector<Verdict> &verdicts, const Options &options,
-              SameText sameText, const Directives &directives, const Linked &linked) {
+              SameText sameText, const Directives &directives, const Linked &linked, Plan plan) {
   auto planOne = [&](const Verdict &verdict) -> OrObstacle<Kernel> {
     context.solver.renewBudget();
     if (verdict.obstacle) return *verdict.obstacle;
     std::optional<Obstacle> obstacle = directives.conflictWith(*verdict.loop, options.target);
     if (!obstacle) obstacle = checkRepetition(verdict);
-    if (!obstacle && options.weighsCost) obstacle = checkSize(context, verdict.nest);
+    // On a device, a small loop may be worth a launch for the sake of the data around it.
+    if (!obstacle && options.weighsCost && !offloads(options.target))
+      obstacle = checkSize(context, verdict.nest);
     return obstacle ? *obstacle
                     : kernelFor(context, verdict, options.target, options.patterns, linked);
   };
 
-  Plan plan;
   std::map<const Function *, const Expr *> called;
   for (const Verdict &verdict : verdicts) {
     if (verdict.obstacle || plan.kernelAround(*verdict.loop) ||
-        plan.declined.contains(verdict.loop))
+        plan.declined.contains(verdict.loop) ||
+        llvm::any_of(plan.settled, [&](const Stmt *loop) { return loop->contains(verdict.loop); }))
       continue;
     std::vector<const Verdict *> instances;
     for (const Verdict &other : verdicts)
@@ -162,14 +164,25 @@ const Kernel *Plan::kernelAround(const Stmt &loop) const {
 Plan planFor(Context &context, const std::vector<Verdict> &verdicts, const Options &options,
              SameText sameText) {
   Directives directives(context.program);
-  Linked linked = directives.linked();
-  Plan plan;
-  // What one kernel links changes how the others map it.
-  for (size_t known = SIZE_MAX; known != linked.size();) {
-    known = linked.size();
-    plan = planWith(context, verdicts, options, sameText, directives, linked);
-    for (const Kernel &kernel : plan.kernels)
-      for (const auto &[global, user] : kernel.deviceGlobals) linked.insert(global);
+  Plan plan, given;
+  // A loop that does not pay leaves the way open for those that it holds or calls.
+  for (bool isFinal = false; !isFinal;) {
+    Linked linked = directives.linked();
+    // What one kernel links changes how the others map it.
+    for (size_t known = SIZE_MAX; known != linked.size();) {
+      known = linked.size();
+      plan = planWith(context, verdicts, options, sameText, directives, linked, given);
+      for (const Kernel &kernel : plan.kernels)
+        for (const auto &[global, user] : kernel.deviceGlobals) linked.insert(global);
+    }
+    std::map<const Stmt *, Obstacle> rejected =
+        placeData(context, plan, verdicts, options, directives);
+    isFinal = rejected.empty();
+    for (const Verdict &verdict : verdicts)
+      for (const auto &[loop, obstacle] : rejected)
+        if (haveOneText(*verdict.loop, *loop)) given.declined.emplace(verdict.loop, obstacle);
+    given.settled = plan.settled;
+    given.notResident = plan.notResident;
   }
   for (Kernel &kernel : plan.kernels) {
     std::erase_if(kernel.routines,

@@ -1,18 +1,25 @@
 #pragma once
 
-#include "plan/Kernel.h"
+#include "plan/Cost.h"
+#include "plan/DataRegion.h"
 
 namespace pwadvise::plan {
 
 struct Options {
   Target target = Target::OmpTarget;
   bool weighsCost = true;
+  Machine machine;
   patterns::Options patterns;
 };
 
 /// What is to be done to the program.
 struct Plan {
   std::vector<Kernel> kernels;
+  std::vector<DataRegion> regions; ///< Inner ones first.
+  /// The seconds that each kernel saves, or would, if every size that is not known is 1000.
+  std::map<const Stmt *, double> benefits;
+  std::map<const Stmt *, std::vector<Note>> notResident; ///< Why, for each loop around kernels.
+  std::set<const Stmt *> settled; ///< The loops inside these would do no better than they.
   /// The parallel loops that are neither rewritten nor inside a kernel, and why.
   std::map<const Stmt *, Obstacle> declined;
 

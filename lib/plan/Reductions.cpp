@@ -77,13 +77,20 @@ void makeAtomic(Draft &draft, const patterns::Update &update) {
   draft.drop(*update.places.back());
 }
 
-bool canBeAtomic(const patterns::Update &update, Target target) {
+bool canBeAtomic(const patterns::Update &update, const Kernel &kernel) {
+  Target target = kernel.target;
   const Type &type = update.type();
   const Stmt &stmt = *update.statement;
   bool isBare =
       stmt.span.exact && stmt.span.begin == stmt.expr->span.begin && stmt.parent->init != &stmt;
-  return (update.isAtomicForm || compoundingOf(update)) && isBare &&
-         !type.is(Type::Kind::Complex) &&
+  // An edit in a callee must suit all its callers, and every instantiation.
+  const Function &function = *stmt.function;
+  bool isEditable = kernel.loop().contains(&stmt)
+                        ? update.isAtomicForm || compoundingOf(update)
+                        : update.isAtomicForm && stmt.span.file->isInput &&
+                              !function.isInstantiation && !function.isConstexpr &&
+                              !function.isLambda;
+  return isEditable && isBare && !type.is(Type::Kind::Complex) &&
          (type.bytes == 4 || type.bytes == 8 || (!offloads(target) && type.bytes < 4));
 }
 
@@ -92,7 +99,9 @@ bool reduceInAlias(Draft &draft, const ArrayReduction &reduction, const patterns
   auto isFixed = [&](const Expr *place) {
     return draft.nest().fixedPlaces.contains(place) && place->span.exact;
   };
-  if (!llvm::all_of(update.places, isFixed) || update.type().isClass) return false;
+  if (!draft.kernel.loop().contains(update.statement) || !llvm::all_of(update.places, isFixed) ||
+      update.type().isClass)
+    return false;
   const Access &cell = **llvm::find_if(
       reduction.accesses, [&](const Access *each) { return each->place == update.places.front(); });
   Formula isTouched = 0;
@@ -233,9 +242,7 @@ void reduceScalar(Draft &draft, Scoped &scoped) {
   const Variable &variable = *scoped.variable;
   Kernel &kernel = draft.kernel;
   Strategy strategy = draft.options.strategy;
-  auto isAtomic = [&](const patterns::Update &update) {
-    return canBeAtomic(update, kernel.target);
-  };
+  auto isAtomic = [&](const patterns::Update &update) { return canBeAtomic(update, kernel); };
   if (strategy == Strategy::Atomic && llvm::all_of(scoped.updates, isAtomic) &&
       !share(draft, variable)) {
     for (const patterns::Update &update : scoped.updates) makeAtomic(draft, update);
@@ -261,9 +268,7 @@ std::optional<Obstacle> reduceArray(Draft &draft, const ArrayReduction &reductio
                       reduction.updates.front().statement->span);
     return std::nullopt;
   };
-  auto isAtomic = [&](const patterns::Update &update) {
-    return canBeAtomic(update, draft.kernel.target);
-  };
+  auto isAtomic = [&](const patterns::Update &update) { return canBeAtomic(update, draft.kernel); };
   bool prefersAtomic = strategy == Strategy::Atomic && llvm::all_of(reduction.updates, isAtomic);
   if (strategy == Strategy::Private && reduceInPartials(draft, reduction)) return std::nullopt;
   if (!prefersAtomic && reduceInClause(draft, reduction)) return used(Strategy::Builtin);

@@ -56,6 +56,11 @@ struct Shape {
   std::vector<Partial> partials;
   std::vector<SelectionPlan> selections;
 
+  /// Whether combining the blocks looks at the arrays again.
+  bool readsDataAfter() const {
+    return std::ranges::any_of(
+        selections, [](const SelectionPlan &each) { return each.selection.indexTest != nullptr; });
+  }
   bool isChanged() const { return turn || !steppings.empty(); }
 };
 

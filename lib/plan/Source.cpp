@@ -72,6 +72,8 @@ std::optional<Obstacle> checkText(const Draft &draft) {
   using Kind = PreprocessorLine::Kind;
   const Stmt &loop = *draft.verdict.loop;
 
+  if (loop.function->isLambda && offloads(draft.kernel.target))
+    return Obstacle{"source-form", "it is in a lambda, whose captures no clause can name"};
   if (loop.function->isConstexpr) return Obstacle{"source-form", "it is in a constexpr function"};
 
   for (const PreprocessorLine &line : loop.span.file->preprocessorLines)

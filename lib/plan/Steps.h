@@ -30,6 +30,9 @@ std::optional<Obstacle> chooseRoutines(Draft &draft);
 /// The globals that the function's own text needs in memory.
 std::vector<const Variable *> globalsOf(const Function &function);
 
+/// Whether it is a call of `std::min` or `std::max`, which need their arguments in memory.
+bool isByReference(const Expr &call);
+
 /// Whether the function reads an object that cannot be copied to a device, such as a vector.
 bool readsHostObject(const Function &function);
 

@@ -124,6 +124,7 @@ private:
     for (Guard::Pair &pair : kernel.guard.disjoint) {
       const Transfer *one = transferOf(pair.one.base), *other = transferOf(pair.other.base);
       pair.mayBeSame = pair.mayBeSame && one && other && areAlike(one->section, other->section) &&
+                       one->section.first.isArithmetic() && one->section.length.isArithmetic() &&
                        kernel.survey.isEmpty() && !isAttached(*one) && !isAttached(*other);
       if (!pair.mayBeSame) continue;
       Transfer both = one->section.isWritten ? *one : *other;
@@ -204,7 +205,8 @@ private:
                       {{accesses.front()->place->span, "here"}}};
 
     Direction direction = !section->isWritten ? Direction::In
-                          : isOverwritten(context, nest, *section, accesses, assumed)
+                          : !draft.verdict.replay.reads.contains(section->base) &&
+                                  isOverwritten(context, nest, *section, accesses, assumed)
                               ? Direction::Out
                               : Direction::InOut;
     for (const Formula &part : conjunctsOf(section->condition))

@@ -38,6 +38,65 @@ bool hasWord(std::string_view text, const std::string &word) {
   return false;
 }
 
+/// Whether a definition can go just before `user`, and not after its attribute or `extern "C"`.
+bool hasRoomBefore(const Function &user) {
+  const SourceFile &file = *user.span.file;
+  size_t end = user.withTemplateHead().begin;
+  for (bool isComment = true; isComment;) {
+    end = llvm::StringRef(file.text).take_front(end).rtrim().size();
+    auto comment = llvm::find_if(file.comments,
+                                 [&](Span each) { return each.begin < end && end <= each.end; });
+    if ((isComment = comment != file.comments.end())) end = comment->begin;
+  }
+  bool isInLinkage = user.isC && file.isCxx && !user.isMain;
+  return !isInLinkage && (end == 0 || llvm::StringRef(";{}:").contains(file.text[end - 1]) ||
+                          llvm::any_of(file.preprocessorLines, [&](const PreprocessorLine &line) {
+                            return line.span.end == end &&
+                                   line.kind != PreprocessorLine::Kind::Pragma;
+                          }));
+}
+
+/// Whether the body could tell that it is a copy, or would call other overloads if moved.
+bool isTiedDown(const Program &program, const Function &function, const Function &user) {
+  bool isTied = false;
+  forEachStmt(*function.body, [&](const Stmt &stmt) {
+    isTied |= stmt.declaresMore && hasWord(stmt.span.text(), "extern");
+  });
+  forEachExpr(*function.body, [&](const Expr &expr) {
+    isTied |= expr.is(Kind::String) ||
+              llvm::any_of(expr.measured, [](const Variable *each) { return isHostObject(*each); });
+    for (const Function &other : program.functions)
+      isTied |= expr.callee && other.name == expr.callee->name && other.memberOf.empty() &&
+                !other.declarations.empty() && other.declarations.front().file == user.span.file &&
+                other.declarations.front().begin < user.span.begin &&
+                (function.span.file != user.span.file ||
+                 other.declarations.front().begin > function.span.end);
+  });
+  return isTied || (readsHostObject(function) && hasWord(function.span.text(), "decltype"));
+}
+
+/// Whether the names in the signature of `function` have all appeared before `user`.
+bool canDeclareEarlier(const Function &function, const Function &user) {
+  const SourceFile &file = *user.span.file;
+  std::string text = function.signature.result;
+  for (const Span &parameter : function.signature.parameters) (text += " ") += parameter.text();
+  std::string_view between =
+      std::string_view(file.text).substr(user.span.begin, function.span.begin - user.span.begin);
+  for (llvm::StringRef rest = text; !rest.empty();) {
+    std::string word = rest.take_while([](char c) { return llvm::isAlnum(c) || c == '_'; }).str();
+    rest = rest.drop_front(std::max<size_t>(word.size(), 1));
+    bool isOwn =
+        llvm::any_of(function.parameters, [&](const Variable *each) { return each->name == word; });
+    if (!word.empty() && !isOwn && hasWord(between, word) &&
+        !hasWord(std::string_view(file.text).substr(0, user.span.begin), word) &&
+        !llvm::is_contained({"int", "long", "double", "float", "const", "unsigned", "char", "void",
+                             "restrict", "size_t"},
+                            word))
+      return false;
+  }
+  return true;
+}
+
 /// Whether the text of `function` would mean the same just before `user`.
 bool canCopy(const Function &function, const Function &user) {
   const Signature &own = function.signature;
@@ -55,14 +114,20 @@ bool canCopy(const Function &function, const Function &user) {
       !llvm::all_of(own.parameters, std::mem_fn(&Span::exact)))
     return false;
   const Scope *place = user.signature.written;
-  if (own.scope == place) return true;
-  bool isLater = function.span.file == &file && function.span.begin > user.span.begin;
+  bool isLater = function.span.file == &file && function.span.begin > user.span.begin &&
+                 !(place && place->isClass && own.scope == place);
+  if (!hasRoomBefore(user) || (isLater && !canDeclareEarlier(function, user))) return false;
+  if (own.scope == place && (!isLater || own.written == place)) return true;
   if (isLater && (place || own.written)) return false;
   return llvm::none_of(std::array{own.scope, place}, [&](const Scope *scope) {
-    return scope &&
-           (scope->hasOtherNames || llvm::any_of(scope->names, [&](const std::string &name) {
-              return name != function.name && hasWord(function.span.text(), name);
-            }));
+    auto isUsed = [&](const std::string &name) {
+      return name != function.name && hasWord(function.span.text(), name);
+    };
+    return scope && (scope->hasOtherNames || llvm::any_of(scope->names, isUsed) ||
+                     (scope == place && function.memberOf.empty() &&
+                      llvm::any_of(globalsOf(function), [&](const Variable *each) {
+                        return scope->members.contains(each->name);
+                      })));
   });
 }
 
@@ -76,12 +141,22 @@ bool needsHost(const Function &function) {
   return needs;
 }
 
+/// Functions whose names give the same words are numbered.
 std::string nameFor(const Program &program, const Function &function, const SourceFile &file) {
-  bool isShared = llvm::any_of(program.functions, [&](const Function &other) {
-    return other.body && other.name == function.name && !other.span.contains(function.span);
-  });
-  unsigned line = function.span.file->positionOf(function.span.begin).line;
-  return unusedName(file, function.name + "_device" + (isShared ? std::to_string(line) : ""));
+  auto stemOf = [](const Function &each) {
+    return llvm::StringRef(each.name)
+        .take_while([](char c) { return llvm::isAlnum(c) || c == '_'; })
+        .trim('_');
+  };
+  std::vector<std::pair<const SourceFile *, unsigned>> namesakes;
+  for (const Function &other : program.functions)
+    if (std::pair place(other.span.file, other.span.begin);
+        other.body && stemOf(other) == stemOf(function) && !llvm::is_contained(namesakes, place))
+      namesakes.push_back(place);
+  auto number = llvm::find(namesakes, std::pair(function.span.file, function.span.begin)) -
+                namesakes.begin() + 1;
+  return unusedName(file, stemOf(function).str() + "_device" +
+                              (namesakes.size() > 1 ? "_" + std::to_string(number) : ""));
 }
 
 /// Makes `call` go to a variant. `pass` gives the text of a value that this needs.
@@ -96,7 +171,8 @@ public:
 
   std::optional<Variant> make() && {
     bool hasObject = !function.parameters.empty() && function.parameters.front()->isThis();
-    if (!canCopy(function, user) || (hasObject && !isHostObject(*function.parameters.front())))
+    if (!canCopy(function, user) || isTiedDown(draft.context.program, function, user) ||
+        (hasObject && !isHostObject(*function.parameters.front())))
       return std::nullopt;
     for (auto [parameter, text] :
          llvm::zip(llvm::drop_begin(function.parameters, hasObject), function.signature.parameters))
@@ -156,7 +232,8 @@ private:
   }
 
   bool convert(const Expr &expr, const Stmt &at) {
-    if (expr.is(Kind::Load) && expr[0].field && expr.type->isScalar() && isInHost(expr)) {
+    if (expr.is(Kind::Load) && expr[0].field && !expr[0].field->sharesStorage &&
+        expr.type->isScalar() && isInHost(expr)) {
       draft.drop(expr);
       draft.aliased[&expr] = parameterFor(expr);
       return true;
@@ -240,16 +317,23 @@ bool redirect(Draft &draft, const Expr &call, const Stmt &at,
 
 std::vector<const Variable *> globalsOf(const Function &function) {
   std::vector<const Variable *> globals;
-  std::set<const Expr *> folded;
+  std::set<const Expr *> folded, bound;
 
   forEachExpr(*function.body, [&](const Expr &expr) {
     const Variable *loaded = loadedVariable(expr);
-    if (loaded && loaded->isFolded) folded.insert(expr.operands[0]);
+    if (isByReference(expr))
+      for (const Expr *argument : expr.operands) bound.insert(argument);
+    if (loaded && loaded->isFolded && !bound.contains(&expr)) folded.insert(expr.operands[0]);
     if (expr.variable && !expr.variable->isLocal() && !folded.contains(&expr) &&
         !llvm::is_contained(globals, expr.variable))
       globals.push_back(expr.variable);
   });
   return globals;
+}
+
+bool isByReference(const Expr &call) {
+  return call.callee && call.callee->library &&
+         (call.callee->name == "min" || call.callee->name == "max");
 }
 
 bool readsHostObject(const Function &function) {

@@ -39,6 +39,7 @@ constexpr std::array General = {
     Advice{"unmappable", "reach the data through a local pointer"},
     Advice{"device-support", "use --emit=omp"},
     Advice{"in-threads", "use --emit=omp"},
+    Advice{"in-flight", "wait for the message first, or receive it into a buffer of its own"},
     Advice{"large-private", "make the array smaller, or give each iteration a row of a shared one"},
     Advice{"reduction-form", "write the update with '+=' or the like"},
 };

@@ -56,6 +56,7 @@ LoopSummary summaryOf(const Verdict &verdict, const plan::Plan *plan) {
     summary.guard = llvm::join(testsOf(verdict.guard), " && ");
   const plan::Kernel *kernel = plan ? plan->kernelAround(loop) : nullptr;
   summary.isRewritten = kernel && llvm::is_contained(kernel->parallelLoops, &loop);
+  if (kernel && &kernel->loop() == &loop) summary.benefit = plan->benefits.at(&loop);
   return summary;
 }
 
@@ -213,6 +214,8 @@ void describeLoops(Report &report, const std::vector<Verdict> &verdicts, const p
     const LoopSummary &summary = report.loops.emplace_back(summaryOf(verdict, plan));
     report.diagnostics.push_back(remarkOn(verdict, summary, verdicts));
     if (!plan) continue;
+    if (auto reasons = plan->notResident.find(verdict.loop); reasons != plan->notResident.end())
+      llvm::append_range(report.diagnostics.back().notes, reasons->second);
     if (const plan::Kernel *kernel = plan->kernelAround(*verdict.loop);
         kernel && &kernel->loop() == verdict.loop) {
       report.diagnostics.back().notes.push_back({{}, rewriteOf(*kernel)});

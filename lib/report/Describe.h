@@ -9,4 +9,7 @@ namespace pwadvise::report {
 void describeLoops(Report &report, const std::vector<patterns::Verdict> &verdicts,
                    const plan::Plan *plan);
 
+/// Likewise for each data region.
+void describeRegions(Report &report, const plan::Plan &plan);
+
 } // namespace pwadvise::report

@@ -33,7 +33,23 @@ Json jsonOf(const LoopSummary &loop) {
                {"patterns", loop.patterns},
                {"guard", loop.guard ? Json(*loop.guard) : Json()},
                {"transforms", Json::array()},
-               {"rewritten", loop.isRewritten}});
+               {"rewritten", loop.isRewritten},
+               {"benefit", loop.benefit ? Json(*loop.benefit) : Json()}});
+  return json;
+}
+
+Json jsonOf(const RegionSummary &region) {
+  Json json = placeOf(region.span);
+  json.update({{"function", region.function},
+               {"guard", region.guard ? Json(*region.guard) : Json()},
+               {"arrays", Json::array()},
+               {"updates", Json::array()}});
+  for (const auto &[section, moves] : region.arrays)
+    json["arrays"].push_back({{"section", section}, {"moves", moves}});
+  for (const Note &update : region.updates) {
+    json["updates"].push_back({{"message", update.message}});
+    json["updates"].back().update(placeOf(update.span));
+  }
   return json;
 }
 
@@ -66,6 +82,8 @@ Json toJson(const Report &report) {
   for (const LoopSummary &loop : report.loops) json["loops"].push_back(jsonOf(loop));
   for (const Diagnostic &diagnostic : report.diagnostics)
     json["diagnostics"].push_back(jsonOf(diagnostic));
+  json["regions"] = Json::array();
+  for (const RegionSummary &region : report.regions) json["regions"].push_back(jsonOf(region));
   return json;
 }
 

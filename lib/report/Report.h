@@ -14,11 +14,26 @@ struct LoopSummary {
   std::vector<std::string> patterns;
   std::optional<std::string> guard;
   bool isRewritten = false;
+  std::optional<double> benefit; ///< Of a rewritten nest: the seconds that it should save.
+};
+
+struct RegionSummary {
+  struct Array {
+    std::string section;
+    std::string moves; ///< `to`, `from`, `tofrom` or `alloc`.
+  };
+
+  Span span;
+  std::string function;
+  std::vector<Array> arrays;
+  std::vector<Note> updates;
+  std::optional<std::string> guard;
 };
 
 /// All that a run has to say about the source, in no particular format.
 struct Report {
   std::vector<LoopSummary> loops;
+  std::vector<RegionSummary> regions;
   std::vector<Diagnostic> diagnostics;
 };
 

@@ -4,6 +4,8 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
+#include <map>
+
 namespace pwadvise::report {
 namespace {
 
@@ -90,6 +92,23 @@ struct Writer {
   }
 };
 
+std::string rankingOf(const std::vector<LoopSummary> &loops) {
+  constexpr size_t MostRanked = 10;
+  std::multimap<double, const LoopSummary *, std::greater<>> ranked;
+  for (const LoopSummary &loop : loops)
+    if (loop.benefit) ranked.emplace(*loop.benefit, &loop);
+  if (ranked.size() < 2) return "";
+  std::string text = "estimated time saved, if each size that is not known is 1000:\n";
+  size_t count = 0;
+  for (const auto &[seconds, loop] : ranked) {
+    if (++count > MostRanked) break;
+    text += llvm::formatv("{0,12:F3} ms  {1}:{2} in {3}\n", seconds * 1e3, loop->keyword.file->name,
+                          loop->keyword.file->positionOf(loop->keyword.begin).line,
+                          quote(loop->function));
+  }
+  return text;
+}
+
 std::string tallyOf(const std::vector<LoopSummary> &loops) {
   std::vector<std::string> counts;
   for (const char *verdict : {"parallel", "sequential", "unknown"})
@@ -119,7 +138,8 @@ std::string toText(const Report &report, bool isColoured) {
     for (const Fix &fix : diagnostic.fixes) writer.fix(fix);
   }
   if (hasErrors) return writer.out;
-  return writer.out + (report.loops.empty() ? "no loops\n" : tallyOf(report.loops));
+  return writer.out + rankingOf(report.loops) +
+         (report.loops.empty() ? "no loops\n" : tallyOf(report.loops));
 }
 
 } // namespace pwadvise::report

@@ -48,7 +48,8 @@ static void inner_carries(void) {
 }
 
 // ALL-LABEL: void outer_carries(
-// ALL-NEXT: for (int i = 1
+// ALL-NOT: parallel
+// ALL: for (int i = 1
 // ALL-NEXT: #pragma
 static void outer_carries(void) {
   for (int i = 1; i < N; i++)

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints a C file with one random loop program for each seed.
+"""Prints a C file with one random loop program for each seed; from seed 100001 on, a time loop.
 
 A program is a function from kernel.py and a few calls of it, each of which prints one line. Its
 names begin with `pSEED_`, and its text does not depend on the other seeds in the file.
@@ -18,8 +18,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from kernel import ELEMENTS, Kernel, Lines, block
+from stepper import Stepper
 
 INPUTS = Path(__file__).resolve().parent / "Inputs"
+FIRST_STEPPER = 100_001  # From this seed on, programs have time loops.
 APART = 99  # The shift that gives `b` a block of its own. Any other makes it `a + shift`.
 SUFFIXES = {"double": "double", "int": "int", "struct cell": "cell"}
 BUSY = [(5, 5, 0), (6, 4, 1), (4, 7, 2), (8, 8, 1), (13, 3, 3), (7, 5, -1), (9, 2, -2)]
@@ -50,6 +52,10 @@ class Program:
     loops: int
     calls: int
     text: str
+
+
+def kernel_for(seed: int, attempt: int, traced: bool) -> Kernel:
+    return (Stepper if seed >= FIRST_STEPPER else Kernel)(seed, attempt, traced)
 
 
 def spell(kernel: Kernel, lines: Lines) -> str:
@@ -110,6 +116,9 @@ def trace(kernels: Sequence[Kernel]) -> list[list[Call]]:
         for arguments in candidates(kernel):
             if numbers := [int(word) for word in next(lines).split()]:
                 extents = dict(zip(ELEMENTS, zip(numbers[3::2], numbers[4::2])))
+                if kernel.swaps:  # Such arrays are equally long.
+                    (first, end), (other_first, other_end) = extents["a"], extents["b"]
+                    extents["a"] = extents["b"] = min(first, other_first), max(end, other_end)
                 result[-1].append(Call(arguments, numbers[0], numbers[1], numbers[2], extents))
     return result
 
@@ -174,9 +183,10 @@ def generate(seeds: Sequence[int]) -> list[Program]:
     done: dict[int, Program] = {}
     attempt = 0
     while pending := sorted(set(seeds) - set(done)):
-        for seed, calls in zip(pending, trace([Kernel(seed, attempt, True) for seed in pending])):
+        traced = trace([kernel_for(seed, attempt, True) for seed in pending])
+        for seed, calls in zip(pending, traced):
             if any(call.iterations >= 4 for call in calls):
-                done[seed] = program(Kernel(seed, attempt, False), calls)
+                done[seed] = program(kernel_for(seed, attempt, False), calls)
         attempt += 1
     return [done[seed] for seed in sorted(done)]
 

@@ -59,11 +59,14 @@ class Kernel:
         self.helpers: dict[str, Lines] = {}
         self.counters: list[str] = []
         self.homes: dict[tuple[str, ...], str] = {}
-        self.may_continue = False
+        self.may_continue = self.swaps = False
         self.loops = self.names = 0
-        self.body = [line for _ in range(1 + self.chance(0.1)) for line in self.nest()]
+        self.body = self.make_body()
         self.live = [name for name in self.locals
                      if self.chance(0.3 if name in TEMPORARIES else 0.95)]
+
+    def make_body(self) -> Lines:
+        return [line for _ in range(1 + self.chance(0.1)) for line in self.nest()]
 
     def chance(self, probability: float) -> bool:
         return self.random.random() < probability

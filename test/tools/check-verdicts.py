@@ -23,7 +23,8 @@ def words_for(report: dict[str, Any], line: int) -> list[str]:
     if loop is None:
         return ["no", "loop"]
     start = {"line": line, "column": loop["column"]}
-    ids = [each["id"] for each in report["diagnostics"] if each["range"]["start"] == start]
+    ids = [each["id"] for each in report["diagnostics"]
+           if each["range"]["start"] == start and each["id"] != "data-region"]
     guarded = ["guarded"] if loop["guard"] else []
     return [loop["verdict"], ids[0], *guarded, *(f"declined:{each}" for each in ids[1:])]
 

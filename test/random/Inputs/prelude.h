@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct cell { double u, v; int tag; };
 struct view { double *a, *b, *c; int *h, *x; struct cell *p; double **r; int n; double sum; };

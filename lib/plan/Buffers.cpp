@@ -1,0 +1,328 @@
+#include "plan/Residence.h"
+
+#include "analysis/Allocation.h"
+#include "analysis/Facts.h"
+#include "analysis/Overlap.h"
+
+namespace pwadvise::plan {
+namespace {
+
+using namespace analysis;
+
+constexpr size_t MostOverlapTests = 100;
+
+bool isPlain(const Access *access) {
+  return access->kind == Access::Kind::Plain || access->kind == Access::Kind::Text;
+}
+
+/// Whether the one is only passed to the library as a string, and the other holds no characters.
+bool isTextBeside(const Buffer &text, const Buffer &other) {
+  return llvm::all_of(text.copies,
+                      [](const Access &each) { return each.kind == Access::Kind::Text; }) &&
+         llvm::none_of(other.copies,
+                       [](const Access &each) { return each.place->type->bytes == 1; });
+}
+
+class BufferChooser {
+public:
+  explicit BufferChooser(RegionDraft &draft)
+      : draft(draft), context(draft.context), course(draft.course), nest(draft.nest()),
+        first(*draft.region.stretch.first) {}
+
+  bool choose() {
+    gather();
+    for (Buffer &buffer : draft.buffers) {
+      if (!isWanted(buffer)) continue;
+      if (!canStay(buffer))
+        draft.exclude(buffer, "it is moved or freed here, or has no name before the loop");
+      else if (!findSection(buffer, true))
+        draft.exclude(buffer, "its range cannot be computed before the loop");
+    }
+    if (llvm::none_of(draft.buffers, std::mem_fn(&Buffer::isResident))) return false;
+    for (auto one = draft.buffers.begin(); one != draft.buffers.end(); ++one)
+      for (auto other = one; other != draft.buffers.end(); ++other)
+        if (!separate(*one, *other))
+          return draft.fail(quote(one->bases.front().name()) + " and " +
+                                quote(other->bases.front().name()) + " may overlap",
+                            other->copies.front().place->span);
+    if (isAssumed) draft.region.guard.condition = assumed() && draft.region.guard.condition;
+    if (draft.tested.size() > MostOverlapTests)
+      return draft.fail("too many of its pointers may overlap");
+    return llvm::all_of(nest.requirements,
+                        [&](const Requirement &each) { return isSteady(each.condition); }) ||
+           draft.fail("code that is out of view may change its sizes",
+                      draft.course.unseen.front()->span);
+  }
+
+private:
+  void gather() {
+    auto bufferFor = [&](const Base &base) {
+      auto found = llvm::find_if(draft.buffers, [&](const Buffer &each) { return each.has(base); });
+      return found != draft.buffers.end() ? found : draft.buffers.insert(found, {{base}});
+    };
+    auto groups = sharedAccessesIn(nest, nest.root());
+    for (const auto &[base, accesses] : groups) bufferFor(base);
+    for (const auto &[one, other] : course.exchanged)
+      if (auto kept = bufferFor(one), merged = bufferFor(other); kept != merged) {
+        llvm::append_range(kept->bases, merged->bases);
+        draft.buffers.erase(merged);
+      }
+    for (Buffer &buffer : draft.buffers)
+      for (const Base &base : buffer.bases) {
+        Accesses &own = buffer.accesses.emplace_back();
+        for (const auto &[other, accesses] : groups)
+          for (const Access *access : buffer.has(other) ? accesses : Accesses()) {
+            own.push_back(&buffer.copies.emplace_back(*access));
+            buffer.copies.back().base = base;
+          }
+      }
+    // The library's own variables, such as its streams, hold none of the program's data.
+    draft.buffers.remove_if([](const Buffer &buffer) {
+      const Variable *object = buffer.bases.front().object;
+      return buffer.copies.empty() || (object && object->span.file && object->span.file->isSystem);
+    });
+  }
+
+  /// Whether kernels would copy it more than once, and none needs it on the host.
+  bool isWanted(Buffer &buffer) const {
+    unsigned uses = 0;
+    bool isReadOnHost = false, isBarred = false;
+    for (const Course::Visit &visit : course.visits) {
+      const Occupant &occupant = draft.occupants.of(visit);
+      for (auto [part, start, transfer] :
+           llvm::zip(visit.summary->parts, visit.starts, occupant.transfers)) {
+        if (!buffer.has(start.first)) continue;
+        isBarred |= !visit.isExpected || (!transfer && part.section.isWritten);
+        isReadOnHost |= !transfer;
+        buffer.isDirty |= part.section.isWritten;
+        if (transfer && occupant.kernel) uses += visit.loop->isStretch ? 1 : 2;
+      }
+    }
+    buffer.isResident = uses > 1;
+    if (isBarred) return draft.exclude(buffer, "a kernel that uses it may have to run on the host");
+    return isReadOnHost && buffer.isDirty
+               ? draft.exclude(buffer, "the host reads it in order to launch a kernel")
+               : buffer.isResident;
+  }
+
+  /// Whether code that is out of view leaves the value alone, if the stretch runs any.
+  bool isSteady(const Formula &formula) const {
+    return course.unseen.empty() || !formula.mentions([&](const Symbol &symbol) {
+      const Variable *variable = symbol.variable;
+      return symbol.kind == Symbol::Kind::Entry &&
+             !(variable && (context.usage.isNeverChanged(*variable) ||
+                            (variable->isLocal() && !context.usage.escapes(*variable))));
+    });
+  }
+
+  bool canName(const Base &base) const {
+    return !base.isUnknown() && !base.rows &&
+           (!base.variable() || context.usage.isNameable(*base.variable(), first)) &&
+           (base.object || isSteady(*base.pointer));
+  }
+
+  bool canStay(const Buffer &buffer) const {
+    auto isMoved = [&](const Base &base) {
+      return base.pointer && base.variable() &&
+             llvm::any_of(nest.accesses, [&](const Access &access) {
+               return access.isWrite && access.base.object == base.variable();
+             });
+    };
+    auto isArray = [](const Base &base) {
+      const Type &type = base.object ? *base.object->type : *base.pointer->type;
+      return (base.object ? type.isArray() : !type.isReference) && type.element->isPlainData;
+    };
+    return llvm::all_of(buffer.bases,
+                        [&](const Base &base) {
+                          return canName(base) && isArray(base) && !isMoved(base);
+                        }) &&
+           llvm::none_of(buffer.copies, [](const Access &access) {
+             return access.kind == Access::Kind::Release || access.place->type->isPointer();
+           });
+  }
+
+  /// That the time loops and the kernels in them run at all.
+  const Formula &assumed() {
+    if (running) return *running;
+    Formula all = 1;
+    for (const Course::Visit &visit : course.visits) {
+      Formula runs = visit.runs;
+      for (const Loop *loop = visit.loop; loop; loop = loop->parent) runs = loop->range && runs;
+      if (!visit.summary->isAll || !context.solver.implies(runs, visit.reach)) continue;
+      Formula ever =
+          all && context.solver.simplify(exists(isInner, foreseeablePartOf(runs)), all).value_or(1);
+      if (!context.solver.isImpossible(today(ever && knownAbout(context, nest, ever)))) all = ever;
+    }
+    return running.emplace(context.solver.simplify(all, 1).value_or(all));
+  }
+
+  bool findAllocation(Buffer &buffer) const {
+    std::optional<Allocation> common;
+    for (const Base &base : buffer.bases) {
+      std::optional<Allocation> own = allocationOf(context, base, first);
+      if (!own || (common && common->length != own->length)) return false;
+      own->isUntouched &= !common || common->isUntouched;
+      common = own;
+    }
+    buffer.section = {.base = buffer.bases.front(),
+                      .isWhole = buffer.bases.front().object != nullptr,
+                      .length = common->length};
+    buffer.isUntouched = common->isUntouched;
+    return buffer.isAllocation = true;
+  }
+
+  /// Extends the region's dry run to the subscripts that data decides, and starts it from the rest.
+  bool measureOnce(Buffer &buffer) {
+    auto holdsIndices = [](const Buffer &each) {
+      return each.bases.size() > 1 && !each.copies.front().place->type->isFloating();
+    };
+    if (buffer.bases.size() > 1 || !course.unseen.empty() ||
+        llvm::any_of(draft.buffers, holdsIndices))
+      return false;
+    Accesses certain, measured;
+    for (const Access *access : buffer.accesses.front()) {
+      bool isMeasured = access->isUnforeseeable(1) || access->domain.mentions(isVarying);
+      (isMeasured ? measured : certain).push_back(access);
+    }
+    std::list<Access> ends;
+    if (!certain.empty()) {
+      OrObstacle<Footprint> rest = footprintOf(context, nest, certain, assumed());
+      if (!rest || rest->overreach) return false;
+      for (const Formula &end : {rest->first, rest->last()})
+        measured.push_back(
+            &ends.emplace_back(Access{buffer.bases.front(),
+                                      {{end}},
+                                      false,
+                                      assumed() && rest->condition && less(0, rest->length),
+                                      &nest.root(),
+                                      certain.front()->place,
+                                      &first}));
+      draft.region.guard.add({rest->condition});
+    }
+    OrObstacle<Footprint> section =
+        measure(context, nest, measured, assumed(), draft.region.survey, /*mayOverreach=*/false);
+    if (section && draft.region.survey.measures(section->base)) buffer.section = *section;
+    return buffer.section.has_value();
+  }
+
+  /// A section that is only compared with others may be too large.
+  bool findSection(Buffer &buffer, bool isCopied) {
+    if (buffer.section) return true;
+    if (!llvm::all_of(buffer.bases, [&](const Base &base) { return canName(base); })) return false;
+    if (findAllocation(buffer)) return true;
+    bool isFollowed = llvm::all_of(buffer.copies, [&](const Access &access) {
+      return isSteady(access.domain) && (access.path.empty() || isSteady(access.path[0].index));
+    });
+    if (!isFollowed) return false;
+    OrObstacle<Footprint> section = footprintOf(context, nest, buffer.accesses.front(), assumed());
+    if (section && !(isCopied && section->overreach))
+      buffer.section = *section;
+    else if (!measureOnce(buffer))
+      return false;
+    isAssumed |= !buffer.section->isWhole;
+    return true;
+  }
+
+  Separation separationOf(const Buffer &one, const Buffer &other) const {
+    Separation least = Separation::Apart;
+    for (const Accesses &a : one.accesses)
+      for (const Accesses &b : other.accesses) {
+        if (&a == &b) continue;
+        Separation own = analysis::separationOf(context, nest, a, b);
+        auto isApart = [&](const Access *x) {
+          return llvm::all_of(b, [&](const Access *y) {
+            return areAlwaysApart(context.usage, *x->place, *y->place);
+          });
+        };
+        if (own == Separation::Unknown &&
+            (a.front()->base.isUnknown() || b.front()->base.isUnknown()) &&
+            llvm::all_of(a, isApart))
+          continue;
+        least = std::min(least, own);
+      }
+    return least;
+  }
+
+  /// Whether the description of the stretch rests on the buffer's values.
+  bool steers(const Buffer &buffer) const {
+    return llvm::any_of(buffer.copies, [&](const Access &read) {
+      const Type &type = *read.place->type;
+      return !read.isWrite && (type.isIntegral() || type.isPointer()) && !read.isEnd &&
+             llvm::none_of(read.path,
+                           [](const Step &step) { return step.index.mentions(isInner); });
+    });
+  }
+
+  /// Returns false if the stretch cannot be relied on at all.
+  bool separate(Buffer &one, Buffer &other) {
+    bool isSteered = (writes(one.accesses.front()) && steers(other)) ||
+                     (writes(other.accesses.front()) && steers(one));
+    if ((!isSteered && !one.isResident && !other.isResident) || isTextBeside(one, other) ||
+        isTextBeside(other, one))
+      return true;
+    Separation separation =
+        one.isAllocation && other.isAllocation ? Separation::Apart : separationOf(one, other);
+    auto isLone = [](const Buffer &buffer) {
+      return llvm::all_of(buffer.copies, [](const Access &access) {
+        return access.path.empty() || access.place->type->isLibrary ||
+               (access.path[0].index.isFalse() && access.path.size() > 1 && access.path[1].field);
+      });
+    };
+    isSteered &= separation == Separation::Unknown;
+    if (separation == Separation::Apart ||
+        (separation == Separation::Restricted &&
+         (isLone(one) || isLone(other) || !(one.isResident || other.isResident))))
+      return true;
+    if (findSection(one, false) && findSection(other, false)) {
+      draft.tested.emplace_back(&one, &other, isSteered);
+      return true;
+    }
+    for (auto [resident, stray] : {std::pair(&one, &other), std::pair(&other, &one)}) {
+      if (!llvm::all_of(stray->accesses.front(), isPlain))
+        draft.exclude(*resident,
+                      "it may overlap " + quote(spellingOf(*stray->copies.front().place)),
+                      stray->copies.front().place->span);
+      llvm::append_range(resident->strays, stray->accesses.front());
+    }
+    return !isSteered;
+  }
+
+  RegionDraft &draft;
+  Context &context;
+  const Course &course;
+  const Nest &nest;
+  const Stmt &first;
+  std::optional<Formula> running;
+  bool isAssumed = false;
+};
+
+} // namespace
+
+Footprint Buffer::sectionOf(const Base &base) const {
+  Footprint own = section.value_or(Footprint());
+  own.base = base;
+  own.isWhole = own.isWhole && (base.object || !isAllocation);
+  return own;
+}
+
+bool RegionDraft::fail(const std::string &why, Span where) {
+  reasons.push_back({where, "no data stays on the device across it: " + why});
+  return false;
+}
+
+bool RegionDraft::exclude(Buffer &buffer, const std::string &why, Span where) {
+  if (buffer.isResident && !buffer.bases.front().isUnknown() &&
+      !buffer.copies.front().place->type->isPointer())
+    reasons.push_back(
+        {where, quote(buffer.bases.front().name()) + " is copied for each kernel: " + why});
+  return buffer.isResident = false;
+}
+
+const Buffer *RegionDraft::bufferOf(const Base &base) const {
+  auto found = llvm::find_if(buffers, [&](const Buffer &each) { return each.has(base); });
+  return found == buffers.end() ? nullptr : &*found;
+}
+
+bool chooseBuffers(RegionDraft &draft) { return BufferChooser(draft).choose(); }
+
+} // namespace pwadvise::plan

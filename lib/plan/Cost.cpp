@@ -1,0 +1,155 @@
+#include "plan/Cost.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace pwadvise::plan {
+namespace {
+
+using namespace analysis;
+using Kind = Expr::Kind;
+
+constexpr double Micro = 1e-6, Giga = 1e9;
+constexpr double InnerTurns = 16; ///< Of a loop in a kernel whose count only the data can tell.
+
+/// The arithmetic of one iteration, in additions, without that of the loops inside it.
+double operationsIn(const Stmt &stmt, unsigned depth = 0) {
+  constexpr double Division = 8, Function = 40;
+  constexpr unsigned DeepestCall = 8;
+  double count = 0;
+  if (stmt.expr && !stmt.isLoop())
+    forEachExpr(*stmt.expr, [&](const Expr &expr) {
+      bool isDivision = expr.op == Operator::Divide || expr.op == Operator::Remainder;
+      if (expr.op != Operator::None)
+        count += isDivision                                          ? Division
+                 : expr.type->isIntegral() || expr.type->isPointer() ? 0.25
+                                                                     : 1;
+      if (!expr.callee) return;
+      if (expr.callee->body)
+        count += depth < DeepestCall ? operationsIn(*expr.callee->body, depth + 1) : 0;
+      else
+        count += expr.callee->library && !expr.callee->library->maySetErrno ? 2 : Function;
+    });
+  for (const Stmt *part : substatementsOf(stmt))
+    if (!part->isLoop()) count += operationsIn(*part, depth);
+  return count;
+}
+
+/// What one iteration reads and writes. Neighbouring elements come from the cache.
+double bytesIn(const Nest &nest, const Loop &loop) {
+  std::map<std::tuple<Base, bool, const Field *>, uint64_t> streams;
+  for (const Access &access : nest.accesses)
+    if (access.loop == &loop && access.base.depth == 0 &&
+        llvm::any_of(access.path, [&](const Step &step) {
+          return step.index.mentions(isVarying) || step.index.mentions(*loop.index);
+        }))
+      streams[{access.base, access.isWrite, access.place->field}] = access.place->type->bytes;
+  double bytes = 0;
+  for (const auto &[stream, size] : streams) bytes += static_cast<double>(size);
+  return bytes;
+}
+
+Estimate turnsOf(Context &context, const Nest &nest, const Loop &loop, double guess) {
+  Estimate turns = loop.counter ? estimateOf(context, nest, loop.turns(), guess) : guess;
+  return typical(turns) > 0 ? turns : 1;
+}
+
+} // namespace
+
+Cost costOf(Context &context, const Nest &nest, const Kernel &kernel, const Machine &machine) {
+  bool reduces = llvm::any_of(kernel.levels.front().scoped, [](const patterns::Scoped &each) {
+    return each.sharing == patterns::Scoped::Sharing::Reduction;
+  });
+  Cost cost{.parallel = (machine.launchUs +
+                         (reduces || kernel.shape.blocks > 0 ? machine.reductionUs : 0)) *
+                        Micro,
+            .width = 1};
+  std::map<const Loop *, std::pair<Estimate, Estimate>> counts = {
+      {nullptr, {1, 1}}}; // In all, and by one thread.
+  for (const Loop &loop : nest.loops) {
+    Estimate turns = turnsOf(context, nest, loop, InnerTurns);
+    bool isSpread = llvm::is_contained(kernel.parallelLoops, loop.stmt);
+    const auto &[all, own] = counts[&loop] = {counts[loop.parent].first * turns,
+                                              counts[loop.parent].second * (isSpread ? 1 : turns)};
+    if (isSpread) cost.width = all;
+    double operations = 1 + (loop.stmt->body->isLoop() ? 0 : operationsIn(*loop.stmt->body)),
+           bytes = bytesIn(nest, loop);
+    if (bytes == 0 && !directlyNestedLoops(*loop.stmt).empty() && operations < InnerTurns) continue;
+    cost.sequential =
+        cost.sequential +
+        all * (std::max(bytes / machine.hostGbs, operations / machine.hostGops) / Giga);
+    cost.parallel =
+        cost.parallel +
+        all * (std::max(bytes / machine.deviceGbs, operations / machine.deviceGops) / Giga) +
+        own * (operations / machine.threadGops / Giga);
+  }
+  if (!offloads(kernel.target))
+    cost.parallel = cost.sequential * (1 / machine.cores) + machine.forkUs * Micro;
+  return cost;
+}
+
+Estimate bytesOf(Context &context, const Nest &nest, const Footprint &section) {
+  const Base &base = section.base;
+  const Type *type = base.object ? base.object->type : base.pointer ? base.pointer->type : nullptr;
+  if (!type) return 0;
+  if (section.isWhole && base.object) return static_cast<double>(type->bytes);
+  // A measured range is taken to have an element for each iteration of the outermost loop.
+  bool isMeasured = section.length.mentions(
+      [](const Symbol &symbol) { return !symbol.variable && !symbol.expr; });
+  Estimate bytes = isMeasured ? turnsOf(context, nest, nest.root(), InnerTurns)
+                              : estimateOf(context, nest, section.length, InnerTurns);
+  for (type = type->element; type->isArray() && type->bytes == 0; type = type->element)
+    bytes = bytes * bytes;
+  return bytes * static_cast<double>(type->bytes);
+}
+
+Estimate copyTimeOf(const Estimate &bytes, Transfer::Direction direction, const Machine &machine) {
+  double copies = direction == Transfer::Direction::InOut     ? 2
+                  : direction == Transfer::Direction::Neither ? 0
+                                                              : 1;
+  return (bytes * (1 / machine.copyGbs / Giga) + machine.copyUs * Micro) * copies;
+}
+
+Estimate frequencyOf(Context &context, const Nest &nest, const Loop *loop, const Formula &reach,
+                     const Machine &machine) {
+  Estimate count = 1;
+  for (; loop; loop = loop->parent)
+    if (loop->isAround) count = count * turnsOf(context, nest, *loop, machine.steps);
+  // `t % 100 == 0`
+  for (const Formula &part : conjunctsOf(reach)) {
+    const Atom *test = part.atom();
+    Formula tested =
+        test && test->kind == Atom::Kind::Zero ? test->operands[0].terms().back().monomial() : 0;
+    const Atom *rest = tested.atom();
+    if (rest && rest->kind == Atom::Kind::Remainder)
+      count = count * (1 / std::max(1.0, estimateOf(context, nest, rest->operands[1], machine.steps)
+                                             .at([&](const Symbol &) { return machine.steps; })));
+  }
+  return count;
+}
+
+Payoff payoffOf(const Estimate &gain, const Estimate &bytes) {
+  constexpr std::array Sizes = {4.0, 100.0, 3e3, 1e5, 1e8};
+  constexpr double MostBytes = 64 * Giga;
+  constexpr size_t MostVaried = 5;
+  std::vector<const Symbol *> symbols = gain.symbols();
+  size_t points = 1;
+  for (size_t count = 0; count < std::min(symbols.size(), MostVaried); ++count)
+    points *= Sizes.size();
+  bool wins = false, loses = false;
+  for (size_t point = 0; point < points; ++point) {
+    auto sizeOf = [&](const Symbol &symbol) {
+      size_t digits = point;
+      for (size_t at = (llvm::find(symbols, &symbol) - symbols.begin()) % MostVaried; at > 0; --at)
+        digits /= Sizes.size();
+      return Sizes.at(digits % Sizes.size());
+    };
+    if (point == 0 || bytes.at(sizeOf) <= MostBytes) (gain.at(sizeOf) > 0 ? wins : loses) = true;
+  }
+  return !wins ? Payoff::Never : loses ? Payoff::Sometimes : Payoff::Always;
+}
+
+double typical(const Estimate &estimate) {
+  return estimate.at([](const Symbol &) { return 1000.0; });
+}
+
+} // namespace pwadvise::plan
