@@ -62,7 +62,8 @@ std::optional<Formula> sizeOf(Context &context, const Expr &expr, Moment since, 
     return expr.text.empty() ? std::nullopt : compileTimeValueOf(context.symbols, at, expr);
   if (expr.is(Kind::Convert) && expr.type->isIntegral() && expr.type->bytes >= expr[0].type->bytes)
     return sizeOf(context, expr[0], since, at);
-  if (!expr.is(Kind::Binary) || !expr.type->isIntegral()) return std::nullopt;
+  bool mayWrap = expr.type->isUnsigned() && expr.type->bytes < 8 && expr.op != Operator::Multiply;
+  if (!expr.is(Kind::Binary) || !expr.type->isIntegral() || mayWrap) return std::nullopt;
   std::optional<Formula> left = sizeOf(context, expr[0], since, at),
                          right = sizeOf(context, expr[1], since, at);
   return left && right ? apply(expr.op, *left, *right) : std::nullopt;
@@ -81,9 +82,12 @@ void forEachUse(const Variable &pointer,
       if ((isTested || isFreed) && loadedVariable(withoutConversions(*operand)) == &pointer)
         continue;
       bool isAccess = (expr.is(Kind::Load) || expr.is(Kind::Assign)) && at == 0;
-      bool isLent = expr.callee && (forgets(*expr.callee, at) ||
-                                    (expr.callee->library && !expr.callee->library->outlivesCall &&
-                                     !expr.type->isPointer()));
+      bool isLent =
+          expr.callee &&
+          (forgets(*expr.callee, at) ||
+           (expr.callee->library &&
+            (expr.callee->has(Effect::InputOutput) || !expr.callee->library->buffers.empty()) &&
+            (!expr.type->isPointer() || (&expr == stmt.expr && stmt.is(Stmt::Kind::Expression)))));
       self(self, *operand, stmt,
            isAccess || isLent ||
                (isFollowed && !expr.is(Kind::Load) && !expr.is(Kind::Assign) && !expr.callee));
@@ -109,6 +113,19 @@ bool isPrivateBlock(Context &context, const Expr &value) {
   return !isKept;
 }
 
+bool isInInactiveCode(const Variable &pointer) {
+  return llvm::any_of(pointer.function->span.file->inactiveCode, [&](const InactiveCode &code) {
+    return !code.isComment && llvm::is_contained(code.identifiers, pointer.name);
+  });
+}
+
+/// The variable that `stmt` sets, if any.
+const Variable *targetOf(const Stmt &stmt) {
+  return stmt.variable                              ? stmt.variable
+         : stmt.expr && stmt.expr->is(Kind::Assign) ? (*stmt.expr)[0].variable
+                                                    : nullptr;
+}
+
 const Stmt *definitionOf(Context &context, const Variable &pointer, const Expr *value) {
   for (const Use &use : context.usage.changesOf(pointer))
     if (use.expr->operands.size() > 1 && use.expr->operands[1] == value) return use.statement;
@@ -119,6 +136,14 @@ const Stmt *definitionOf(Context &context, const Variable &pointer, const Expr *
 
 std::optional<Allocation> allocationOf(Context &context, const Base &base, const Stmt &at) {
   const Variable *variable = base.isUnknown() || base.rows ? nullptr : base.variable();
+  if (const Expr *data = base.pointer && !base.isUnknown() ? base.pointer->expr : nullptr;
+      data && data->is(Kind::Load) && (*data)[0].field && (*data)[0].field->ownsTarget &&
+      (*data)[0].field->count) {
+    const Expr &count = context.memberOf((*data)[0][0], *(*data)[0].field->count);
+    return isAccessible(count, *at.function)
+               ? std::optional(Allocation{context.symbols.named(count)})
+               : std::nullopt;
+  }
   if (!variable) return std::nullopt;
   if (base.object) {
     std::optional<Formula> extent = variable->type->isArray()
@@ -138,6 +163,7 @@ std::optional<Allocation> allocationOf(Context &context, const Base &base, const
     bytes = bytes * *own;
   }
   Allocation allocation{quotient(bytes, size), !request->isZeroed && variable->isLocal() &&
+                                                   !isInInactiveCode(*variable) &&
                                                    enclosingLoop(*defined) == enclosingLoop(at)};
   if (allocation.length * size != bytes) return std::nullopt;
   if (allocation.isUntouched)
@@ -149,39 +175,34 @@ std::optional<Allocation> allocationOf(Context &context, const Base &base, const
 
 bool areDeadAfter(Context &context, const std::vector<Base> &bases, Stretch stretch) {
   const Usage &usage = context.usage;
-  bool leavesEarly = false;
-  for (const Stmt *stmt : stretch.statements())
-    forEachStmt(*stmt, [&](const Stmt &part) {
-      leavesEarly |= part.is(Stmt::Kind::Return) ||
-                     ((part.is(Stmt::Kind::Break) || part.is(Stmt::Kind::Continue)) &&
-                      !stretch.contains(targetOfJump(part)));
-    });
   return llvm::all_of(bases, [&](const Base &base) {
     const Variable *variable = base.variable();
-    if (base.object) return !leavesEarly && !isLiveAfter(context, *variable, *stretch.last);
+    if (base.object)
+      return !stretch.hasJumpOut() && !isLiveAfter(context, *variable, *stretch.last);
     const Expr *value = variable && variable->isLocal() && !usage.escapes(*variable)
                             ? usage.definitionAt(*variable, *stretch.first)
                             : nullptr;
     if (!value || !isPrivateBlock(context, *value) ||
         enclosingLoop(*definitionOf(context, *variable, value)) != enclosingLoop(*stretch.first))
       return false;
-    bool isDead =
-        llvm::none_of(variable->function->span.file->inactiveCode, [&](const InactiveCode &code) {
-          return !code.isComment && llvm::is_contained(code.identifiers, variable->name);
-        });
-    // The copies that a swap makes stay among `bases`, or in a variable that ends with the stretch.
-    auto isOwn = [&](const Variable *other) {
-      return other && other->isLocal() &&
-             (llvm::any_of(bases, [&](const Base &each) { return each.variable() == other; }) ||
-              (stretch.contains(other->declaration) &&
-               other->declaration->parent->parent != stretch.first->parent && bases.size() > 1));
+    // The copies that a swap makes stay among `bases`, by way of a variable that goes nowhere else.
+    auto isAmong = [&](const Variable *other) {
+      return other &&
+             llvm::any_of(bases, [&](const Base &each) { return each.variable() == other; });
     };
+    auto isOwn = [&](const Variable *other) {
+      bool isSpare = other && !isAmong(other) && other->isLocal() && other->type->isPointer() &&
+                     !usage.escapes(*other) && !isInInactiveCode(*other);
+      if (isSpare)
+        forEachUse(*other, [&](const Stmt &stmt, bool isCopied) {
+          isSpare &= stretch.contains(&stmt) && isCopied && isAmong(targetOf(stmt));
+        });
+      return isSpare || isAmong(other);
+    };
+    bool isDead = !isInInactiveCode(*variable);
     forEachUse(*variable, [&](const Stmt &stmt, bool isCopied) {
-      const Variable *copy = stmt.variable                              ? stmt.variable
-                             : stmt.expr && stmt.expr->is(Kind::Assign) ? (*stmt.expr)[0].variable
-                                                                        : nullptr;
-      isDead &= usage.startOf(stmt) < usage.endOf(*stretch.last) && (!isCopied || isOwn(copy)) &&
-                !stmt.is(Stmt::Kind::Return);
+      isDead &= usage.startOf(stmt) < usage.endOf(*stretch.last) &&
+                (!isCopied || isOwn(targetOf(stmt))) && !stmt.is(Stmt::Kind::Return);
     });
     return isDead;
   });

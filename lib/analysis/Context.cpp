@@ -23,6 +23,19 @@ const Expr &Context::elementOf(const Expr &pointer) {
   return *known;
 }
 
+const Expr &Context::memberOf(const Expr &container, const Field &part) {
+  const Expr *&known = members[{&container, &part}];
+  if (known) return *known;
+  Span near = {container.span.file, container.span.begin, container.span.end};
+  const Expr &place = madeExpressions.emplace_back(Expr{.kind = Kind::Member,
+                                                        .type = part.type,
+                                                        .span = near,
+                                                        .operands = {&container},
+                                                        .field = &part});
+  return *(known = &madeExpressions.emplace_back(
+               Expr{.kind = Kind::Load, .type = part.type, .span = near, .operands = {&place}}));
+}
+
 const Expr &Context::substituted(const Expr &expr,
                                  const std::map<const Variable *, const Expr *> &values) {
   if (auto known = values.find(loadedVariable(expr)); known != values.end()) return *known->second;

@@ -15,6 +15,9 @@ struct Context {
   /// The one expression for `*pointer`.
   const Expr &elementOf(const Expr &pointer);
 
+  /// The one expression that loads a part of a container.
+  const Expr &memberOf(const Expr &container, const Field &part);
+
   /// `expr` with the loads of some variables replaced.
   const Expr &substituted(const Expr &expr, const std::map<const Variable *, const Expr *> &values);
 
@@ -24,8 +27,10 @@ struct Context {
   Solver solver;
   std::map<const Expr *, const Expr *> elements;
   std::map<const Variable *, const Expr *> loads;
+  std::map<std::pair<const Expr *, const Field *>, const Expr *> members;
   std::deque<Expr> madeExpressions; ///< Those that the source does not have.
   std::map<std::pair<const Stmt *, std::vector<const Symbol *>>, Formula> factsFound;
+  std::map<std::pair<const Function *, std::vector<const Symbol *>>, Formula> factsPassed;
 };
 
 } // namespace pwadvise::analysis

@@ -227,7 +227,27 @@ private:
     }
   }
 
+  /// What the callers say of some numbers is the same for every statement, and is worked out once.
   Formula factsFromCallers(const std::vector<const Symbol *> &wanted) {
+    const Stmt &body = *at.function->body;
+    std::vector<const Symbol *> passed;
+    for (const Variable *parameter : at.function->parameters)
+      if (auto known = variables.find(parameter);
+          known != variables.end() && llvm::is_contained(wanted, known->second) &&
+          usage.isUnchanged(*parameter, usage.startOf(body), at))
+        passed.push_back(known->second);
+    if (depth > 0 || llvm::any_of(passed, [](const Symbol *symbol) { return !symbol->variable; }))
+      return factsFromEachCall(passed);
+    auto [known, isNew] = context.factsPassed.try_emplace({at.function, passed}, 1);
+    if (!isNew) return known->second;
+    Formula facts = factsFromEachCall(passed);
+    auto isOther = [&](const Symbol &symbol) {
+      return !isConstant(symbol) && !llvm::is_contained(passed, &symbol);
+    };
+    return known->second = context.solver.simplify(exists(isOther, facts), 1).value_or(1);
+  }
+
+  Formula factsFromEachCall(const std::vector<const Symbol *> &wanted) {
     const Function &function = *at.function;
     const std::vector<Use> &calls = usage.callsOf(function);
     if (knowsCaller || !usage.seesAllCallsOf(function) || calls.size() > MostCallers ||
@@ -245,7 +265,7 @@ private:
       for (auto [parameter, argument] : llvm::zip(function.parameters, call.expr->operands))
         if (auto known = variables.find(parameter);
             known != variables.end() && llvm::is_contained(wanted, known->second) &&
-            usage.isUnchanged(*parameter, usage.startOf(*function.body), at) &&
+
             argument->type->kind == parameter->type->kind && caller.isSteady(*argument))
           passed = passed && equal(*known->second, caller.valueOf(*argument));
       if (passed.isTrue()) return 1;

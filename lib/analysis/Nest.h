@@ -104,7 +104,7 @@ struct Loop {
 
 struct Access {
   /// In a stretch, some accesses stand for a range, of which they are the two ends.
-  enum class Kind { Plain, Summarised, Pending, Release, Text };
+  enum class Kind { Plain, Summarised, Pending, Release, Text, Filled };
 
   Base base;
   std::vector<Step> path;

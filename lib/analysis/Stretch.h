@@ -13,6 +13,7 @@ struct Stretch {
   std::vector<const Stmt *> statements() const;
   Span span() const { return {first->span.file, first->span.begin, last->span.end, true}; }
   bool contains(const Stmt *stmt) const;
+  bool hasJumpOut() const;
 };
 
 /// What a statement does to memory, in terms of the values that it is reached with.
@@ -71,8 +72,8 @@ struct Course {
   bool isFollowed() const { return !whereLost(); }
 };
 
-/// In the statements around summarised ones, only an `if` makes an access uncertain: a test that
-/// ends a time loop does not. Without summaries the description is exact.
+/// In the statements around summarised ones, a test of data that ends the program, or ends a time
+/// loop before its first kernel, is taken to pass. Without summaries the description is exact.
 Course describe(Context &context, Stretch stretch, const Outline &outline);
 
 } // namespace pwadvise::analysis

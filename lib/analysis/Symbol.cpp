@@ -80,6 +80,7 @@ const Symbol &Symbols::named(const Expr &expr) {
     if (sameExpr(*at->second->expr, expr)) return *at->second;
   Symbol &symbol = fresh(expr.value ? Symbol::Kind::Constant : Symbol::Kind::Entry, expr.type, 0);
   symbol.expr = &expr;
+  if (isComparison(expr.op)) symbol.least = 0, symbol.most = 1;
   ofExpressions.emplace(hash, &symbol);
   return symbol;
 }

@@ -292,7 +292,8 @@ bool Usage::isNameable(const Variable &variable, const Stmt &at) const {
   if (variable.function) return llvm::is_contained(at.function->captures, &variable);
   if (const Scope *scope = at.function->signature.scope; scope && scope->hides(variable.name))
     return false;
-  return variable.span.file != at.span.file || variable.span.begin < at.span.begin;
+  return isVisible(variable.visibility, at.span) &&
+         (variable.span.file != at.span.file || variable.span.begin < at.span.begin);
 }
 
 } // namespace pwadvise::analysis

@@ -82,7 +82,7 @@ Value Walker::unknown(const Type &type, unsigned depth, const Expr *source) {
   if (!symbol) {
     Symbol &unnamed = context.symbols.fresh(Symbol::Kind::Varying, &type, depth);
     // A private container cannot be named, but still owns its elements.
-    if (source && depth == 0 && source->is(Kind::Load) && (*source)[0].field &&
+    if (source && (depth == 0 || course) && source->is(Kind::Load) && (*source)[0].field &&
         (*source)[0].field->ownsTarget)
       unnamed.expr = &inOuterNames(*source);
     symbol = &unnamed;

@@ -21,6 +21,12 @@ bool isPlace(const Expr &expr) {
   return expr.kind >= Kind::Variable && expr.kind <= Kind::Temporary;
 }
 
+bool hasOwnClass(const Expr *argument) {
+  const Type *type = argument->type;
+  while (type->element) type = type->element;
+  return type->is(Type::Kind::Record) && !type->isLibrary;
+}
+
 /// Whether library code that is given one can reach more than its own bytes and what it owns.
 bool leadsFurther(const Type &type) {
   if (type.isArray()) return leadsFurther(*type.element);
@@ -48,12 +54,24 @@ void Walker::expose(const Place &place, const Expr &source, bool mayWrite, bool 
   const Type &type = *source.type;
   if (type.isLibrary && type.isPlainData && !containingVariable(source)) return;
   if (leadsFurther(type) && !place.base.isScalarVariable()) runUnseen(source);
-  if (type.isLibrary && place.base.isUnknown()) return;
+  if (type.isLibrary && place.base.isUnknown() && (type.isPlainData || !isPure(source))) return;
   if (place.base.isScalarVariable())
     return mayWrite ? store(place, source, unknown(type, depth())) : void();
-  // A container counts as written even if it is only read, since its elements go with it.
-  if (type.isLibrary) return touch(place, source, true, Access::Kind::Plain);
-  touch(mayStep && source.is(Kind::Element) ? anywhereIn(place) : place, source, mayWrite,
+  if (type.isLibrary) {
+    mayWrite &= !type.isConst;
+    for (const Field &field : context.program.fields)
+      if (field.ownsTarget && field.container == type.identity) {
+        const Expr &elements = context.memberOf(source, field);
+        touch(anywhereIn(*evaluate(elements).target), context.elementOf(elements), mayWrite,
+              Access::Kind::Plain);
+      }
+    return touch(place, source, mayWrite, Access::Kind::Plain);
+  }
+  // From an element it may go on to other rows, and from a member to other structs.
+  Place reached = place;
+  for (Step &step : reached.path)
+    if (mayStep && !step.field) step.index = *unknown(longType(), depth()).number;
+  touch(reached, source, mayWrite,
         type.identity == "char" ? Access::Kind::Text : Access::Kind::Plain);
 }
 
@@ -63,7 +81,11 @@ void Walker::passToLibrary(const Expr &argument) {
     return expose(locate(pointer), pointer, true, false);
   bool isText = pointer.is(Kind::Decay) && pointer[0].is(Kind::String);
   Value value = isText ? Value() : evaluate(pointer);
-  if (pointer.type->is(Type::Kind::Record) && leadsFurther(*pointer.type)) runUnseen(pointer);
+  bool isFunction = pointer.type->isPointer() &&
+                    pointer.type->element->identity.find('(') != std::string::npos &&
+                    !pointer.isLibraryCode;
+  if (isFunction || (pointer.type->is(Type::Kind::Record) && !pointer.type->isLibrary))
+    runUnseen(pointer);
   if (!value.target || withoutConversions(pointer).is(Kind::Literal) ||
       pointer.type->element->is(Type::Kind::Other)) {
     if (value.target && pointer.type->element->identity == "void" && !pointer.is(Kind::Convert) &&
@@ -117,6 +139,8 @@ bool Walker::passBuffer(const Expr &call, const LibraryRole::Buffer &buffer) {
     touch(anywhereIn(start), element, buffer.isWritten, kind);
     return true;
   }
+  if (buffer.isFilled && count * size == bytes && start.path.size() == 1)
+    kind = Access::Kind::Filled;
   for (const Formula &end : {Formula(0), count - 1})
     touch(advance(start, end, element), element, buffer.isWritten, kind);
   return true;
@@ -139,6 +163,8 @@ std::optional<Value> Walker::callOutside(const Expr &call) {
     else if (!passed.contains(at))
       passToLibrary(*argument);
   }
+  // A template may call the operators of the classes that it is given.
+  if (callee.library && !callee.isC && llvm::any_of(call.operands, hasOwnClass)) runUnseen(call);
   course->mayThrow |= callee.has(Effect::Other) && !callee.isC;
   if (callee.has(Effect::Waits)) course->waits.push_back(statement);
   if (callee.has(Effect::Exits)) state.reach = 0;
@@ -168,7 +194,9 @@ Value Walker::evaluateOpaque(const Expr &expr) {
   for (const Expr *operand : expr.operands) passToLibrary(*operand);
   course->mayThrow = true;
   if (expr.isAllocation && !leadsFurther(*expr.type->element)) return allocated(*expr.type);
-  return expr.isLibraryCode ? unknown(*expr.type, depth()) : runUnseen(expr);
+  return expr.isLibraryCode && llvm::none_of(expr.operands, hasOwnClass)
+             ? unknown(*expr.type, depth())
+             : runUnseen(expr);
 }
 
 } // namespace pwadvise::analysis

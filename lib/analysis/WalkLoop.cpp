@@ -172,6 +172,14 @@ void Walker::walkLoop(const Stmt &stmt) {
   if (counter && !writes[stmt.body].contains({baseOf(*counter), nullptr}))
     first = load(locate((*stmt.step)[0]), (*stmt.step)[0], nullptr);
 
+  // Whether a time loop runs at all is known more often than how long it does.
+  Formula begins = 1;
+  if (loop.isAround && stmt.expr && stmt.form != Stmt::LoopForm::Do && isPure(*stmt.expr)) {
+    llvm::SaveAndRestore asItIs(state.reach);
+    state.reach = test(*stmt.expr);
+    disregardData(1);
+    begins = state.reach;
+  }
   Scalars before = carriedBy(loop);
   current = &loop;
   forget(stmt);
@@ -195,6 +203,7 @@ void Walker::walkLoop(const Stmt &stmt) {
   if (!loop.counter && !tests.empty() && countByTest(loop)) tests.clear();
   loop.mayStopEarly |= !loop.counter || !tests.empty();
 
+  if (loop.mayStopEarly) loop.range = loop.range && begins;
   state.reach = loop.domain() && (loop.mayStopEarly ? flag() : 1);
   Formula begun = state.reach;
   size_t firstInBody = nest.accesses.size();

@@ -104,7 +104,8 @@ void Walker::walk(const Stmt &stmt) {
     return walk(*stmt.body);
   case Kind::Opaque:
     if (course && stmt.isLibraryCode) return;
-    if (course && !outline->around.contains(&stmt) && stmt.children.empty())
+    // A destructor runs later, where no update would be.
+    if (course && statement != &stmt && stmt.children.empty())
       return course->unseen.push_back(statement);
     return refuse("not-modelled", "it holds " + stmt.name, stmt.keyword);
   default: return walkJump(stmt);

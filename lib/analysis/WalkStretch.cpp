@@ -47,6 +47,17 @@ bool Stretch::contains(const Stmt *stmt) const {
   return llvm::any_of(statements(), [&](const Stmt *own) { return own->contains(stmt); });
 }
 
+bool Stretch::hasJumpOut() const {
+  using Kind = Stmt::Kind;
+  bool has = false;
+  for (const Stmt *stmt : statements())
+    forEachStmt(*stmt, [&](const Stmt &part) {
+      has |= part.is(Kind::Return) || part.is(Kind::Goto) ||
+             ((part.is(Kind::Break) || part.is(Kind::Continue)) && !contains(targetOfJump(part)));
+    });
+  return has;
+}
+
 const Obstacle *Course::whereLost() const {
   for (const Obstacle &obstacle : nest.obstacles)
     if (obstacle.id != "side-effect" && obstacle.id != "early-exit") return &obstacle;
@@ -83,16 +94,22 @@ Course Walker::walk(Stretch stretch, const Outline &summarised) && {
 }
 
 void Walker::walkInOrder(llvm::ArrayRef<const Stmt *> statements) {
-  Formula entered = state.reach;
+
   bool isAround = outline && llvm::any_of(statements, [&](const Stmt *stmt) {
                     return outline->around.contains(stmt);
                   });
+  // A test at the top of a time loop is as good as one in its header.
+  bool isLeading =
+      isAround && !current->isStretch && statements.front()->parent == current->stmt->body;
   while (!statements.empty()) {
     std::vector<const Expr *> rotated =
         course ? rotationIn(context, statements) : std::vector<const Expr *>();
-    walk(*statements.front());
+    const Stmt &stmt = *statements.front();
+    Formula before = state.reach;
+    walk(stmt);
     statements = statements.drop_front(1 + (exchange(rotated) ? rotated.size() : 0));
-    if (isAround) disregardData(entered);
+    isLeading = isLeading && !outline->around.contains(&stmt);
+    if (isAround && (isLeading || !Stretch{&stmt, &stmt}.hasJumpOut())) disregardData(before);
   }
 }
 

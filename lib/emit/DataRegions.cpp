@@ -93,7 +93,9 @@ private:
   }
 
   Lines preamble() const {
-    Lines lines = linesOf(region.survey, first, layout);
+    Lines lines =
+        linesOf(region.survey, first, layout,
+                region.guard.condition.isTrue() ? "" : analysis::textOf(region.guard.condition));
     const std::string &flag = region.flag;
     if (!flag.empty()) {
       std::vector<std::string> tests = testsOf(region.guard);

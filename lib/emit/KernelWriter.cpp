@@ -53,7 +53,10 @@ std::string KernelWriter::begun(const Lines &lines, unsigned levels) const {
 }
 
 Lines KernelWriter::preamble() const {
-  Lines lines = linesOf(kernel.survey, loop, layout, kernel.measured);
+  Lines absent;
+  for (const std::string &pointer : kernel.measured)
+    absent.push_back("!PW_IS_RESIDENT(" + pointer + ")");
+  Lines lines = linesOf(kernel.survey, loop, layout, llvm::join(absent, " || "));
   if (!kernel.asserted.isTrue())
     lines.insert(lines.begin(), (file.isCxx ? "static_assert(" : "_Static_assert(") +
                                     textOf(kernel.asserted) +

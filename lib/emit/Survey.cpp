@@ -126,7 +126,7 @@ std::string labelFor(const std::string &name, const Stmt &loop) {
 }
 
 Lines linesOf(const Survey &survey, const Stmt &loop, const Layout &layout,
-              const std::vector<std::string> &unlessResident) {
+              const std::string &condition) {
   if (survey.isEmpty()) return {};
   Lines lines, run;
   const char *empty = loop.span.file->isCxx ? "{}" : "{0}";
@@ -149,13 +149,10 @@ Lines linesOf(const Survey &survey, const Stmt &loop, const Layout &layout,
   llvm::append_range(run, linesOf(traces, 0, layout));
 
   lines.emplace_back(plan::SurveyMarker);
-  Lines absent;
-  for (const std::string &pointer : unlessResident)
-    absent.push_back("!PW_IS_RESIDENT(" + pointer + ")");
-  llvm::append_range(lines, !absent.empty()
-                                ? layout.braced("if (" + llvm::join(absent, " || ") + ")", run)
-                            : traces.empty() ? run
-                                             : layout.braced("", run));
+
+  llvm::append_range(lines, !condition.empty() ? layout.braced("if (" + condition + ")", run)
+                            : traces.empty()   ? run
+                                               : layout.braced("", run));
   if (!survey.failed.empty()) lines.push_back(label + ":;");
   return lines;
 }

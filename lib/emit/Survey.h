@@ -5,9 +5,10 @@
 
 namespace pwadvise::emit {
 
-/// The variables and the loops of a survey of `loop`.
+/// The variables and the loops of a survey of `loop`. The loops run only if `condition`
+/// holds, unless that is empty.
 Lines linesOf(const analysis::Survey &survey, const Stmt &loop, const Layout &layout,
-              const std::vector<std::string> &unlessResident = {});
+              const std::string &condition);
 
 /// What frees the memory that it takes.
 Lines cleanUpOf(const analysis::Survey &survey);

@@ -6,6 +6,7 @@
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/TypeLoc.h"
+#include "clang/Basic/SourceManager.h"
 #include "clang/Index/USRGeneration.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -186,10 +187,21 @@ const Type *Lowering::declaredTypeOf(const clang::VarDecl &decl) {
   return withExtents(typeOf(decl.getType()), written ? written->getTypeLoc() : clang::TypeLoc());
 }
 
+void Lowering::noteVisible(Visibility &visibility, const clang::Decl &decl) {
+  const clang::SourceManager &sources = context.getSourceManager();
+  clang::SourceLocation at = sources.getExpansionLoc(decl.getLocation());
+  while (at.isValid() && !sources.isWrittenInMainFile(at))
+    at = sources.getIncludeLoc(sources.getFileID(at));
+  visibility.try_emplace(locations.fileOf(sources.getMainFileID()),
+                         at.isValid() ? sources.getFileOffset(at) : 0);
+}
+
 Variable *Lowering::variableOf(const clang::VarDecl &decl) {
   bool isShared = decl.isExternallyVisible() && !decl.hasLocalStorage();
   auto [variable, isNew] =
       entityOf(decl, isShared, variables, linkage.variables, program.variables);
+  if (!decl.hasLocalStorage() && !decl.isCXXClassMember())
+    noteVisible(variable->visibility, *decl.getFirstDecl());
   if (!isNew) return variable;
 
   using enum Variable::Storage;
@@ -236,6 +248,7 @@ void Lowering::defineGlobal(const clang::VarDecl &decl) {
 
 /// A default initialiser runs in constructors that the model omits, so it is kept as a global's.
 void Lowering::defineMember(const clang::FieldDecl &decl) {
+  if (!decl.isTemplated()) fieldOf(decl);
   if (!decl.getInClassInitializer() || decl.isTemplated()) return;
   const Expr *initialiser = lower(decl.getInClassInitializer());
   program.variables.push_back({.type = typeOf(decl.getType()),
@@ -245,8 +258,10 @@ void Lowering::defineMember(const clang::FieldDecl &decl) {
 
 const Field *Lowering::fieldOf(const clang::FieldDecl &decl) {
   auto [field, isNew] = entityOf(decl, true, fields, linkage.fields, program.fields);
+  noteVisible(field->visibility, *decl.getParent());
   if (!isNew) return field;
-  *field = {decl.getNameAsString(), decl.isBitField() || decl.getParent()->isUnion()};
+  field->name = decl.getNameAsString();
+  field->sharesStorage = decl.isBitField() || decl.getParent()->isUnion();
   if (decl.getAccess() == clang::AS_private || decl.getAccess() == clang::AS_protected) {
     field->privateTo = typeOf(context.getRecordType(decl.getParent()))->identity;
     field->isProtected = decl.getAccess() == clang::AS_protected;

@@ -53,8 +53,8 @@ std::vector<unsigned> sizeArgumentsOf(llvm::StringRef name) {
 
 /// MPI's datatypes reach the model as their sizes.
 std::vector<LibraryRole::Buffer> buffersOf(llvm::StringRef name) {
-  if (listed(name, "memcpy memmove")) return {{1, {2}}, {0, {2}, true}};
-  if (name == "memset") return {{0, {2}, true}};
+  if (listed(name, "memcpy memmove")) return {{1, {2}}, {0, {2}, true, false, true}};
+  if (name == "memset") return {{0, {2}, true, false, true}};
   if (listed(name, "fwrite fread")) return {{0, {1, 2}, name == "fread"}};
   if (listed(name, "write read")) return {{1, {2}, name == "read"}};
   if (!name.consume_front("MPI_")) return {};

@@ -223,6 +223,14 @@ const Expr *Lowering::lowerInitialiser(const clang::VarDecl &decl) {
   if (construction && construction->getNumArgs() == 0 &&
       construction->getConstructor()->isTrivial())
     return nullptr;
+  // `std::max` gives a reference to one of its arguments, which the model takes for a value.
+  if (auto *call = dyn_cast<clang::CallExpr>(decl.getInit()->IgnoreImplicit());
+      call && decl.getType()->isReferenceType() && call->isLValue() && call->getDirectCallee() &&
+      functionOf(*call->getDirectCallee())->has(LibraryRole::Effect::None)) {
+    Expr &reference = opaque(*call, "a reference to the result of a library call");
+    reference.type = typeOf(decl.getType());
+    return &reference;
+  }
   return lowerBinding(decl.getInit(), decl.getType());
 }
 

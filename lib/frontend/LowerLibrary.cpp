@@ -44,6 +44,11 @@ Expr &Lowering::partOf(const clang::Expr &container, Field field, clang::QualTyp
   const Expr &object = *lowerObject(container);
   Field *&known = linkage.fields[object.type->identity + "::" + field.name];
   if (!known) known = &program.fields.emplace_back(std::move(field));
+  known->container = object.type->identity;
+  if (!known->type) known->type = typeOf(type);
+  if (auto data = linkage.fields.find(known->container + "::data()");
+      data != linkage.fields.end() && known->name == "size()")
+    data->second->count = known;
   Expr &member = unwritten(Kind::Member, typeOf(type), object.span, {&object});
   member.field = known;
   bool isArray = type->isArrayType();

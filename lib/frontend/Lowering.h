@@ -52,6 +52,7 @@ private:
   const Type *withExtents(const Type *type, clang::TypeLoc written);
   Variable *variableOf(const clang::VarDecl &decl);
   Variable *errnoVariable();
+  void noteVisible(Visibility &visibility, const clang::Decl &decl);
   void noteDeclaration(Function &function, const clang::FunctionDecl &decl);
   Function *functionOf(const clang::FunctionDecl &decl);
   const Field *fieldOf(const clang::FieldDecl &decl);

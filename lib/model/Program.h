@@ -14,6 +14,7 @@ struct Variable {
   std::string name; ///< With its namespaces and classes.
   const Type *type = nullptr;
   Span span;
+  Visibility visibility; ///< Of one at file scope.
   Storage storage = Storage::Automatic;
   bool isExternal = false; ///< Files that were not given may name it.
   bool isDefined = true;
@@ -54,6 +55,7 @@ struct LibraryRole {
     std::vector<unsigned> sizeArguments;
     bool isWritten = false;
     bool isPending = false; ///< It is still in use when the call returns.
+    bool isFilled = false;  ///< Every byte is written.
   };
 
   Effect effect = Effect::Other;

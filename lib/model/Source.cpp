@@ -31,18 +31,27 @@ std::string_view SourceFile::lineAt(unsigned offset) const {
   return rest.substr(0, rest.find_first_of("\r\n"));
 }
 
+bool isVisible(const Visibility &visibility, Span place) {
+  if (visibility.empty() || !place.file || !place.file->isInput) return true;
+  auto found = visibility.find(place.file);
+  return found != visibility.end() && found->second <= place.begin;
+}
+
+bool hasWord(std::string_view text, const std::string &word) {
+  auto isLetter = [](char c) { return llvm::isAlnum(c) || c == '_'; };
+  for (size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1))
+    if ((at == 0 || !isLetter(text[at - 1])) &&
+        (at + word.size() == text.size() || !isLetter(text[at + word.size()])))
+      return true;
+  return false;
+}
+
 std::string unusedName(const SourceFile &file, std::string_view text,
                        const std::vector<std::string> &taken) {
-  auto isLetter = [](char c) { return llvm::isAlnum(c) || c == '_'; };
-  auto isIn = [&](const std::string &code, const std::string &name) {
-    for (size_t at = code.find(name); at != std::string::npos; at = code.find(name, at + 1))
-      if ((at == 0 || !isLetter(code[at - 1])) && !isLetter(code[at + name.size()])) return true;
-    return false;
-  };
   auto isUsed = [&](const std::string &name) {
-    return isIn(file.text, name) || llvm::is_contained(taken, name) ||
+    return hasWord(file.text, name) || llvm::is_contained(taken, name) ||
            llvm::any_of(file.headers,
-                        [&](const SourceFile *header) { return isIn(header->text, name); });
+                        [&](const SourceFile *header) { return hasWord(header->text, name); });
   };
   std::string stem;
   for (char c : text)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -31,6 +32,12 @@ struct Span {
     return file == other.file && begin < other.end && other.begin < end;
   }
 };
+
+/// For each input file that has a declaration of something, the offset from which that is so.
+using Visibility = std::map<const SourceFile *, unsigned>;
+
+/// Whether code at `place` can name it. Of a header it is not known what its includers declare.
+bool isVisible(const Visibility &visibility, Span place);
 
 /// Something that the preprocessor consumed, and that the syntax tree therefore does not show.
 struct PreprocessorLine {
@@ -77,6 +84,9 @@ struct SourceFile {
 private:
   std::vector<unsigned> lineStarts;
 };
+
+/// Whether `word` is in `text`, other than as a part of a longer identifier.
+bool hasWord(std::string_view text, const std::string &word);
 
 /// An identifier made of the words in `text`, which is not in `file`, its headers or `taken`.
 std::string unusedName(const SourceFile &file, std::string_view text,

@@ -193,6 +193,8 @@ std::string bareExpansionOf(const Expr &expr, const Names &names) {
 
 bool isAccessible(const Expr &expr, const Function &user) {
   if (expr.accessor && expr.span.exact && user.span.contains(expr.span)) return true;
+  if (expr.field && !user.span.contains(expr.span) && !isVisible(expr.field->visibility, user.span))
+    return false;
   if (auto [getter, object] = getterFor(expr); getter) return isAccessible(*object, user);
   if (expr.field && !canUse(user, *expr.field) &&
       !(expr.span.exact && !expr.accessor && user.span.contains(expr.span)))

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "model/Source.h"
+
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -71,6 +73,11 @@ struct Field {
   std::string privateTo;      ///< The identity of its class, unless it is public.
   bool isProtected = false;
   std::vector<Getter> getters;
+  Visibility visibility;
+  /// Of a container's pointer to its elements: the container's identity, and what has their number.
+  std::string container;
+  const Type *type = nullptr;
+  const Field *count = nullptr;
 };
 
 } // namespace pwadvise

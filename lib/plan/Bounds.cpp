@@ -44,20 +44,54 @@ public:
   explicit Switches(RegionDraft &draft) : draft(draft), at(draft.region.stretch.span()) {}
 
   bool addThoseIn(Span text) {
-    return llvm::all_of(text.file->inactiveCode, [&](const InactiveCode &code) {
-      if (code.isComment || !text.contains(code.span) || !matters(code)) return true;
-      if (code.span.text().starts_with('#')) return add(code);
-      // A macro that is empty: what counts is the code that would define it otherwise.
-      for (const SourceFile &file : draft.context.program.files)
-        for (const InactiveCode &other : file.inactiveCode)
-          if (!other.isComment && !file.isSystem && defines(other, code.identifiers.front()) &&
-              !add(other))
-            return false;
-      return true;
-    });
+    return addThoseBehind(text) &&
+           llvm::all_of(text.file->inactiveCode, [&](const InactiveCode &code) {
+             if (code.isComment || !text.contains(code.span) || !matters(code)) return true;
+             if (code.span.text().starts_with('#')) return add(code);
+             // A macro that is empty: what counts is the code that would define it otherwise.
+             for (const SourceFile &file : draft.context.program.files)
+               for (const InactiveCode &other : file.inactiveCode)
+                 if (!other.isComment && !file.isSystem &&
+                     defines(other, code.identifiers.front()) && !add(other))
+                   return false;
+             return true;
+           });
   }
 
 private:
+  /// Adds the other definitions of the macros and functions that `text` uses, if they have
+  /// subscripts.
+  bool addThoseBehind(Span text) {
+    const Program &program = draft.context.program;
+    for (const SourceFile &file : program.files)
+      for (const InactiveCode &code : file.inactiveCode) {
+        if (code.isComment || file.isSystem || !code.span.text().starts_with('#') ||
+            text.contains(code.span))
+          continue;
+        auto isFunction = [&](const std::string &name) {
+          return llvm::any_of(draft.nest().callees,
+                              [&](const Function *callee) { return callee->name == name; });
+        };
+        auto isOwn = [&](const std::string &name) {
+          return llvm::any_of(program.functions,
+                              [&](const Function &each) { return each.body && each.name == name; });
+        };
+        bool isAtFileScope = llvm::none_of(
+            program.functions, [&](const Function &each) { return each.span.contains(code.span); });
+        bool hasSubscript = code.span.text().find('[') != std::string_view::npos;
+        if (llvm::any_of(code.identifiers,
+                         [&](const std::string &name) {
+                           return hasWord(text.text(), name) &&
+                                  (defines(code, name)
+                                       ? hasSubscript || llvm::any_of(code.identifiers, isOwn)
+                                       : isAtFileScope && hasSubscript && isFunction(name));
+                         }) &&
+            !add(code))
+          return false;
+      }
+    return true;
+  }
+
   static bool defines(const InactiveCode &code, const std::string &macro) {
     return llvm::any_of(code.span.file->preprocessorLines, [&](const Line &line) {
       return line.kind == Line::Kind::Definition && code.span.contains(line.span) &&
@@ -140,10 +174,12 @@ bool mayCatch(const Context &context) {
 bool chooseBounds(RegionDraft &draft) {
   DataRegion &region = draft.region;
   const Stretch &stretch = region.stretch;
+  if (draft.context.usage.hasJumps(*stretch.first->function))
+    return draft.fail("its function has a 'goto'");
   Switches switches(draft);
   if (!isBalanced(stretch.span()) || !switches.addThoseIn(stretch.span()) ||
       !llvm::all_of(draft.nest().callees, [&](const Function *callee) {
-        return !callee->span.file || switches.addThoseIn(callee->span);
+        return !callee->span.file || switches.addThoseIn(callee->body->children.back()->span);
       }))
     return draft.fail("other flags would make it run code that was not analysed");
   // Unseen code might call a kernel, between the updates that are put around it.

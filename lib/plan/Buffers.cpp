@@ -12,7 +12,8 @@ using namespace analysis;
 constexpr size_t MostOverlapTests = 100;
 
 bool isPlain(const Access *access) {
-  return access->kind == Access::Kind::Plain || access->kind == Access::Kind::Text;
+  return llvm::is_contained({Access::Kind::Plain, Access::Kind::Text, Access::Kind::Filled},
+                            access->kind);
 }
 
 /// Whether the one is only passed to the library as a string, and the other holds no characters.
@@ -160,7 +161,10 @@ private:
     std::optional<Allocation> common;
     for (const Base &base : buffer.bases) {
       std::optional<Allocation> own = allocationOf(context, base, first);
-      if (!own || (common && common->length != own->length)) return false;
+      if (!own || (common &&
+                   !context.solver.implies(knownAbout(context, nest, common->length - own->length),
+                                           equal(common->length, own->length))))
+        return false;
       own->isUntouched &= !common || common->isUntouched;
       common = own;
     }
@@ -176,8 +180,15 @@ private:
     auto holdsIndices = [](const Buffer &each) {
       return each.bases.size() > 1 && !each.copies.front().place->type->isFloating();
     };
-    if (buffer.bases.size() > 1 || !course.unseen.empty() ||
-        llvm::any_of(draft.buffers, holdsIndices))
+    auto mayNotHappen = [](const Access &access) {
+      for (const Loop *loop = access.loop; loop; loop = loop->parent)
+        if (loop->isAround && loop->mayStopEarly && !access.path.empty() &&
+            access.path[0].index.mentions(*loop->index))
+          return true;
+      return false;
+    };
+    if (buffer.bases.size() > 1 || llvm::any_of(buffer.copies, mayNotHappen) ||
+        !course.unseen.empty() || llvm::any_of(draft.buffers, holdsIndices))
       return false;
     Accesses certain, measured;
     for (const Access *access : buffer.accesses.front()) {
@@ -205,6 +216,27 @@ private:
     return buffer.section.has_value();
   }
 
+  /// Whether `section` would be needed even if each time loop that may stop early did so at once.
+  bool isReachedAtOnce(const Buffer &buffer, const Footprint &section) {
+    std::list<Access> early;
+    Accesses accesses;
+    bool isMoving = false;
+    for (const Access *access : buffer.accesses.front()) {
+      accesses.push_back(&early.emplace_back(*access));
+      for (const Loop *loop = access->loop; loop; loop = loop->parent) {
+        if (!loop->isAround || !loop->mayStopEarly) continue;
+        early.back().domain =
+            early.back().domain && equal(*loop->index, loop->counter ? loop->counter->first : 0);
+        isMoving = true;
+      }
+    }
+    OrObstacle<Footprint> first =
+        isMoving ? footprintOf(context, nest, accesses, assumed()) : section;
+    if (!first) return false;
+    Formula isSame = equal(first->first, section.first) && equal(first->length, section.length);
+    return context.solver.implies(assumed() && knownAbout(context, nest, isSame), isSame);
+  }
+
   /// A section that is only compared with others may be too large.
   bool findSection(Buffer &buffer, bool isCopied) {
     if (buffer.section) return true;
@@ -215,6 +247,7 @@ private:
     });
     if (!isFollowed) return false;
     OrObstacle<Footprint> section = footprintOf(context, nest, buffer.accesses.front(), assumed());
+    if (section && isCopied && !isReachedAtOnce(buffer, *section)) return false;
     if (section && !(isCopied && section->overreach))
       buffer.section = *section;
     else if (!measureOnce(buffer))
@@ -260,8 +293,11 @@ private:
     if ((!isSteered && !one.isResident && !other.isResident) || isTextBeside(one, other) ||
         isTextBeside(other, one))
       return true;
-    Separation separation =
-        one.isAllocation && other.isAllocation ? Separation::Apart : separationOf(one, other);
+    Separation separation = separationOf(one, other);
+    auto isNamed = [](const Buffer &buffer) {
+      return buffer.isAllocation && buffer.bases.front().variable();
+    };
+    if (isNamed(one) && isNamed(other)) separation = Separation::Apart;
     auto isLone = [](const Buffer &buffer) {
       return llvm::all_of(buffer.copies, [](const Access &access) {
         return access.path.empty() || access.place->type->isLibrary ||

@@ -61,9 +61,7 @@ private:
     bool hasTwins = llvm::any_of(context.program.functions, [&](const Function &other) {
       return &other != &function && other.isInstantiation && other.span.contains(function.span);
     });
-    if (!hasTwins && function.span.file->isInput && !context.usage.hasJumps(function) &&
-        !function.isLambda)
-      visit(*function.body);
+    if (!hasTwins && function.span.file->isInput && !function.isLambda) visit(*function.body);
   }
 
   void visit(const Stmt &stmt) {

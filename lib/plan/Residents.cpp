@@ -4,6 +4,7 @@
 #include "analysis/Allocation.h"
 #include "analysis/Coverage.h"
 #include "analysis/Facts.h"
+#include "analysis/FormulaText.h"
 
 namespace pwadvise::plan {
 namespace {
@@ -26,6 +27,11 @@ public:
       if (buffer.isResident) add(buffer);
     for (const auto &[one, other, isNeeded] : draft.tested)
       if (isNeeded || one->isResident || other->isResident) test(*one, *other);
+    for (const Base &base : region.survey.slice.reads)
+      if (base.pointer && !base.rows && llvm::any_of(nest.loops, [](const Loop &loop) {
+            return loop.isAround && loop.mayStopEarly;
+          }))
+        region.guard.condition = region.guard.condition && less(0, *base.pointer);
     if (!settleGuard()) return false;
     bool isConditional =
         !region.guard.isTrue() || !region.switches.empty() || draft.options.weighsCost;
@@ -142,9 +148,13 @@ private:
   void require(const Footprint &section) {
     region.guard.condition = region.guard.condition && section.condition;
     // An allocation of a negative size fails, and the loops may then do nothing.
-    Formula isProper = lessEqual(0, section.length);
-    if (!section.isWhole && !region.survey.measures(section.base) && !today(isProper).isTrue() &&
-        !isSquare(section.length))
+    // GCC 12 aborts on an empty section in `enter data`.
+    bool mayBeEmpty = region.isStructured || !isOpenAcc(draft.options.target);
+    Formula isProper = lessEqual(mayBeEmpty ? 0 : 1, section.length);
+    if (!mayBeEmpty && region.survey.measures(section.base))
+      region.guard.findings.push_back(textOf(isProper));
+    else if (!section.isWhole && !region.survey.measures(section.base) &&
+             !today(isProper).isTrue() && !(mayBeEmpty && isSquare(section.length)))
       region.guard.condition = region.guard.condition && isProper;
   }
 

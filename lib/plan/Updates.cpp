@@ -10,17 +10,6 @@ namespace {
 using namespace analysis;
 using Kind = Stmt::Kind;
 
-bool hasJumpOut(Stretch stretch) {
-  bool has = false;
-  for (const Stmt *stmt : stretch.statements())
-    forEachStmt(*stmt, [&](const Stmt &part) {
-      has |= part.is(Kind::Return) || part.is(Kind::Goto) ||
-             ((part.is(Kind::Break) || part.is(Kind::Continue)) &&
-              !stretch.contains(targetOfJump(part)));
-    });
-  return has;
-}
-
 class Updater {
 public:
   explicit Updater(RegionDraft &draft)
@@ -104,7 +93,7 @@ private:
   bool canFollow(Stretch unit, const Stmt *writer) const {
     bool isTest = unit.first == unit.last && unit.first->is(Kind::If) &&
                   (writer == unit.first || outline.around.contains(unit.first));
-    return !isTest && !hasJumpOut(unit);
+    return !isTest && !unit.hasJumpOut();
   }
 
   bool updateWhole(const Buffer &buffer, Stretch unit, bool isWritten, const Loop &loop) {
@@ -190,8 +179,11 @@ private:
         std::optional<Footprint> section =
             course.exchanged.empty() ? exactSectionOf(course, group) : std::nullopt;
         if (!section) return false;
-        bool isReplaced = llvm::none_of(group, std::mem_fn(&Access::isEnd)) &&
-                          isOverwritten(context, course.nest, *section, group, 1);
+        bool isReplaced = llvm::none_of(group, std::mem_fn(&Access::isEnd))
+                              ? isOverwritten(context, course.nest, *section, group, 1)
+                              : areFew && groups.size() == 1 && group.size() == 2 &&
+                                    group[0]->kind == Access::Kind::Filled &&
+                                    group[0]->place == group[1]->place && !section->isLoose;
         updates.push_back({*section, buffer.isDirty && !isReplaced, section->isWritten,
                            base.variable() ? base.name() : ""});
       }

@@ -29,15 +29,6 @@ const Variable *rootOf(const Expr &place) {
 
 bool isInHost(const Expr &place) { return rootOf(place) && isHostObject(*rootOf(place)); }
 
-bool hasWord(std::string_view text, const std::string &word) {
-  auto isLetter = [](char c) { return llvm::isAlnum(c) || c == '_'; };
-  for (size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1))
-    if ((at == 0 || !isLetter(text[at - 1])) &&
-        (at + word.size() == text.size() || !isLetter(text[at + word.size()])))
-      return true;
-  return false;
-}
-
 /// Whether a definition can go just before `user`, and not after its attribute or `extern "C"`.
 bool hasRoomBefore(const Function &user) {
   const SourceFile &file = *user.span.file;

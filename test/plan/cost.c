@@ -25,8 +25,8 @@ void tiny(void) {
   for (int i = 0; i < 3; i++) small[i] = 0; // is: parallel forall declined:too-small
 }
 
-// CHECK-LABEL: void multiply(
-// CHECK: 1.0 * n * n * n >
+// CHECK-LABEL: void {{m}}ultiply(
+// CHECK: 1.0 * n * n * {{n}} >
 void multiply(int n, const double *restrict a, const double *restrict b, double *restrict c) {
   for (int i = 0; i < n; i++) // is: parallel forall
     for (int j = 0; j < n; j++)
@@ -34,9 +34,9 @@ void multiply(int n, const double *restrict a, const double *restrict b, double 
 }
 
 // The boundary is too small for the device, but there it saves a copy in every step.
-// CHECK-LABEL: void relax(
-// CHECK: #pragma omp target data map(tofrom: u)
-// CHECK-NOT: update
+// CHECK-LABEL: void {{r}}elax(
+// CHECK: #pragma omp target {{d}}ata map(tofrom: u)
+// CHECK-NOT: target {{u}}pdate
 // REPORT: data stays on the device from here to line
 // REPORT: note: it copies in and out 'u'
 // JSON: "regions": [
