@@ -144,8 +144,8 @@ OrObstacle<Parallelism> parallelismOf(Context &context, const Nest &nest, const 
   if (doubt) return *doubt;
   for (const Scoped &scoped : all.scoped)
     if (!context.usage.isNameable(*scoped.variable, *loop.stmt) &&
-        !(scoped.sharing == Scoped::Sharing::Stepped &&
-          loop.stmt->contains(scoped.variable->declaration)))
+        (scoped.sharing != Scoped::Sharing::Stepped ||
+         !loop.stmt->contains(scoped.variable->declaration)))
       return Obstacle{"shared-variable",
                       "it writes " + quote(scoped.variable->name) +
                           ", which a clause before it cannot name",

@@ -146,7 +146,9 @@ llvm::Error setCosts(plan::Machine &machine, const std::vector<std::string> &set
     if (figure == figures.end())
       return failure("--cost has no figure " + quote(name) + "; it has " +
                      llvm::join(llvm::make_first_range(figures), ", "));
-    if (text.getAsDouble(*figure->second) || !(*figure->second >= 1e-6 && *figure->second <= 1e9))
+    bool isValid =
+        !text.getAsDouble(*figure->second) && *figure->second >= 1e-6 && *figure->second <= 1e9;
+    if (!isValid)
       return failure("--cost=" + name.str() + " takes a number from 1e-6 to 1e9, not " +
                      quote(text));
   }

@@ -41,6 +41,7 @@ const Expr &Context::substituted(const Expr &expr,
   if (auto known = values.find(loadedVariable(expr)); known != values.end()) return *known->second;
   std::vector<const Expr *> operands = expr.operands;
   for (const Expr *&operand : operands) operand = &substituted(*operand, values);
+  // NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): expressions outlive the context.
   if (operands == expr.operands) return expr;
   if (expr.is(Kind::Element) && operands.size() == 1 && operands[0]->is(Kind::Address))
     return (*operands[0])[0];

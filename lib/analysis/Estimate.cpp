@@ -76,8 +76,8 @@ Estimate::Estimate(const Symbol &symbol) : terms{{{{symbol.id, &symbol}}, 1}} {}
 
 Estimate Estimate::operator+(const Estimate &other) const {
   Estimate sum = *this;
-  for (const auto &[factors, scale] : other.terms)
-    if ((sum.terms[factors] += scale) == 0) sum.terms.erase(factors);
+  for (const auto &[factors, scale] : other.terms) sum.terms[factors] += scale;
+  std::erase_if(sum.terms, [](const auto &term) { return term.second == 0; });
   return sum;
 }
 

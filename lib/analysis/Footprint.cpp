@@ -139,9 +139,8 @@ std::string startOf(const Footprint &footprint) {
   const Base &base = footprint.base;
   const Variable *variable = base.variable();
   std::string name = variable ? variable->name : operandSpellingOf(*base.pointer->expr);
-  return (footprint.isWhole &&
-          !(base.object && base.object->type->isArray() && !footprint.length.isTrue())) ||
-                 (base.pointer && base.pointer->type->isReference)
+  bool isInElements = base.object && base.object->type->isArray() && !footprint.length.isTrue();
+  return (footprint.isWhole && !isInElements) || (base.pointer && base.pointer->type->isReference)
              ? "&" + name
              : name;
 }

@@ -50,6 +50,7 @@ std::vector<Formula> Guard::formulas() const {
 std::vector<std::string> testsOf(const Guard &guard) {
   std::vector<std::string> tests;
   std::vector<Formula> parts = conjunctsOf(guard.condition);
+  tests.reserve(parts.size());
   bool isAlone = parts.size() + guard.findings.size() + guard.disjoint.size() == 1;
   for (const Formula &part : parts)
     tests.push_back(isAlone || disjunctsOf(part).size() == 1 ? textOf(part) : operandTextOf(part));

@@ -95,8 +95,9 @@ std::vector<Diagnostic> readAnnotations(Program &program) {
     for (const Span &comment : file.comments) {
       StringRef text = StringRef(comment.text()).drop_front(2).ltrim();
       text.consume_back("*/");
-      if (!text.consume_front("pwadvise:") || !(text = text.ltrim()).consume_front("assume"))
-        continue;
+      if (!text.consume_front("pwadvise:")) continue;
+      text = text.ltrim();
+      if (!text.consume_front("assume")) continue;
       std::optional<std::vector<Assumption>> stated = parse(text, comment);
       const char *problem =
           stated

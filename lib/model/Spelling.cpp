@@ -196,9 +196,8 @@ bool isAccessible(const Expr &expr, const Function &user) {
   if (expr.field && !user.span.contains(expr.span) && !isVisible(expr.field->visibility, user.span))
     return false;
   if (auto [getter, object] = getterFor(expr); getter) return isAccessible(*object, user);
-  if (expr.field && !canUse(user, *expr.field) &&
-      !(expr.span.exact && !expr.accessor && user.span.contains(expr.span)))
-    return false;
+  bool isOwnText = expr.span.exact && user.span.contains(expr.span);
+  if (expr.field && !canUse(user, *expr.field) && !isOwnText) return false;
   return llvm::all_of(expr.operands, [&](const Expr *part) { return isAccessible(*part, user); });
 }
 

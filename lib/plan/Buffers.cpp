@@ -110,9 +110,9 @@ private:
   bool isSteady(const Formula &formula) const {
     return course.unseen.empty() || !formula.mentions([&](const Symbol &symbol) {
       const Variable *variable = symbol.variable;
-      return symbol.kind == Symbol::Kind::Entry &&
-             !(variable && (context.usage.isNeverChanged(*variable) ||
-                            (variable->isLocal() && !context.usage.escapes(*variable))));
+      bool isOutOfReach = variable && (context.usage.isNeverChanged(*variable) ||
+                                       (variable->isLocal() && !context.usage.escapes(*variable)));
+      return symbol.kind == Symbol::Kind::Entry && !isOutOfReach;
     });
   }
 

@@ -1,4 +1,5 @@
 #include "plan/Residence.h"
+#include "plan/Steps.h"
 
 #include "analysis/FormulaText.h"
 #include "analysis/Overlap.h"
@@ -128,10 +129,7 @@ Occupant occupantFor(Context &context, const Nest &nest, Kernel &kernel, const M
                                          : !kernel.guard.condition || kernel.offloadIf.condition;
   if (!offloaded.isTrue())
     summary.expected = offloaded || (exactnessOf(context, nest) && !isBusy(context, nest));
-  bool hasTwins = llvm::any_of(context.program.functions, [&](const Function &other) {
-    return &other != kernel.loop().function && other.isInstantiation &&
-           other.span.contains(kernel.loop().span);
-  });
+  bool hasTwins = sharesItsText(context.program, *kernel.loop().function);
   if (hasTwins || (hasPointerTests(kernel) && !keepsSections(nest, kernel))) summary.expected = 0;
   Estimate all = occupant.cost.sequential + occupant.cost.parallel;
   for (const Estimate &bytes : occupant.bytes) all = all + bytes;

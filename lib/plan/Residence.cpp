@@ -1,4 +1,5 @@
 #include "plan/Residence.h"
+#include "plan/Steps.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -58,9 +59,7 @@ private:
     forEachExpr(*function.body, [&](const Expr &expr) {
       if (expr.callee) visit(*expr.callee);
     });
-    bool hasTwins = llvm::any_of(context.program.functions, [&](const Function &other) {
-      return &other != &function && other.isInstantiation && other.span.contains(function.span);
-    });
+    bool hasTwins = sharesItsText(context.program, function);
     if (!hasTwins && function.span.file->isInput && !function.isLambda) visit(*function.body);
   }
 

@@ -34,6 +34,12 @@ bool isInDeadCode(const PreprocessorLine &line) {
 
 } // namespace
 
+bool sharesItsText(const Program &program, const Function &function) {
+  return llvm::any_of(program.functions, [&](const Function &other) {
+    return &other != &function && other.isInstantiation && other.span.contains(function.span);
+  });
+}
+
 std::optional<Obstacle> checkPlace(const Stmt &loop) {
   if (!loop.keyword.exact || !loop.span.exact)
     return Obstacle{"source-form", "it is written by a macro"};

@@ -27,6 +27,9 @@ std::optional<Obstacle> checkBody(Draft &draft);
 /// Makes the functions that the loop calls, and their globals, available on the device.
 std::optional<Obstacle> chooseRoutines(Draft &draft);
 
+/// Whether its text is also that of another instantiation, which an edit would have to suit.
+bool sharesItsText(const Program &program, const Function &function);
+
 /// The globals that the function's own text needs in memory.
 std::vector<const Variable *> globalsOf(const Function &function);
 

@@ -1,4 +1,5 @@
 #include "plan/Residence.h"
+#include "plan/Steps.h"
 
 #include "analysis/Coverage.h"
 #include "analysis/Facts.h"
@@ -55,9 +56,7 @@ private:
            (outer->is(Kind::Block) && !outer->hasBraces) || outer->span.begin == unit->span.begin);
       if (outer->isLoop() || isHidden) unit = outer;
     }
-    bool hasTwins = llvm::any_of(context.program.functions, [&](const Function &other) {
-      return &other != unit->function && other.isInstantiation && other.span.contains(unit->span);
-    });
+    bool hasTwins = sharesItsText(context.program, *unit->function);
     bool isPlaced = unit->span.exact && unit->span.file->isInput && unit->parent &&
                     unit->parent->init != unit && !unit->hasAttributes;
     return isPlaced && !hasTwins && (!outline.around.contains(unit) || unit->is(Kind::If))

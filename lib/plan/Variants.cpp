@@ -37,7 +37,8 @@ bool hasRoomBefore(const Function &user) {
     end = llvm::StringRef(file.text).take_front(end).rtrim().size();
     auto comment = llvm::find_if(file.comments,
                                  [&](Span each) { return each.begin < end && end <= each.end; });
-    if ((isComment = comment != file.comments.end())) end = comment->begin;
+    isComment = comment != file.comments.end();
+    if (isComment) end = comment->begin;
   }
   bool isInLinkage = user.isC && file.isCxx && !user.isMain;
   return !isInLinkage && (end == 0 || llvm::StringRef(";{}:").contains(file.text[end - 1]) ||
@@ -105,8 +106,8 @@ bool canCopy(const Function &function, const Function &user) {
       !llvm::all_of(own.parameters, std::mem_fn(&Span::exact)))
     return false;
   const Scope *place = user.signature.written;
-  bool isLater = function.span.file == &file && function.span.begin > user.span.begin &&
-                 !(place && place->isClass && own.scope == place);
+  bool isInClass = place && place->isClass && own.scope == place;
+  bool isLater = function.span.file == &file && function.span.begin > user.span.begin && !isInClass;
   if (!hasRoomBefore(user) || (isLater && !canDeclareEarlier(function, user))) return false;
   if (own.scope == place && (!isLater || own.written == place)) return true;
   if (isLater && (place || own.written)) return false;
