@@ -11,6 +11,22 @@
 
 namespace pwadvise::emit {
 
+namespace {
+
+/// A kernel that comes before the directive that links a global would map it as an ordinary one.
+Span firstUseOf(const Variable &global, Span user, const plan::Plan &plan) {
+  for (const plan::Kernel &kernel : plan.kernels) {
+    Span function = kernel.loop().function->withTemplateHead();
+    auto isIt = [&](const plan::Transfer &each) { return each.section.base.object == &global; };
+    if (function.file == user.file && function.begin < user.begin &&
+        llvm::any_of(kernel.transfers, isIt))
+      user = function;
+  }
+  return user;
+}
+
+} // namespace
+
 bool areWrittenAlike(const plan::Kernel &a, const plan::Kernel &b) {
   auto textOf = [](const plan::Kernel &kernel) {
     std::string text = applied(kernel.loop().function->span, KernelWriter(kernel).edits());
@@ -57,9 +73,11 @@ std::vector<Edit> editsFor(const plan::Plan &plan, const SourceFile &file) {
     if (kernel.loop().span.file != &file) continue;
     if (written.insert(kernel.loop().span.begin).second) llvm::append_range(edits, writer.edits());
     if (kernel.inlinesCallees) flattened.insert(kernel.loop().function->signature.start.begin);
-    for (const auto &[global, user] : kernel.deviceGlobals)
-      links.emplace(std::pair(user->span.begin, global->name),
-                    Layout(user->span, user->span).insert(model.link(*global)));
+    for (const auto &[global, user] : kernel.deviceGlobals) {
+      Span place = firstUseOf(*global, user->span, plan);
+      links.emplace(std::pair(place.begin, global->name),
+                    Layout(place, place).insert(model.link(*global)));
+    }
   }
   // At one offset, support comes first, then variants, links and the rest. A global is linked only
   // once.

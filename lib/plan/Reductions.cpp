@@ -210,6 +210,11 @@ bool reduceInClause(Draft &draft, const ArrayReduction &reduction) {
   Formula assumed = everyLoopRuns(draft.context, draft.nest());
   OrObstacle<Footprint> section =
       footprintOf(draft.context, draft.nest(), reduction.accesses, assumed);
+  // The device computes the section again, and has only what the loop's own text uses.
+  auto isInMemory = [](const Symbol &symbol) {
+    return !isConstant(symbol) && (!symbol.variable || !symbol.variable->isLocal());
+  };
+  if (section && offloads(target) && section->first.mentions(isInMemory)) return false;
   if (!section || section->overreach ||
       (offloads(target) && !section->length.isTrue() &&
        (draft.options.strategy != Strategy::Builtin || !isCompileTime(section->length))) ||

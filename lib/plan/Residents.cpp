@@ -193,7 +193,15 @@ private:
         if (Formula own = std::exchange(part, 1); !context.solver.implies(allOf(parts), own))
           part = own;
     region.guard.condition = allOf(parts);
-    return !context.solver.isImpossible(today(kept));
+    // A guard that keeps every kernel from running leaves the sections without a meaning.
+    auto mayRun = [&](const Course::Visit &visit) {
+      return visit.summary->isAll && draft.serves(visit) &&
+             !context.solver.isImpossible(today(all && visit.reach && visit.runs));
+    };
+    auto isAmiss = [](const DataRegion::Resident &each) {
+      return today(less(each.section.first, 0)).isTrue();
+    };
+    return llvm::any_of(draft.course.visits, mayRun) && llvm::none_of(region.residents, isAmiss);
   }
 
   RegionDraft &draft;

@@ -21,10 +21,19 @@ static void into_the_table(double *p) {
   for (int i = 0; i < 4; i++) p[i] = respond(1, i);
 }
 
+// A kernel uses this before the function that makes it linked.
+static double early[4] = {1, 2, 3, 4};
+static void before_its_callee(void) {
+  for (int i = 0; i < N; i++) x[i] += early[i % 4];
+}
+static double late(int i) { return early[i % 4]; }
+
 static double left = 1, right = 2; static double on_one_line(double v) { return v * left + right; }
 
 int main(void) {
   fill(x, N), fill(table, 8);
+  before_its_callee();
+  for (int i = 0; i < N; i++) x[i] += late(i);
   into_the_table(table + 4), into_the_table(x);
   for (int i = 0; i < N; i++) x[i] = on_one_line(x[i]);
   for (int pass = 0; pass < 3; pass++) {

@@ -1,6 +1,7 @@
 // Shapes that are easily rewritten wrongly. Each must keep its output.
 // RUN: check-rewrite %s %t omp omp-target acc
 // RUN: %verdicts %s
+// RUN: FileCheck %s --input-file=%t/omp-target.c
 #include "data.h"
 #include <assert.h>
 #include <sys/wait.h>
@@ -37,6 +38,16 @@ static void add(double *to, double value) { *to += value; }
 
 static void through_a_callee(int n, const int *restrict x, double *restrict h) {
   for (int i = 0; i < n; i++) add(&h[x[i] % 7], i); // is: parallel sparse-reduction
+}
+
+static double picks[4] = {3, 1, 2, 0};
+
+// CHECK-LABEL: void picked_cell(
+// CHECK-NOT: reduction(+: h[
+// CHECK-LABEL: void wrapped_start(
+static void picked_cell(int k, double *restrict h) {
+  picks[0] += k;
+  for (int i = 0; i < 9; i++) h[(int)picks[k]] += i;
 }
 
 static void wrapped_start(int n, double *a) {
@@ -90,7 +101,7 @@ int main(void) {
     double *a = doubles(50), *b = doubles(51);
     int *x = malloc(50 * sizeof *x);
     for (int i = 0; i < 50; i++) x[i] = i * 7 % 50;
-    dry_runs(50, x, b), through_a_callee(50, x, b), show(b, 51);
+    dry_runs(50, x, b), through_a_callee(50, x, b), picked_cell(test, b), show(b, 51);
     after_assertion(50, b), after_dead_end(50, b), wrapped_start(50, b), show(b, 51);
     fails(test, 50, x, a, b);
   }
