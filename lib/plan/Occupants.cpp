@@ -184,8 +184,9 @@ void fitKernel(const Occupant &occupant, const std::vector<const RegionDraft *> 
       // What is present at a pointer must be all that the kernel reaches from it.
       for (const Survey::Range &range : kernel.survey.ranges) {
         size_t at = partFor(occupant, range.base);
-        maySkip &=
-            at < visit.starts.size() && region->holds(visit.starts[at].first) && !range.base.object;
+        maySkip &= at < visit.starts.size() &&
+                   (region->holds(visit.starts[at].first) || visit.starts[at].first.depth > 0) &&
+                   !range.base.object;
       }
     }
   if (maySkip)
