@@ -8,26 +8,6 @@ namespace {
 using namespace analysis;
 using Kind = Expr::Kind;
 
-/// Whether a value that is rounded differently could change a test or a subscript.
-bool decidesOnFloats(const Nest &nest) {
-  bool decides = false;
-  auto check = [&](const Expr &expr) {
-    bool isTest = expr.is(Kind::Conditional) || expr.type->isIntegral();
-    decides |= isTest && !expr.operands.empty() && expr[0].type->isFloating();
-    decides |= expr.is(Kind::Assign) && expr.type->isIntegral() && expr[1].type->isFloating();
-  };
-  std::vector<const Stmt *> texts = {nest.root().stmt};
-  for (const Function *callee : nest.callees) texts.push_back(callee->body);
-  for (const Stmt *text : texts) {
-    forEachExpr(*text, check);
-    forEachStmt(*text, [&](const Stmt &stmt) {
-      decides |=
-          (stmt.is(Stmt::Kind::If) || stmt.isLoop()) && stmt.expr && stmt.expr->type->isFloating();
-    });
-  }
-  return decides;
-}
-
 /// The one `x += h` that every iteration makes.
 const Expr *floatingStepOf(const Question &question) {
   Accesses writes = question.accesses;
@@ -46,6 +26,25 @@ const Expr *floatingStepOf(const Question &question) {
 }
 
 } // namespace
+
+bool decidesOnFloats(const Nest &nest) {
+  bool decides = false;
+  auto check = [&](const Expr &expr) {
+    bool isTest = expr.is(Kind::Conditional) || expr.type->isIntegral();
+    decides |= isTest && !expr.operands.empty() && expr[0].type->isFloating();
+    decides |= expr.is(Kind::Assign) && expr.type->isIntegral() && expr[1].type->isFloating();
+  };
+  std::vector<const Stmt *> texts = {nest.root().stmt};
+  for (const Function *callee : nest.callees) texts.push_back(callee->body);
+  for (const Stmt *text : texts) {
+    forEachExpr(*text, check);
+    forEachStmt(*text, [&](const Stmt &stmt) {
+      decides |=
+          (stmt.is(Stmt::Kind::If) || stmt.isLoop()) && stmt.expr && stmt.expr->type->isFloating();
+    });
+  }
+  return decides;
+}
 
 Answer asInduction(const Question &question) {
   const Variable &variable = *question.base().object;

@@ -88,6 +88,8 @@ private:
 
   /// Whether no two iterations of any loop would meet if the two bases were one.
   bool workInPlace(const Accesses &a, const Accesses &b) {
+    // The first pass of a scan does not see what its own iteration has written.
+    if (!verdict.parallelism.scans.empty()) return false;
     Accesses both = a;
     llvm::append_range(both, b);
     Formula required = 1;

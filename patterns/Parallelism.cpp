@@ -45,6 +45,7 @@ OrObstacle<Parallelism> resolveScalar(const Question &question) {
     if (Answer answer = asSameStores(question, {})) return *answer;
     return asConditionalLastValue(question).value_or(*asOwn);
   }
+  if (Answer answer = asScalarScan(question)) return *answer;
   Dependences dependences =
       dependencesAcross(question.context, question.nest, question.loop, question.accesses);
   if (dependences.empty())
@@ -52,6 +53,8 @@ OrObstacle<Parallelism> resolveScalar(const Question &question) {
                     "a single iteration writes " + quote(question.base().name())};
   return recurrenceAmong(question, dependences);
 }
+
+} // namespace
 
 OrObstacle<Parallelism> resolve(const Question &question) {
   const Base &base = question.base();
@@ -70,11 +73,31 @@ OrObstacle<Parallelism> resolve(const Question &question) {
   if (scatter && (*scatter)->scatters.front().assumption) return *scatter;
   if (Answer answer = asArrayReduction(question, dependences)) return *answer;
   if (Answer answer = asSameStores(question, dependences)) return *answer;
+  if (Answer answer = asScanInPlace(question, dependences)) return *answer;
   if (scatter) return *scatter;
   return asOwn ? *asOwn : recurrenceAmong(question, dependences);
 }
 
-} // namespace
+std::map<const Expr *, Update> updatesIn(const Nest &nest, const Loop &loop) {
+  std::map<const Expr *, Update> updates = updatesIn(*loop.stmt->body);
+  for (const Function *callee : nest.callees) updates.merge(updatesIn(*callee->body));
+  return updates;
+}
+
+void Parallelism::add(const Parallelism &other) {
+  llvm::append_range(scoped, other.scoped);
+  llvm::append_range(arrayReductions, other.arrayReductions);
+  llvm::append_range(selections, other.selections);
+  llvm::append_range(sameStores, other.sameStores);
+  llvm::append_range(scatters, other.scatters);
+  llvm::append_range(scans, other.scans);
+  llvm::append_range(requirements, other.requirements);
+}
+
+bool Parallelism::isForall() const {
+  return !has(Scoped::Sharing::Reduction) && arrayReductions.empty() && selections.empty() &&
+         sameStores.empty() && scatters.empty() && scans.empty();
+}
 
 const Scoped *Parallelism::find(const Variable &variable) const {
   auto found =
@@ -120,28 +143,30 @@ const Expr *Question::wholeAssignmentOf(const Access &write) const {
 }
 
 OrObstacle<Parallelism> parallelismOf(Context &context, const Nest &nest, const Loop &loop,
-                                      const Options &options) {
+                                      const Options &options, AccessTest isIncluded) {
   if (!loop.counter || loop.mayStopEarly)
     return Obstacle{"loop-form", "the number of its iterations is not known when it starts"};
-  std::map<const Expr *, Update> updates = updatesIn(*loop.stmt->body);
-  for (const Function *callee : nest.callees) updates.merge(updatesIn(*callee->body));
+  std::map<const Expr *, Update> updates = updatesIn(nest, loop);
   Parallelism all;
   std::optional<Obstacle> doubt;
-  for (const auto &[base, accesses] : sharedAccessesIn(nest, loop)) {
+  for (auto &[base, accesses] : sharedAccessesIn(nest, loop)) {
+    if (isIncluded) std::erase_if(accesses, [&](const Access *each) { return !isIncluded(*each); });
+    if (accesses.empty()) continue;
     OrObstacle<Parallelism> own = resolve({context, nest, loop, updates, accesses, options});
     if (!own) {
       if (own.obstacle().isProved) return own;
       if (!doubt) doubt = own.obstacle();
       continue;
     }
-    llvm::append_range(all.scoped, own->scoped);
-    llvm::append_range(all.arrayReductions, own->arrayReductions);
-    llvm::append_range(all.selections, own->selections);
-    llvm::append_range(all.sameStores, own->sameStores);
-    llvm::append_range(all.scatters, own->scatters);
-    llvm::append_range(all.requirements, own->requirements);
+    all.add(*own);
   }
+  if (!doubt) doubt = checkNames(context, all, loop);
   if (doubt) return *doubt;
+  return all;
+}
+
+std::optional<Obstacle> checkNames(const Context &context, const Parallelism &all,
+                                   const Loop &loop) {
   for (const Scoped &scoped : all.scoped)
     if (!context.usage.isNameable(*scoped.variable, *loop.stmt) &&
         (scoped.sharing != Scoped::Sharing::Stepped ||
@@ -150,7 +175,7 @@ OrObstacle<Parallelism> parallelismOf(Context &context, const Nest &nest, const 
                       "it writes " + quote(scoped.variable->name) +
                           ", which a clause before it cannot name",
                       {{scoped.variable->span, "it is declared here"}}};
-  return all;
+  return std::nullopt;
 }
 
 } // namespace pwadvise::patterns

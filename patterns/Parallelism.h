@@ -5,6 +5,9 @@
 
 namespace pwadvise::patterns {
 
+/// Fewer iterations than this cannot keep a host's cores evenly busy, let alone a device.
+inline constexpr int64_t FewIterations = 64;
+
 /// How reductions are done.
 enum class Strategy { Auto, Builtin, Atomic, Private };
 
@@ -66,6 +69,15 @@ struct ArrayReduction {
   bool isSparse = false; ///< The data decides which elements.
 };
 
+/// A running total that the iterations also use: `s += a[i]; b[i] = s;`, or `a[i] += a[i - 1]`.
+struct Scan {
+  analysis::Base base;
+  std::vector<Update> updates; ///< In an array there is one, and its places are `a[i - 1]`.
+
+  bool isInPlace() const { return !base.isScalarVariable(); }
+  Operator op() const { return updates.front().op; }
+};
+
 /// What it takes to run the iterations of one loop in any order. Any variable that is not listed
 /// can be shared.
 struct Parallelism {
@@ -74,10 +86,15 @@ struct Parallelism {
   std::vector<Selection> selections;
   std::vector<SameStores> sameStores;
   std::vector<Scatter> scatters;
+  std::vector<Scan> scans; ///< Only ever of the outermost loop of a nest.
   std::vector<analysis::Requirement> requirements;
+
+  void add(const Parallelism &other);
 
   const Scoped *find(const Variable &variable) const;
   bool has(Scoped::Sharing sharing) const;
+  /// Whether the iterations share nothing that they write.
+  bool isForall() const;
 };
 
 /// The question that each recogniser is asked: what to do about one base across one loop.
@@ -102,8 +119,12 @@ struct Question {
 /// A recogniser's reply: nothing if the base is not its case, else what is needed or in the way.
 using Answer = std::optional<OrObstacle<Parallelism>>;
 
+using AccessTest = llvm::function_ref<bool(const analysis::Access &)>;
+
 /// Takes the bases of `nest` to be different memory, and the loops around `loop` to stand still.
+/// With `isIncluded`, it answers for a loop that makes only those accesses.
 OrObstacle<Parallelism> parallelismOf(analysis::Context &context, const analysis::Nest &nest,
-                                      const analysis::Loop &loop, const Options &options);
+                                      const analysis::Loop &loop, const Options &options,
+                                      AccessTest isIncluded = {});
 
 } // namespace pwadvise::patterns

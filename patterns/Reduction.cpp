@@ -39,37 +39,45 @@ bool isSafeToEvaluate(const Question &question, const Expr &operand) {
   return true;
 }
 
+OrObstacle<Parallelism> reordered(const Question &question, const std::vector<Update> &updates) {
+  const Update &first = updates.front();
+  std::string name = quote(question.base().name());
+  if (std::optional<Obstacle> obstacle = reordering(question, first)) return *obstacle;
+  for (const Update &update : updates)
+    for (const Expr *operand : update.shortCircuited)
+      if (!isSafeToEvaluate(question, *operand))
+        return Obstacle{"short-circuit",
+                        "it stops evaluating an operand once " + name + " is decided",
+                        {{operand->span, "this may not be safe to evaluate in later iterations"}}};
+
+  // Combining the threads' results turns any other number into 1, even if no update ran.
+  bool isLogical = first.op == Operator::And || first.op == Operator::Or;
+  if (!isLogical || first.type().is(Type::Kind::Bool) || question.loop.parent ||
+      !question.base().isScalarVariable())
+    return Parallelism();
+  Formula isTruthValue = between(0, question.context.symbols.entry(*question.base().object), 1);
+  if (question.context.solver.implies(knownAbout(question.context, question.nest, isTruthValue),
+                                      isTruthValue))
+    return Parallelism();
+  return Parallelism{
+      .requirements = {{isTruthValue, {first.statement->span, name + " must start as 0 or 1"}}}};
+}
+
 Answer asScalarReduction(const Question &question) {
   const Variable &variable = *question.base().object;
   if (!question.isLexical() || (question.loop.find(variable) && !question.loop.counter->variable))
     return std::nullopt;
   const Update *first = question.updateOf(*question.accesses.front());
+  std::vector<Update> updates;
   for (const Access *access : question.accesses) {
     const Update *update = question.updateOf(*access);
     if (!update || update->op != first->op || access->place->variable != &variable)
       return std::nullopt;
+    if (access->isWrite) updates.push_back(*update);
   }
-  if (std::optional<Obstacle> obstacle = reordering(question, *first)) return *obstacle;
-  for (const Access *access : question.accesses)
-    for (const Expr *operand : question.updateOf(*access)->shortCircuited)
-      if (!isSafeToEvaluate(question, *operand))
-        return Obstacle{"short-circuit",
-                        "it stops evaluating an operand once " + quote(variable.name) +
-                            " is decided",
-                        {{operand->span, "this may not be safe to evaluate in later iterations"}}};
-
-  Parallelism result{.scoped = {{&variable, Scoped::Sharing::Reduction, first->op}}};
-  for (const Access *access : question.accesses)
-    if (access->isWrite) result.scoped.front().updates.push_back(*question.updateOf(*access));
-  // Combining the threads' results turns any other number into 1, even if no update ran.
-  bool isLogical = first->op == Operator::And || first->op == Operator::Or;
-  if (isLogical && !variable.type->is(Type::Kind::Bool) && !question.loop.parent) {
-    Formula isTruthValue = between(0, question.context.symbols.entry(variable), 1);
-    if (!question.context.solver.implies(knownAbout(question.context, question.nest, isTruthValue),
-                                         isTruthValue))
-      result.requirements.push_back(
-          {isTruthValue, {first->statement->span, quote(variable.name) + " must start as 0 or 1"}});
-  }
+  if (updates.empty()) return std::nullopt;
+  OrObstacle<Parallelism> result = reordered(question, updates);
+  if (result) result->scoped = {{&variable, Scoped::Sharing::Reduction, first->op, updates}};
   return result;
 }
 

@@ -76,6 +76,16 @@ public:
     return std::nullopt;
   }
 
+  /// The place is not what `assign` sets, but in the value that it folds into that.
+  std::optional<Update> compoundingOf(const Expr &assign) && {
+    bool isCommutative = assign.op != Operator::Subtract && assign.op != Operator::Divide;
+    update.op = familyOf(assign.op, type);
+    return isCommutative && !isLogical() && computesFor(*assign.computedIn, type) &&
+                   chain(assign[1])
+               ? finish()
+               : std::nullopt;
+  }
+
   std::optional<Update> conditionalAssignment(const Expr &test, const Expr &assign) && {
     for (Operator op : {Operator::Min, Operator::Max}) {
       update.op = op;
@@ -217,6 +227,17 @@ void findUpdates(const Stmt &stmt, std::vector<Update> &found) {
 }
 
 } // namespace
+
+std::optional<Update> updateFrom(const Stmt &statement, const Expr &previous) {
+  const Expr &assign = *statement.expr;
+  if (!assignsNumber(assign) || !isPure(assign[0])) return std::nullopt;
+  Recogniser recogniser(statement, previous);
+  std::optional<Update> update = assign.op == Operator::None
+                                     ? std::move(recogniser).assignment(assign)
+                                     : std::move(recogniser).compoundingOf(assign);
+  if (update) update->places.erase(update->places.begin());
+  return update;
+}
 
 std::map<const Expr *, Update> updatesIn(const Stmt &code) {
   std::vector<Update> found;

@@ -21,6 +21,10 @@ struct Update {
   const Type &type() const { return *places.front()->type; }
 };
 
+/// `statement` as an update of what `previous` holds, if it assigns that, with more folded in, to
+/// another place: `a[i] += a[i - 1]`. The places are then the mentions of `previous`.
+std::optional<Update> updateFrom(const Stmt &statement, const Expr &previous);
+
 /// The updates inside `code`, under each of their mentions of their place.
 std::map<const Expr *, Update> updatesIn(const Stmt &code);
 

@@ -3,6 +3,7 @@
 #include "analysis/Facts.h"
 #include "analysis/Liveness.h"
 #include "patterns/Overlaps.h"
+#include "patterns/Scan.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -77,7 +78,7 @@ std::optional<Obstacle> prepareReplay(Context &context, Verdict &verdict) {
   for (const Failure &failure : nest.failures) {
     if (failure.isExcluded || verdict.survey.slice.failures.contains(failure.branch)) continue;
     Slice replay = verdict.replay;
-    if (nest.root().counter->variable && !mayCrashAfter(nest, failure) &&
+    if (verdict.isPlain() && nest.root().counter->variable && !mayCrashAfter(nest, failure) &&
         Slicer(context, nest, replay, Slicer::Time::AfterFailure).keep(failure))
       verdict.replay = replay;
     else if (!lookFor(context, nest, failure, verdict.survey))
@@ -118,6 +119,16 @@ std::optional<Obstacle> settleConditions(Context &context, Verdict &verdict) {
   return std::nullopt;
 }
 
+/// Looks for another order of the iterations, in which `obstacle` is none.
+OrObstacle<Parallelism> reorder(Context &context, Verdict &verdict, const Obstacle &obstacle,
+                                const Options &options) {
+  verdict.split = splitOf(context, verdict.nest, options);
+  if (!verdict.split) verdict.wavefront = wavefrontOf(context, verdict.nest, options);
+  if (!verdict.band()) return obstacle;
+  verdict.asWritten = obstacle;
+  return verdict.band()->parallelism;
+}
+
 std::optional<Obstacle> examine(Context &context, Verdict &verdict, const Options &options) {
   const Stmt &loop = *verdict.loop;
   if (loop.function->isUnusedTemplate)
@@ -133,6 +144,11 @@ std::optional<Obstacle> examine(Context &context, Verdict &verdict, const Option
     return Obstacle{"too-complex",
                     "its dependences could not be worked out within the analysis's budget",
                     parallelism.obstacle().notes};
+  if (parallelism) {
+    verdict.parallelism = *parallelism;
+    if (auto obstacle = sliceTotals(context, verdict)) parallelism = *obstacle;
+  }
+  if (!parallelism) parallelism = reorder(context, verdict, parallelism.obstacle(), options);
   if (!parallelism) return parallelism.obstacle();
   verdict.parallelism = *parallelism;
   for (const Scoped &scoped : parallelism->scoped)
@@ -141,20 +157,29 @@ std::optional<Obstacle> examine(Context &context, Verdict &verdict, const Option
         !context.usage.isRetained(*scoped.variable) &&
         (parallelism->requirements.empty() || scoped.variable == nest.root().counter->variable))
       verdict.survey.slice.scratch.insert(scoped.variable);
-  if (auto obstacle = testedErrno(context, nest)) return obstacle;
   pinKeys(context, verdict);
   if (auto obstacle = guardScatters(context, verdict)) return obstacle;
+  return completeGuard(context, verdict, options);
+}
+
+} // namespace
+
+std::optional<Obstacle> completeGuard(Context &context, Verdict &verdict, const Options &options) {
+  if (auto obstacle = testedErrno(context, verdict.nest)) return obstacle;
   if (auto obstacle = guardOverlaps(context, verdict, options)) return obstacle;
   if (auto obstacle = prepareReplay(context, verdict)) return obstacle;
   return settleConditions(context, verdict);
 }
 
-} // namespace
-
 Verdict judge(Context &context, const Stmt &loop, const Options &options) {
   context.solver.renewBudget();
   Verdict verdict{.loop = &loop};
   verdict.obstacle = examine(context, verdict, options);
+  if (verdict.obstacle && verdict.asWritten) {
+    verdict.obstacle = std::exchange(verdict.asWritten, {});
+    verdict.wavefront.reset();
+    verdict.split.reset();
+  }
   return verdict;
 }
 

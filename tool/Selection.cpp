@@ -17,14 +17,7 @@ bool isAt(const Stmt &loop, const LoopLocation &location) {
 
 llvm::Expected<std::vector<const Stmt *>> selectLoops(const Program &program,
                                                       const Options &options) {
-  std::vector<const Stmt *> loops;
-  for (const SourceFile &file : program.files) {
-    std::multimap<unsigned, const Stmt *> inOrder;
-    for (const Stmt &stmt : program.statements)
-      if (file.isInput && stmt.isLoop() && stmt.keyword.file == &file)
-        inOrder.emplace(stmt.keyword.begin, &stmt);
-    llvm::append_range(loops, llvm::make_second_range(inOrder));
-  }
+  std::vector<const Stmt *> loops = loopsOf(program);
   for (const std::string &name : options.functions)
     if (llvm::none_of(program.functions, [&](const Function &function) {
           return function.body && function.name == name;

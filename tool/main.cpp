@@ -1,4 +1,3 @@
-#include "emit/Emit.h"
 #include "report/Describe.h"
 #include "report/Json.h"
 #include "report/Text.h"
@@ -76,19 +75,21 @@ llvm::Expected<int> run(const Options &options) {
   llvm::Expected<std::vector<const Stmt *>> loops = selectLoops(*parsed.program, options);
   if (!loops) return loops.takeError();
 
-  analysis::Context context(*parsed.program);
-  std::vector<patterns::Verdict> verdicts;
-  for (const Stmt *loop : *loops)
-    verdicts.push_back(patterns::judge(context, *loop, options.plan.patterns));
-  bool plans = options.rewrites && options.candidate.empty();
-  plan::Plan plan =
-      plans ? plan::planFor(context, verdicts, options.plan, emit::areWrittenAlike) : plan::Plan();
-  report::describeLoops(report, verdicts, plans ? &plan : nullptr);
-  report::describeRegions(report, plan);
+  auto version =
+      std::make_shared<restructure::Version>(std::move(parsed.program), options.plan.patterns);
+  version->loops = *loops;
+  version->judgeAll();
+  std::optional<restructure::Rewriting> rewriting;
+  if (options.rewrites && options.candidate.empty())
+    rewriting = restructure::rewrite(version, options.inputs, options.plan);
+  report::describeLoops(report, *version, rewriting ? &*rewriting : nullptr);
+  if (rewriting) report::describeRegions(report, *rewriting);
 
   std::vector<Rewrite> rewrites;
-  for (const SourceFile &file : parsed.program->files)
-    if (file.isInput) rewrites.push_back({&file, emit::editsFor(plan, file)});
+  for (const SourceFile &file : version->program->files)
+    if (file.isInput)
+      rewrites.push_back({&file, rewriting ? rewriting->editsFor(file) : std::vector<Edit>()});
+
   std::optional<validate::Outcome> outcome;
   if (options.validates)
     if (llvm::Error error = validateAll(rewrites, options).moveInto(outcome)) return error;

@@ -1,5 +1,6 @@
 add_layer(analysis
-  SOURCES Allocation.cpp Arithmetic.cpp Constants.cpp Context.cpp Coverage.cpp Dependence.cpp Estimate.cpp Extremes.cpp Facts.cpp Failure.cpp
+  SOURCES Allocation.cpp Arithmetic.cpp Constants.cpp Context.cpp Coverage.cpp Dependence.cpp
+          Distances.cpp Estimate.cpp Extremes.cpp Facts.cpp Failure.cpp
           Footprint.cpp Formula.cpp FormulaText.cpp Guard.cpp Isl.cpp Liveness.cpp Nest.cpp Overlap.cpp
           PointerFlow.cpp PointsTo.cpp RowLists.cpp Slice.cpp Solver.cpp Survey.cpp Symbol.cpp Trace.cpp
           Usage.cpp WalkCall.cpp WalkEntry.cpp WalkExpr.cpp WalkInduction.cpp WalkLoop.cpp WalkPlace.cpp

@@ -4,6 +4,8 @@
 #include "analysis/Symbol.h"
 #include "analysis/Usage.h"
 
+#include <set>
+
 namespace pwadvise::analysis {
 
 /// What every question about one program shares.
@@ -25,6 +27,8 @@ struct Context {
   Usage usage;
   Symbols symbols;
   Solver solver;
+  /// Loops under a guard that has found what they write to overlap nothing else that they touch.
+  std::set<const Stmt *> separated;
   std::map<const Expr *, const Expr *> elements;
   std::map<const Variable *, const Expr *> loads;
   std::map<std::pair<const Expr *, const Field *>, const Expr *> members;

@@ -131,6 +131,25 @@ Formula independenceOf(Context &context, const Nest &nest, const Dependence &dep
          hasNoDisguisedOffset(dependence);
 }
 
+Formula keepWithinRows(Context &context, const Nest &nest, const Loop &loop,
+                       Dependence &dependence) {
+  Formula inRows = 1;
+  for (auto [one, other] : llvm::zip(dependence.earlier->path, dependence.later->path)) {
+    if (one.field && one.field->sharesStorage) break;
+    if (Formula gap = one.index - context.symbols.twin(other.index, loop.depth);
+        !stridesOf(gap).empty())
+      inRows = inRows && isZeroByRows(gap);
+  }
+  Formula across = dependence.meetIf && !inRows;
+  Formula condition =
+      context.solver.isImpossible(across && knownAbout(context, nest, across))
+          ? 1
+          : independenceOf(context, nest, {dependence.earlier, dependence.later, across});
+  if (condition.isFalse()) condition = 1, inRows = 1;
+  dependence.meetIf = dependence.meetIf && inRows;
+  return condition && hasNoDisguisedOffset(dependence);
+}
+
 std::optional<Formula> distanceOf(Context &context, const Nest &nest, const Loop &loop,
                                   const Dependence &dependence) {
   if (!loop.counter || dependence.isUnforeseeable()) return std::nullopt;

@@ -32,6 +32,11 @@ std::vector<Dependence> dependencesAcross(Context &context, const Nest &nest, co
 /// testing.
 Formula independenceOf(Context &context, const Nest &nest, const Dependence &dependence);
 
+/// Narrows `dependence` to where linearised subscripts agree in both row and column, and returns
+/// the condition on entry values under which that loses nothing.
+Formula keepWithinRows(Context &context, const Nest &nest, const Loop &loop,
+                       Dependence &dependence);
+
 /// How many iterations apart the two are, if that is always the same.
 std::optional<Formula> distanceOf(Context &context, const Nest &nest, const Loop &loop,
                                   const Dependence &dependence);

@@ -29,6 +29,14 @@ Formula primitivePartOf(const Formula &value) {
                   value.terms().back().coefficient < 0 ? -contentOf(value) : contentOf(value));
 }
 
+/// The length of the shortest rows that `value` counts in, or 0 if there are none. In
+/// `(i * m + j) * 3 + k` it is `3 * m`.
+Formula rowLengthOf(const Formula &value) {
+  std::vector<Formula> strides = stridesOf(value);
+  if (strides.empty()) return 0;
+  return strides.front() * contentOf(innerPartOf(divide(value, strides.front()).quotient));
+}
+
 } // namespace
 
 std::vector<Formula> stridesOf(const Formula &value) {
@@ -79,13 +87,16 @@ std::optional<Extreme> mostOver(Solver &solver, const Formula &value, const Form
   return least;
 }
 
+Formula isZeroByRows(const Formula &value) {
+  Formula stride = rowLengthOf(value);
+  if (stride.isFalse()) return equal(value, 0);
+  auto [rows, rest] = divide(value, stride);
+  return isZeroByRows(rows) && isZeroByRows(rest);
+}
+
 Formula mayBeZero(const Formula &value) {
-  std::vector<Formula> strides = stridesOf(value);
-  if (strides.empty()) return equal(value, 0);
-  // In `(i * m + j) * 3 + k` a row is `3 * m` long.
-  Formula moving = innerPartOf(divide(value, strides.front()).quotient);
-  if (moving.isFalse()) return equal(value, 0);
-  Formula stride = strides.front() * contentOf(moving);
+  Formula stride = rowLengthOf(value);
+  if (stride.isFalse()) return equal(value, 0);
   auto [rows, rest] = divide(value, stride);
 
   Formula cases = 0;

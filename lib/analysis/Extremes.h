@@ -25,4 +25,7 @@ std::vector<Formula> stridesOf(const Formula &value);
 /// if `j - l` is at least as large as `n`.
 Formula mayBeZero(const Formula &value);
 
+/// The first of those cases alone: `i == k && j == l`.
+Formula isZeroByRows(const Formula &value);
+
 } // namespace pwadvise::analysis

@@ -200,6 +200,10 @@ std::string signedTextOf(const Formula &formula) {
   return Printer{Width::Long}.print(formula).as(Precedence::Sum);
 }
 
+std::string plainTextOf(const Formula &formula) {
+  return Printer{Width::Int, /*castsUnsigned=*/false}.print(formula).text;
+}
+
 std::string textOf(const Integer &number) {
   std::string text;
   llvm::raw_string_ostream(text) << number;

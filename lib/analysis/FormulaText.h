@@ -19,6 +19,8 @@ std::string operandTextOf(const Formula &formula, Width width = Width::Long);
 /// The same as an operand of a comparison, in a signed type whatever the types of its parts.
 std::string signedTextOf(const Formula &formula);
 
+/// The same for a reader, without casts.
+std::string plainTextOf(const Formula &formula);
 std::string textOf(const Integer &number);
 
 } // namespace pwadvise::analysis

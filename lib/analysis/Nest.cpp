@@ -60,6 +60,15 @@ bool Loop::contains(const Loop *other) const {
   return other != nullptr;
 }
 
+bool Loop::isSpatial(const Nest &nest) const {
+  return llvm::any_of(
+      nest.accesses, [&](const Access &access) { return access.isWrite && access.follows(*this); });
+}
+
+bool Access::follows(const Loop &loop) const {
+  return llvm::any_of(path, [&](const Step &step) { return step.index.mentions(*loop.index); });
+}
+
 Formula Loop::runs(int64_t times) const {
   Formula last = counter->first + counter->step * (times - 1);
   return isAscending() ? lessEqual(last, counter->bound) : lessEqual(counter->bound, last);
@@ -68,6 +77,13 @@ Formula Loop::runs(int64_t times) const {
 const Loop *Nest::find(const Stmt &stmt) const {
   auto found = llvm::find_if(loops, [&](const Loop &loop) { return loop.stmt == &stmt; });
   return found == loops.end() ? nullptr : &*found;
+}
+
+bool isShorterThan(Context &context, const Nest &nest, const Loop &loop, int64_t times) {
+  Formula isLong = loop.runs(times);
+  for (const Loop *outer = loop.parent; outer; outer = outer->parent)
+    if (isLong.mentions(*outer->index)) isLong = isLong && outer->range;
+  return context.solver.isImpossible(today(isLong && knownAbout(context, nest, isLong)));
 }
 
 Formula knownAbout(Context &context, const Nest &nest, const Formula &subject) {

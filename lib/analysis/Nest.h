@@ -10,6 +10,7 @@
 
 namespace pwadvise::analysis {
 
+struct Nest;
 struct Rows;
 
 /// A variable, or the memory that a pointer leads to. Inside a nest, different bases are taken to
@@ -97,6 +98,8 @@ struct Loop {
   Formula turns() const;
   Formula domain() const { return reached && range; }
   bool contains(const Loop *other) const;
+  /// Whether its counter picks elements that `nest` writes, as that of a time loop does not.
+  bool isSpatial(const Nest &nest) const;
   bool isAscending() const { return !counter || counter->step > 0; }
   /// That a counted loop has at least this many iterations.
   Formula runs(int64_t times = 1) const;
@@ -119,6 +122,8 @@ struct Access {
 
   /// Whether data, or a formula that is not linear, decides one of its first `steps`.
   bool isUnforeseeable(size_t steps = SIZE_MAX) const;
+  /// Whether a subscript depends on the counter of `loop`.
+  bool follows(const Loop &loop) const;
 };
 
 /// A branch that only reports an error and ends the program.
@@ -180,6 +185,9 @@ struct Nest {
 };
 
 Nest describe(Context &context, const Stmt &loop);
+
+/// Whether a counted loop is sure to have fewer than `times` iterations, with today's flags.
+bool isShorterThan(Context &context, const Nest &nest, const Loop &loop, int64_t times);
 
 /// The facts and requirements that bear on `subject`.
 Formula knownAbout(Context &context, const Nest &nest, const Formula &subject);

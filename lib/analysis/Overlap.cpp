@@ -127,6 +127,8 @@ Separation separationOf(Context &context, const Nest &nest, const Accesses &a, c
   if (placeOf(context, first) && placeOf(context, second) &&
       areAlwaysApart(context.usage, *placeOf(context, first), *placeOf(context, second)))
     return Separation::Apart;
+  if (!nest.root().isStretch && context.separated.contains(nest.root().stmt))
+    return Separation::Restricted;
   if (!areApartByType(a, b) && !areApartByType(b, a)) return Separation::Unknown;
   return first.isScalarVariable() || second.isScalarVariable() ? Separation::Apart
                                                                : Separation::Restricted;

@@ -161,6 +161,7 @@ bool Slicer::keep(const Stmt &stmt) {
 /// Makes `expr` have the same value in the slice, and no effect that lasts.
 bool Slicer::need(const Expr &expr) {
   return !anyExpr(expr, [&](const Expr &part) {
+    if (slice.redirected.contains(&part)) return false;
     if (part.is(Kind::Assign) && !isScratch(containingVariable(part[0]))) return true;
     if (part.localName && root.span.contains(*part.localName)) return true;
     if (part.callee && part.callee->isLambda && root.span.contains(part.callee->span)) return true;
@@ -178,6 +179,8 @@ bool Slicer::need(const Access &access) {
   const Variable *variable = access.base.object;
   if (isScratch(variable)) return define(*variable);
   bool isCallees = variable && variable->isLocal() && access.base.depth > 0;
+  if (access.isWrite && !access.call && slice.redirected.contains(access.statement->expr))
+    return true;
   return isCallees || (!access.isWrite && seesSameValue(access));
 }
 
@@ -202,7 +205,7 @@ bool Slicer::isSpoiltBy(const Access &write, const Access &read) const {
     return &access - nest.accesses.data();
   };
   bool isEarlier = positionOf(write) < positionOf(read);
-  if (time == Time::Before) return isEarlier;
+  if (time != Time::AfterFailure) return isEarlier;
   // The iteration that failed did not get as far as what follows the last failure.
   return !isEarlier && llvm::any_of(nest.failures, [&](const Failure &failure) {
     return failure.loop->parent || positionOf(write) < failure.position;

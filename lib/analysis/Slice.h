@@ -15,6 +15,8 @@ struct Slice {
 
   std::set<const Stmt *> kept; ///< Of a loop or an `if`, only the header; the rest is listed too.
   std::set<const Stmt *> failures;
+  /// Reads, and assignments, that the slice makes to a variable of its own instead.
+  std::set<const Expr *> redirected;
   std::set<Base> reads;
   std::multimap<const Stmt *, Probe> probes;
   /// Variables from outside the nest that the slice may overwrite, as the nest does.
@@ -31,21 +33,23 @@ struct Slice {
 /// leaves the slice unusable if not.
 class Slicer {
 public:
-  /// When the slice runs: before the nest, or after it for the iteration that failed.
-  enum class Time { Before, AfterFailure };
+  /// When the slice runs: before the nest's guard, between that and the nest, or after the nest for
+  /// the iteration that failed.
+  enum class Time { Before, AfterGuard, AfterFailure };
 
   Slicer(Context &context, const Nest &nest, Slice &slice, Time time = Time::Before);
 
   /// Probes the outermost subscript of `access`.
   bool probe(const Access &access, const std::string &opening);
   bool keep(const Failure &failure);
+  bool keep(const Stmt &stmt);
   /// Whether `read` finds the same value in the slice as in the nest.
   bool seesSameValue(const Access &read);
 
 private:
   bool isScratch(const Variable *variable) const;
   bool reach(const Stmt &stmt);
-  bool keep(const Stmt &stmt);
+
   bool need(const Expr &expr);
   bool need(const Access &access);
   bool define(const Variable &variable);

@@ -108,7 +108,8 @@ void Walker::walkInOrder(llvm::ArrayRef<const Stmt *> statements) {
     Formula before = state.reach;
     walk(stmt);
     statements = statements.drop_front(1 + (exchange(rotated) ? rotated.size() : 0));
-    isLeading = isLeading && !outline->around.contains(&stmt);
+    // After a `continue` that the data decides, later iterations touch what this one did not.
+    isLeading = isLeading && !outline->around.contains(&stmt) && !continues(stmt, *current->stmt);
     if (isAround && (isLeading || !Stretch{&stmt, &stmt}.hasJumpOut())) disregardData(before);
   }
 }

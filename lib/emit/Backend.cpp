@@ -11,6 +11,7 @@ namespace {
 using Sharing = patterns::Scoped::Sharing;
 
 bool countsLoopOf(const plan::Level &level, const Variable &variable) {
+  if (level.isScaffolded) return false;
   const Stmt *loop = level.loop;
   for (unsigned count = 0; count < level.collapsed; ++count, loop = &withoutBraces(*loop->body))
     if (loop->step && loop->step->is(Expr::Kind::Assign) && (*loop->step)[0].variable == &variable)
@@ -29,6 +30,24 @@ std::string boundText(const analysis::Formula &bound) {
 }
 
 } // namespace
+
+Directives directivesFor(const plan::Kernel &kernel, const Carriers &carriers) {
+  Directives out =
+      isOpenAcc(kernel.target) ? openAccFor(kernel, carriers) : openMpFor(kernel, carriers);
+  if (!offloads(kernel.target) || !kernel.hasSeveralLaunches()) return out;
+
+  // The data stays on the device from the first launch to the last.
+  plan::Kernel lasting{.target = kernel.target, .transfers = kernel.transfers};
+  std::erase_if(lasting.transfers, std::mem_fn(&plan::Transfer::isPerLaunch));
+  const DataWords &words = dataWordsOf(kernel.target);
+  Directive region = {words.structured};
+  using enum plan::Transfer::Direction;
+  addClause(region, words.in, sectionsOf(lasting, In));
+  addClause(region, words.out, sectionsOf(lasting, Out));
+  addClause(region, words.both, sectionsOf(lasting, InOut));
+  if (region.size() > 1) out.regions.push_back(region);
+  return out;
+}
 
 std::string sectionText(const std::string &name, const analysis::Footprint &section) {
   if (section.isWhole) return name;

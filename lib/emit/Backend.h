@@ -8,6 +8,7 @@ namespace pwadvise::emit {
 /// The directives of one kernel in one programming model.
 struct Directives {
   std::vector<Directive> levels;
+  Directive steps;                     ///< For the loop over the fronts inside a tile.
   std::vector<Directive> declarations; ///< Go before the loop, in a block that ends with it.
   std::vector<Directive> regions;      ///< Go just before the first level.
   Directive atomicUpdate;
@@ -21,6 +22,7 @@ struct Directives {
 /// The variables that carry last values out of a kernel, in the order of `LastValues::carried`.
 using Carriers = std::vector<std::string>;
 
+Directives directivesFor(const plan::Kernel &kernel, const Carriers &carriers);
 Directives openMpFor(const plan::Kernel &kernel, const Carriers &carriers);
 Directives openAccFor(const plan::Kernel &kernel, const Carriers &carriers);
 

@@ -1,4 +1,4 @@
 add_layer(emit
   SOURCES Backend.cpp DataRegions.cpp Declare.cpp Edit.cpp Emit.cpp KernelWriter.cpp Layout.cpp OpenAcc.cpp OpenMp.cpp
-          Shape.cpp Support.cpp Survey.cpp Variants.cpp
+          Printer.cpp Scaffold.cpp Scans.cpp Shape.cpp Support.cpp Survey.cpp Variants.cpp
   USES pwadvise-plan)

@@ -23,14 +23,6 @@ Lines linesOf(std::string_view text) {
   return lines;
 }
 
-std::vector<Edit> inOrder(std::vector<Edit> edits) {
-  std::multimap<std::pair<unsigned, unsigned>, Edit> ordered;
-  for (Edit &edit : edits)
-    ordered.emplace(std::pair(edit.span.begin, edit.span.end), std::move(edit));
-  auto values = std::views::values(ordered);
-  return {values.begin(), values.end()};
-}
-
 struct MarkedLine {
   char mark;
   std::string text;
@@ -89,6 +81,49 @@ std::string applied(Span within, std::vector<Edit> edits) {
     done = edit.span.end;
   }
   return text.append(within.file->text, done, within.end - done);
+}
+
+std::vector<Edit> inOrder(std::vector<Edit> edits) {
+  std::multimap<std::pair<unsigned, unsigned>, Edit> ordered;
+  for (Edit &edit : edits)
+    ordered.emplace(std::pair(edit.span.begin, edit.span.end), std::move(edit));
+  auto values = std::views::values(ordered);
+  return {values.begin(), values.end()};
+}
+
+std::vector<Edit> composed(const SourceFile &file, const std::vector<Edit> &first,
+                           const std::vector<Edit> &second) {
+  if (second.empty()) return first;
+  // Ranges of the file in between: what `first` wrote, and what `second` replaces.
+  struct Touch {
+    unsigned end;
+    unsigned growth; ///< Modulo the size of the type.
+    const Edit *edit;
+  };
+  std::multimap<unsigned, Touch> touches;
+  unsigned shift = 0;
+  for (const Edit &edit : inOrder(first)) {
+    unsigned begin = edit.span.begin + shift, size = edit.text.size(),
+             growth = size - (edit.span.end - edit.span.begin);
+    touches.insert({begin, {begin + size, growth, nullptr}});
+    shift += growth;
+  }
+  for (const Edit &edit : second) touches.insert({edit.span.begin, {edit.span.end, 0, &edit}});
+
+  std::vector<Edit> all;
+  shift = 0;
+  for (auto touch = touches.begin(); touch != touches.end();) {
+    Span between = {second.front().span.file, touch->first, touch->first};
+    unsigned begin = between.begin - shift;
+    std::vector<Edit> own;
+    for (; touch != touches.end() && touch->first <= between.end; ++touch) {
+      between.end = std::max(between.end, touch->second.end);
+      shift += touch->second.growth;
+      if (touch->second.edit) own.push_back(*touch->second.edit);
+    }
+    all.push_back({{&file, begin, between.end - shift, true}, applied(between, own)});
+  }
+  return all;
 }
 
 std::string unifiedDiff(const SourceFile &file, const std::vector<Edit> &edits) {

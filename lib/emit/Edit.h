@@ -8,6 +8,13 @@ namespace pwadvise::emit {
 /// keep their order, and come before a replacement that begins there.
 std::string applied(Span within, std::vector<Edit> edits);
 
+/// The edits that do as much as `first` and then `second`, which is in the file that `first` makes.
+std::vector<Edit> composed(const SourceFile &file, const std::vector<Edit> &first,
+                           const std::vector<Edit> &second);
+
+/// The edits in the order in which their texts appear.
+std::vector<Edit> inOrder(std::vector<Edit> edits);
+
 /// The edits of one file as a unified diff, which `patch -p1` and `git apply` accept.
 std::string unifiedDiff(const SourceFile &file, const std::vector<Edit> &edits);
 

@@ -3,6 +3,8 @@
 #include "analysis/FormulaText.h"
 #include "emit/DataRegions.h"
 #include "emit/Declare.h"
+#include "emit/Scaffold.h"
+#include "emit/Scans.h"
 #include "emit/Survey.h"
 #include "plan/Directives.h"
 
@@ -20,13 +22,12 @@ KernelWriter::KernelWriter(const plan::Kernel &kernel)
       shape(textOf(kernel.shape, loop, layout)) {
   for (const Variable *variable : kernel.lastValues.carried)
     carriers.push_back(unusedName(file, variable->name + "_last"));
-  directives =
-      isOpenAcc(kernel.target) ? openAccFor(kernel, carriers) : openMpFor(kernel, carriers);
+  directives = directivesFor(kernel, carriers);
 }
 
 std::vector<Edit> KernelWriter::edits() const {
-  bool needsBlock =
-      !kernel.survey.isEmpty() || !before(0).empty() || !after().empty() || kernel.shape.turn;
+  bool needsBlock = !kernel.survey.isEmpty() || !before(0).empty() || !after().empty() ||
+                    kernel.shape.turn || kernel.scaffold;
   bool isInBlock = kernel.survey.isEmpty() && loop.parent->hasBraces && layout.beginsLine;
   if (kernel.guard.isTrue() && !needsBlock && (kernel.asserted.isTrue() || isInBlock)) {
     std::vector<Edit> all = {layout.insert(directives.levels.front())};
@@ -82,14 +83,38 @@ std::string KernelWriter::guarded(unsigned levels) const {
 
 /// The loop with its directives, and the statements that belong with it.
 std::string KernelWriter::parallel(unsigned levels) const {
-  bool hasBlocks = !shape.blockHeader.empty();
-  std::string text = layout.shifted(applied(loop.span, innerEdits()), levels + hasBlocks);
-  if (hasBlocks)
-    text = shape.blockHeader + " {" + layout.nextLine(levels + 1) +
-           ended(shape.blockStart, levels + 1) + text + begun(shape.blockEnd, levels + 1) +
-           layout.nextLine(levels) + "}";
-  return ended(before(levels), levels) + layout.pragma(directives.levels.front(), levels) +
-         layout.nextLine(levels) + text + begun(after(), levels);
+  Printer out(layout, levels);
+  if (kernel.scaffold) out.line("/* pwadvise: " + kernel.scaffold->purpose + " */");
+  out.lines(before(levels));
+  bool hasPasses = !kernel.shape.scans.empty(), isInRegion = hasPasses && offloads(kernel.target);
+  if (isInRegion) out.open("");
+  if (hasPasses) printTotals(out, kernel, firstPass(), shape, layout);
+  if (kernel.scaffold) {
+    printScaffold(out, kernel, directives, shape, statementEdits());
+  } else {
+    bool hasBlocks = !shape.blockHeader.empty();
+    out.pragma(directives.levels.front());
+    if (hasBlocks) out.open(shape.blockHeader);
+    out.lines(shape.blockStart);
+    out.line(layout.shifted(applied(loop.span, innerEdits()), levels + isInRegion + hasBlocks));
+    out.lines(shape.blockEnd);
+    if (hasBlocks) out.close();
+  }
+  if (isInRegion) out.close();
+  out.lines(after());
+  return out.text;
+}
+
+/// The directive of a scan's first pass, which has no results but the totals.
+Directive KernelWriter::firstPass() const {
+  plan::Kernel first = kernel;
+  first.sectionReductions.clear();
+  using Sharing = patterns::Scoped::Sharing;
+  std::erase_if(first.levels.front().scoped,
+                [](const patterns::Scoped &each) { return each.sharing == Sharing::Reduction; });
+  for (patterns::Scoped &scoped : first.levels.front().scoped)
+    if (scoped.sharing == Sharing::LastPrivate) scoped.sharing = Sharing::Private;
+  return directivesFor(first, {}).levels.front();
 }
 
 Lines KernelWriter::before(unsigned levels) const {
@@ -139,16 +164,22 @@ Lines KernelWriter::after() const {
 std::vector<Edit> KernelWriter::innerEdits() const {
   auto [all, closing] = bodyEdits();
   if (!shape.header.empty()) all.insert(all.begin(), {loop.header, shape.header});
-  llvm::append_range(all, shape.edits);
+
   for (auto [level, directive] : llvm::drop_begin(llvm::zip(kernel.levels, directives.levels)))
     all.push_back(Layout(*level.loop).insert(directive));
+  llvm::append_range(all, statementEdits());
+  llvm::append_range(all, closing);
+  return all;
+}
+
+std::vector<Edit> KernelWriter::statementEdits() const {
+  std::vector<Edit> all = shape.edits;
   for (const Stmt *update : kernel.atomicUpdates)
     if (loop.contains(update)) all.push_back(Layout(*update).insert(directives.atomicUpdate));
   for (const Stmt *write : kernel.atomicWrites)
     all.push_back(Layout(*write).insert(directives.atomicWrite));
   addFailureEdits(all);
   llvm::append_range(all, kernel.replacements);
-  llvm::append_range(all, closing);
   return all;
 }
 

@@ -34,7 +34,9 @@ private:
   std::string parallel(unsigned levels) const;
   Lines before(unsigned levels) const;
   Lines after() const;
+  Directive firstPass() const;
   std::vector<Edit> innerEdits() const;
+  std::vector<Edit> statementEdits() const;
   void addFailureEdits(std::vector<Edit> &edits) const;
   Lines bodyEnd() const;
   std::pair<std::vector<Edit>, std::vector<Edit>> bodyEdits() const;

@@ -31,6 +31,13 @@ std::string stepIn(llvm::StringRef code) {
 
 } // namespace
 
+bool mustStay(std::string_view text, std::string_view previous, std::string_view line) {
+  // White space after a backslash-newline may be inside a token.
+  llvm::StringRef before = llvm::StringRef(previous).rtrim('\r');
+  return (before.ends_with("\\") && !before.ends_with(" \\")) ||
+         text.find("R\"") != std::string_view::npos || llvm::StringRef(line).trim().empty();
+}
+
 Layout::Layout(Span statement, Span scope) : statement(statement) {
   const SourceFile &file = *statement.file;
   size_t lineEnd = file.text.find('\n');
@@ -120,13 +127,20 @@ std::pair<Edit, Edit> Layout::enclosing(const Lines &before, const Lines &after)
           {pointAt(file, statement.end), closing + nextLine() + "}"}};
 }
 
+unsigned Layout::endOfComment() const {
+  const SourceFile &file = *statement.file;
+  unsigned end = statement.end;
+  for (const Span &comment : file.comments)
+    if (comment.begin >= end && comment.begin == file.text.find_first_not_of(Blanks, end) &&
+        comment.text().find('\n') == std::string_view::npos)
+      end = comment.end;
+  return end;
+}
+
 Edit Layout::linesAfter(const Lines &lines) const {
   const SourceFile &file = *statement.file;
-  size_t end = statement.end, next = file.text.find_first_not_of(Blanks, end);
-  for (const Span &comment : file.comments)
-    if (comment.begin == next && comment.text().find('\n') == std::string_view::npos)
-      end = comment.end, next = file.text.find_first_not_of(Blanks, end);
-  bool endsLine = next == file.text.find_first_of("\r\n", end);
+  unsigned end = endOfComment();
+  bool endsLine = file.text.find_first_not_of(Blanks, end) == file.text.find_first_of("\r\n", end);
   return {pointAt(file, endsLine ? end : statement.end),
           nextLine() + llvm::join(lines, nextLine()) + (endsLine ? "" : nextLine())};
 }
@@ -153,13 +167,10 @@ unsigned Layout::startOfComments() const {
 
 std::string Layout::shifted(const std::string &text, unsigned levels) const {
   std::string out, shift = nextLine(levels).substr(newline.size() + indent.size());
-  bool hasRawString = text.find("R\"") != std::string::npos;
+
   llvm::StringRef previous;
   for (llvm::StringRef line : llvm::split(text, '\n')) {
-    // White space after a backslash-newline may be inside a token.
-    bool isJoined = previous.rtrim('\r').ends_with("\\") && !previous.rtrim('\r').ends_with(" \\");
-    bool isFirst = line.data() == text.data(),
-         stays = isFirst || hasRawString || isJoined || line.trim().empty();
+    bool isFirst = line.data() == text.data(), stays = isFirst || mustStay(text, previous, line);
     size_t tabs = stays ? 0 : line.find_first_not_of('\t');
     out += llvm::join_items("", isFirst ? "" : "\n", line.take_front(tabs), stays ? "" : shift,
                             line.drop_front(tabs));

@@ -15,6 +15,9 @@ inline Span pointAt(const SourceFile &file, unsigned offset) {
   return {&file, offset, offset, true};
 }
 
+/// Whether to indent `line` of `text` anew would add blanks at its end, or change its meaning.
+bool mustStay(std::string_view text, std::string_view previous, std::string_view line);
+
 /// Writes new lines in the manner of the text around a statement.
 class Layout {
 public:
@@ -48,6 +51,8 @@ public:
   /// The same, with braces around all three.
   std::pair<Edit, Edit> enclosing(const Lines &before, const Lines &after) const;
 
+  /// Where the statement ends, with any comment that follows it on its line.
+  unsigned endOfComment() const;
   /// Where the comments begin that have the lines just above the statement to themselves.
   unsigned startOfComments() const;
 

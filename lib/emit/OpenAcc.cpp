@@ -15,14 +15,18 @@ Directive routine(const plan::Routine &routine) {
   return {"acc routine" + (routine.isByName ? "(" + routine.function->name + ")" : "") + " seq"};
 }
 
-void addSharing(Directive &directive, const plan::Level &level) {
-  addCollapse(directive, level);
-  addClause(directive, "private(", namesOf(level, Sharing::Private));
+std::vector<std::pair<std::string, std::string>> reductionsOf(const plan::Level &level) {
   std::vector<std::pair<std::string, std::string>> reductions;
   for (const patterns::Scoped &scoped : level.scoped)
     if (scoped.sharing == Sharing::Reduction)
       reductions.emplace_back(spellingOf(scoped.op), scoped.variable->name);
-  addReductions(directive, reductions);
+  return reductions;
+}
+
+void addSharing(Directive &directive, const plan::Level &level) {
+  addCollapse(directive, level);
+  addClause(directive, "private(", namesOf(level, Sharing::Private));
+  addReductions(directive, reductionsOf(level));
 }
 
 void addTransfers(Directive &directive, const plan::Kernel &kernel, const Carriers &carriers) {
@@ -49,6 +53,8 @@ Directives openAccFor(const plan::Kernel &kernel, const Carriers &carriers) {
               {sectionText(transfer.name, transfer.section)});
     if (!condition.empty()) addClause(region, "if(", {condition});
   }
+  out.steps = {"acc loop seq"};
+  addReductions(out.steps, reductionsOf(kernel.levels.back()));
   bool isKernels = kernel.target == Target::AccKernels;
   for (const plan::Level &level : kernel.levels) {
     bool isOuter = out.levels.empty();
@@ -58,6 +64,8 @@ Directives openAccFor(const plan::Kernel &kernel, const Carriers &carriers) {
       directive.emplace_back("independent");
     else if (kernel.levels.size() > 1)
       directive.emplace_back(isOuter ? "gang" : "vector");
+    if (isOuter && !isKernels && kernel.scaffold && kernel.scaffold->threads > 0)
+      addClause(directive, "vector_length(", {std::to_string(kernel.scaffold->threads)});
     addSharing(directive, level);
     if (isOuter) addTransfers(directive, kernel, carriers);
   }

@@ -30,7 +30,6 @@ Directive link(const Variable &global) { return {"omp declare target link(" + gl
 Directive routine(const plan::Routine &) { return {"omp declare target"}; }
 
 void addSharing(Directive &directive, const plan::Kernel &kernel, const plan::Level &level) {
-  addCollapse(directive, level);
   addClause(directive, "private(", namesOf(level, Sharing::Private));
   std::vector<std::string> copied = namesOf(level, Sharing::FirstPrivate);
   if (&level == &kernel.levels.front())
@@ -80,7 +79,13 @@ Directives openMpFor(const plan::Kernel &kernel, const Carriers &carriers) {
     directive = {!isTarget                  ? "omp parallel for"
                  : kernel.levels.size() > 1 ? "omp target teams distribute"
                                             : "omp target teams distribute parallel for"};
-    addSharing(directive, kernel, level);
+    // One parallel region serves all the fronts inside a tile.
+    bool isInSteps = level.isScaffolded && &level != &kernel.levels.front();
+    if (isInSteps) directive = {"omp for"}, out.steps = {"omp parallel"};
+    addCollapse(directive, level);
+    addSharing(isInSteps ? out.steps : directive, kernel, level);
+    if (!offloads(kernel.target) && kernel.scaffold && kernel.scaffold->isUneven)
+      directive.emplace_back("schedule(dynamic)");
     if (isTarget) addTransfers(directive, kernel, carriers);
     if (!offloads(kernel.target)) addCondition(directive, "if(", testsOf(kernel.offloadIf));
   }

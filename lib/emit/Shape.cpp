@@ -2,9 +2,11 @@
 
 #include "analysis/FormulaText.h"
 #include "emit/Declare.h"
+#include "emit/Scans.h"
 #include "plan/Directives.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace pwadvise::emit {
@@ -15,29 +17,18 @@ using analysis::operandTextOf;
 using analysis::textOf;
 using llvm::formatv;
 
-std::string counting(const std::string &counter, const std::string &first, const std::string &end) {
-  return formatv("for (long {0} = {1}; {0} < {2}; {0}++)", counter, first, end);
-}
-
-std::string combining(Operator op, const std::string &total, const std::string &part) {
-  if (op == Operator::Min || op == Operator::Max)
-    return formatv("if ({1} {2} {0}) {0} = {1};", total, part, op == Operator::Min ? "<" : ">");
-  if (op == Operator::And || op == Operator::Or)
-    return formatv("{0} = {0} {2} {1};", total, part, spellingOf(op));
-  return formatv("{0} {2}= {1};", total, part, spellingOf(op));
-}
-
 class ShapeWriter {
 public:
   ShapeWriter(const plan::Shape &shape, const Stmt &loop, const Layout &layout)
       : shape(shape), loop(loop), file(*loop.span.file), layout(layout),
-        blocks(std::to_string(shape.blocks)), ofBlock("[" + shape.block + "]") {}
+        blocks(textOf(shape.rows.value_or(shape.blocks))), ofBlock("[" + shape.block + "]") {}
 
   ShapeText write() && {
     for (const auto &[name, value] : shape.locals)
       out.before.push_back(formatv("const long {0} = {1};", name, textOf(value)));
     if (shape.turn) out.header = counting(shape.turn->name, "0", textOf(shape.turns));
     if (shape.blocks > 0) writeBlocks();
+    if (shape.rows) writeRows();
     for (const plan::Stepping &stepping : shape.steppings) writeStepping(stepping);
     return out;
   }
@@ -77,10 +68,51 @@ private:
     for (const plan::Partial &partial : shape.partials)
       partial.section ? writeArray(partial) : writeScalar(partial);
     for (const plan::SelectionPlan &selection : shape.selections) writeSelection(selection);
+    addScans(out, shape, file);
+    writeCombination();
+  }
+
+  void writeRows() {
+    for (const plan::SelectionPlan &planned : shape.selections) {
+      std::string isSet = planned.flags + ofBlock;
+      allocate("char", planned.flags);
+      out.before.push_back(formatv("__builtin_memset({0}, 0, {1});", planned.flags, blocks));
+      Lines stores = {isSet + " = 1;"};
+      for (const plan::Partial &partial : shape.partials) {
+        const Variable &variable = *partial.variable;
+        if (!llvm::is_contained(planned.selection.variables, &variable)) continue;
+        std::string own = partial.results + ofBlock;
+        allocate(llvm::StringRef(declared(variable, "")).rtrim().str(), partial.results);
+        writeStart(partial,
+                   partial.start.empty() ? "" : llvm::join_items("", isSet, " ? ", own, " : "));
+        stores.push_back(formatv("{0} = {1};", own, variable.name));
+      }
+      llvm::append_range(out.blockEnd, layout.braced("if (" + planned.flag + ")", stores));
+      writeChoice(planned);
+    }
+    writeCombination();
+  }
+
+  void allocate(const std::string &type, const std::string &name) {
+    out.before.push_back(formatv("{0} *{1} = ({0} *)PW_RESIZE(0, {2} * sizeof *{1});", type, name,
+                                 operandTextOf(*shape.rows)));
+    allocated.push_back(name);
+  }
+
+  void writeCombination() {
+    if (combined.empty()) return;
     out.after.emplace_back(plan::BlocksMarker);
-    llvm::append_range(out.after, layout.braced(out.blockHeader, combined));
-    for (const plan::Partial &partial : shape.partials)
-      if (partial.section) out.after.push_back("__builtin_free(" + partial.results + ");");
+    llvm::append_range(out.after, layout.braced(counting(shape.block, "0", blocks), combined));
+    for (const std::string &name : allocated) out.after.push_back("__builtin_free(" + name + ");");
+  }
+
+  /// Declares the block's copy of a scalar. `choice` goes before its first value.
+  void writeStart(const plan::Partial &partial, const std::string &choice = "") {
+    const Variable &variable = *partial.variable;
+    if (!partial.start.empty())
+      out.before.push_back(definitionOf(*variable.type, partial.start, variable.name, file));
+    out.blockStart.push_back(formatv("{0} = {1}{2};", declared(variable, variable.name), choice,
+                                     partial.start.empty() ? identityOf(partial) : partial.start));
   }
 
   std::string identityOf(const plan::Partial &partial) const {
@@ -92,10 +124,7 @@ private:
   void writeScalar(const plan::Partial &partial) {
     const Variable &variable = *partial.variable;
     out.before.push_back(formatv("{0}[{1}];", declared(variable, partial.results), blocks));
-    if (!partial.start.empty())
-      out.before.push_back(definitionOf(*variable.type, partial.start, variable.name, file));
-    out.blockStart.push_back(formatv("{0} = {1};", declared(variable, variable.name),
-                                     partial.start.empty() ? identityOf(partial) : partial.start));
+    writeStart(partial);
     out.blockEnd.push_back(formatv("{0}{1} = {2};", partial.results, ofBlock, variable.name));
     if (partial.op != Operator::None)
       combined.push_back(combining(partial.op, variable.name, partial.results + ofBlock));
@@ -122,14 +151,20 @@ private:
     out.blockStart.push_back(formatv("{0}{1} = {2} + {3} * {4}{5};", file.isCxx ? "auto *" : type,
                                      name, partial.results, shape.block, count,
                                      isOffset ? " - " + first : ""));
+    allocated.push_back(partial.results);
     llvm::append_range(combined, Lines{each, layout.step + combining(partial.op, own, copy)});
   }
 
   void writeSelection(const plan::SelectionPlan &planned) {
-    const patterns::Selection &selection = planned.selection;
     out.before.push_back(formatv("char {0}[{1}];", planned.flags, blocks));
-    out.blockStart.push_back(formatv("char {0} = 0;", planned.flag));
     out.blockEnd.push_back(formatv("{0}{1} = {2};", planned.flags, ofBlock, planned.flag));
+    writeChoice(planned);
+  }
+
+  /// Notes whether a block has selected anything, and chooses between the blocks that have.
+  void writeChoice(const plan::SelectionPlan &planned) {
+    const patterns::Selection &selection = planned.selection;
+    out.blockStart.push_back(formatv("char {0} = 0;", planned.flag));
     for (const Stmt *write : selection.writes) mark(*write, planned.flag + " = 1;");
 
     Lines taken;
@@ -166,10 +201,23 @@ private:
   const Layout &layout;
   std::string blocks, ofBlock;
   Lines combined;
+  std::vector<std::string> allocated;
   ShapeText out;
 };
 
 } // namespace
+
+std::string counting(const std::string &counter, const std::string &first, const std::string &end) {
+  return formatv("for (long {0} = {1}; {0} < {2}; {0}++)", counter, first, end);
+}
+
+std::string combining(Operator op, const std::string &total, const std::string &part) {
+  if (op == Operator::Min || op == Operator::Max)
+    return formatv("if ({1} {2} {0}) {0} = {1};", total, part, op == Operator::Min ? "<" : ">");
+  if (op == Operator::And || op == Operator::Or)
+    return formatv("{0} = {0} {2} {1};", total, part, spellingOf(op));
+  return formatv("{0} {2}= {1};", total, part, spellingOf(op));
+}
 
 ShapeText textOf(const plan::Shape &shape, const Stmt &loop, const Layout &layout) {
   return ShapeWriter(shape, loop, layout).write();

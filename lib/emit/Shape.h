@@ -17,6 +17,11 @@ struct ShapeText {
   Lines after;
 };
 
+/// The header of a loop over a `long`.
+std::string counting(const std::string &counter, const std::string &first, const std::string &end);
+/// The statement that folds `part` into `total`.
+std::string combining(Operator op, const std::string &total, const std::string &part);
+
 ShapeText textOf(const plan::Shape &shape, const Stmt &loop, const Layout &layout);
 
 } // namespace pwadvise::emit

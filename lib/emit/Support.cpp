@@ -195,7 +195,7 @@ std::string inModel(std::string text, Target target) {
 }
 
 bool allocates(const plan::Kernel &kernel) {
-  return !kernel.survey.claims.empty() || !kernel.survey.rowLists.empty() ||
+  return !kernel.survey.claims.empty() || !kernel.survey.rowLists.empty() || kernel.shape.rows ||
          llvm::any_of(kernel.shape.partials,
                       [](const plan::Partial &each) { return each.section.has_value(); });
 }
@@ -241,6 +241,13 @@ unsigned startOfDefinitions(const SourceFile &file, unsigned limit) {
   return offset;
 }
 
+Edit definitionsBefore(const SourceFile &file, unsigned firstUse, std::string text) {
+  unsigned offset = startOfDefinitions(file, firstUse);
+  if (file.positionOf(offset).line == 1) text = text.substr(1) + "\n";
+  Span at = pointAt(file, offset);
+  return {at, llvm::join(llvm::split(text, '\n'), Layout(at, at).newline)};
+}
+
 bool isDefined(const SourceFile &file, std::string_view name, unsigned before) {
   return llvm::any_of(file.preprocessorLines, [&](const PreprocessorLine &line) {
     return line.kind == PreprocessorLine::Kind::Definition && !line.words.empty() &&
@@ -267,10 +274,13 @@ std::optional<Edit> defineSupport(const plan::Plan &plan, const SourceFile &file
     if (isMissing) text += inModel(piece.text, plan.kernels.front().target);
   }
   if (text.empty()) return std::nullopt;
-  unsigned offset = startOfDefinitions(file, firstUse);
-  if (file.positionOf(offset).line == 1) text = text.substr(1) + "\n";
-  Span at = {&file, offset, offset, true};
-  return Edit{at, llvm::join(llvm::split(text, '\n'), Layout(at, at).newline)};
+  return definitionsBefore(file, firstUse, text);
+}
+
+std::optional<Edit> defineDisjoint(const Stmt &user) {
+  const SourceFile &file = *user.span.file;
+  if (isDefined(file, Pieces.front().macro, user.span.begin)) return std::nullopt;
+  return definitionsBefore(file, user.function->span.begin, Disjoint);
 }
 
 } // namespace pwadvise::emit

@@ -8,4 +8,7 @@ namespace pwadvise::emit {
 /// Defines the macros and functions that the kernels in `file` use, unless it has them already.
 std::optional<Edit> defineSupport(const plan::Plan &plan, const SourceFile &file);
 
+/// The same for the test of overlap alone, which `user` is about to make.
+std::optional<Edit> defineDisjoint(const Stmt &user);
+
 } // namespace pwadvise::emit

@@ -2,6 +2,8 @@
 
 #include "analysis/FormulaText.h"
 #include "emit/Declare.h"
+#include "emit/Edit.h"
+#include "emit/Printer.h"
 #include "plan/Directives.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -26,6 +28,9 @@ struct SliceWriter {
   const Slice &slice;
   const Layout &layout;
   std::string onFailure; ///< Stands for a branch that ends the program. If empty, that is copied.
+  std::vector<Edit> edits;
+
+  std::string textOf(Span span) const { return applied(span, editsIn(span, edits)); }
 
   void addProbes(Lines &lines, const Stmt &stmt) const {
     for (auto [at, end] = slice.probes.equal_range(&stmt); at != end; ++at) {
@@ -52,23 +57,23 @@ struct SliceWriter {
     bool isKept = slice.kept.contains(&stmt);
     if (slice.failures.contains(&stmt)) return addFailure(lines, stmt);
     bool isDeclaration = stmt.is(Stmt::Kind::Block) && !stmt.hasBraces && isKept;
-    if (isDeclaration) lines.emplace_back(stmt.span.text());
+    if (isDeclaration) lines.push_back(textOf(stmt.span));
     addProbes(lines, stmt);
     if (stmt.is(Stmt::Kind::Block) && !isKept) {
       Lines inner;
       for (const Stmt *child : stmt.children) add(inner, *child);
       if (!inner.empty()) llvm::append_range(lines, layout.braced("", inner));
     } else if (isKept && stmt.isLoop()) {
-      llvm::append_range(lines, layout.braced(std::string(stmt.header.text()), bodyOf(*stmt.body)));
+      llvm::append_range(lines, layout.braced(textOf(stmt.header), bodyOf(*stmt.body)));
     } else if (isKept && stmt.is(Stmt::Kind::If) && (!stmt.isAssertion() || !onFailure.empty())) {
-      llvm::append_range(lines,
-                         layout.braced("if (" + spellingOf(*stmt.expr) + ")", bodyOf(*stmt.body)));
+      std::string test = edits.empty() ? spellingOf(*stmt.expr) : textOf(stmt.expr->span);
+      llvm::append_range(lines, layout.braced("if (" + test + ")", bodyOf(*stmt.body)));
       Lines otherwise = stmt.otherwise ? bodyOf(*stmt.otherwise) : Lines();
       if (otherwise.empty()) return;
       lines.pop_back();
       llvm::append_range(lines, layout.braced("} else", otherwise));
     } else if (isKept && !isDeclaration) {
-      lines.emplace_back(stmt.span.text());
+      lines.push_back(textOf(stmt.span));
     }
   }
 
@@ -157,6 +162,12 @@ Lines linesOf(const Survey &survey, const Stmt &loop, const Layout &layout,
   return lines;
 }
 
+Lines bodyOf(const Slice &slice, const Stmt &loop, const Layout &layout,
+             const std::vector<Edit> &edits) {
+  return SliceWriter{slice, layout, "", edits}.bodyOf(
+      loop.form == Stmt::LoopForm::Range ? *loop.body->children.back() : *loop.body);
+}
+
 Lines cleanUpOf(const Survey &survey) {
   Lines lines;
   for (const Survey::RowList &list : survey.rowLists)
@@ -177,8 +188,7 @@ Lines replayOf(const plan::Failures &failures, const Stmt &loop, const Layout &l
                          first),
                  std::string(plan::ReplayMarker)};
   lines.insert(lines.begin(), updates.begin(), updates.end());
-  llvm::append_range(lines,
-                     layout.braced("do", SliceWriter{failures.replay, layout}.bodyOf(*loop.body)));
+  llvm::append_range(lines, layout.braced("do", bodyOf(failures.replay, loop, layout)));
   lines.back() += " while (0);";
   lines.emplace_back("__builtin_abort();");
   return layout.braced(

@@ -10,6 +10,9 @@ namespace pwadvise::emit {
 Lines linesOf(const analysis::Survey &survey, const Stmt &loop, const Layout &layout,
               const std::string &condition);
 
+/// The statements of the body of `loop` that are in `slice`, after `edits`.
+Lines bodyOf(const analysis::Slice &slice, const Stmt &loop, const Layout &layout,
+             const std::vector<Edit> &edits = {});
 /// What frees the memory that it takes.
 Lines cleanUpOf(const analysis::Survey &survey);
 

@@ -8,6 +8,7 @@
 #include "clang/AST/ASTConsumer.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
+#include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Tooling/ArgumentsAdjusters.h"
 #include "clang/Tooling/Tooling.h"
 #include "llvm/Support/VirtualFileSystem.h"
@@ -17,6 +18,7 @@ namespace {
 
 /// The state that the translation units of one program build up.
 struct Session {
+  const std::vector<Input> &inputs;
   Parsed parsed{std::make_unique<Program>()};
   Linkage linkage;
 };
@@ -58,6 +60,14 @@ private:
 class LoweringAction : public clang::ASTFrontendAction {
 public:
   LoweringAction(Session &session, const Input &input) : session(session), input(input) {}
+
+  bool BeginInvocation(clang::CompilerInstance &compiler) override {
+    for (const Input &each : session.inputs)
+      if (each.text)
+        compiler.getPreprocessorOpts().addRemappedFile(
+            each.name, llvm::MemoryBuffer::getMemBuffer(*each.text, each.name).release());
+    return true;
+  }
 
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         llvm::StringRef) override {
@@ -176,7 +186,7 @@ bool Parsed::failed() const {
 }
 
 Parsed parse(const std::vector<Input> &inputs, std::optional<Target> target) {
-  Session session;
+  Session session{inputs};
   auto files =
       llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), filesWithShims());
   for (const Input &input : inputs) {

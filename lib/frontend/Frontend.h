@@ -10,8 +10,9 @@ namespace pwadvise::frontend {
 
 /// A source file and how it is compiled.
 struct Input {
-  std::string name;               ///< As the user wrote it.
-  std::vector<std::string> flags; ///< With no compiler name, input or output.
+  std::string name;                ///< As the user wrote it.
+  std::vector<std::string> flags;  ///< With no compiler name, input or output.
+  std::optional<std::string> text; ///< To be read in place of what the file holds.
 };
 
 struct Parsed {

@@ -9,6 +9,7 @@ namespace pwadvise {
 struct Note {
   Span span;
   std::string message;
+  std::vector<std::string> picture; ///< Lines that are shown under it.
 };
 
 /// Replaces a range of bytes, which may be empty.

@@ -156,4 +156,7 @@ struct Program {
   const Variable *errnoVariable = nullptr;
 };
 
+/// The loops of the input files, in the order of the text.
+std::vector<const Stmt *> loopsOf(const Program &program);
+
 } // namespace pwadvise

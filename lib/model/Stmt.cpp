@@ -85,6 +85,26 @@ const Stmt *targetOfJump(const Stmt &jump) {
   return outer;
 }
 
+std::vector<const Stmt *> loopsOf(const Program &program) {
+  std::vector<const Stmt *> loops;
+  for (const SourceFile &file : program.files) {
+    std::multimap<unsigned, const Stmt *> inOrder;
+    for (const Stmt &stmt : program.statements)
+      if (file.isInput && stmt.isLoop() && stmt.keyword.file == &file)
+        inOrder.emplace(stmt.keyword.begin, &stmt);
+    for (auto [offset, loop] : inOrder) loops.push_back(loop);
+  }
+  return loops;
+}
+
+bool continues(const Stmt &code, const Stmt &loop) {
+  bool found = false;
+  forEachStmt(code, [&](const Stmt &stmt) {
+    found |= stmt.is(Stmt::Kind::Continue) && targetOfJump(stmt) == &loop;
+  });
+  return found;
+}
+
 const Stmt &withoutBraces(const Stmt &stmt) {
   bool wrapsOne = stmt.is(Stmt::Kind::Block) && stmt.children.size() == 1;
   return wrapsOne ? withoutBraces(*stmt.children[0]) : stmt;

@@ -75,6 +75,9 @@ const Stmt *enclosingLoop(const Stmt &stmt);
 std::vector<const Stmt *> directlyNestedLoops(const Stmt &loop);
 /// The loop or switch that a `break` or `continue` belongs to.
 const Stmt *targetOfJump(const Stmt &jump);
+/// Whether a `continue` in `code` belongs to `loop`.
+bool continues(const Stmt &code, const Stmt &loop);
+inline bool isContinued(const Stmt &loop) { return continues(loop, loop); }
 /// `stmt` without any braces that hold nothing else.
 const Stmt &withoutBraces(const Stmt &stmt);
 

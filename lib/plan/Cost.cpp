@@ -11,28 +11,7 @@ using Kind = Expr::Kind;
 constexpr double Micro = 1e-6, Giga = 1e9;
 constexpr double InnerTurns = 16; ///< Of a loop in a kernel whose count only the data can tell.
 
-/// The arithmetic of one iteration, in additions, without that of the loops inside it.
-double operationsIn(const Stmt &stmt, unsigned depth = 0) {
-  constexpr double Division = 8, Function = 40;
-  constexpr unsigned DeepestCall = 8;
-  double count = 0;
-  if (stmt.expr && !stmt.isLoop())
-    forEachExpr(*stmt.expr, [&](const Expr &expr) {
-      bool isDivision = expr.op == Operator::Divide || expr.op == Operator::Remainder;
-      if (expr.op != Operator::None)
-        count += isDivision                                          ? Division
-                 : expr.type->isIntegral() || expr.type->isPointer() ? 0.25
-                                                                     : 1;
-      if (!expr.callee) return;
-      if (expr.callee->body)
-        count += depth < DeepestCall ? operationsIn(*expr.callee->body, depth + 1) : 0;
-      else
-        count += expr.callee->library && !expr.callee->library->maySetErrno ? 2 : Function;
-    });
-  for (const Stmt *part : substatementsOf(stmt))
-    if (!part->isLoop()) count += operationsIn(*part, depth);
-  return count;
-}
+constexpr double ChainFactor = 1.5;
 
 /// What one iteration reads and writes. Neighbouring elements come from the cache.
 double bytesIn(const Nest &nest, const Loop &loop) {
@@ -55,16 +34,47 @@ Estimate turnsOf(Context &context, const Nest &nest, const Loop &loop, double gu
 
 } // namespace
 
+double operationsIn(const Stmt &stmt, unsigned depth) {
+  constexpr double Division = 8, Function = 40;
+  constexpr unsigned DeepestCall = 8;
+  double count = 0;
+  if (stmt.expr && !stmt.isLoop())
+    forEachExpr(*stmt.expr, [&](const Expr &expr) {
+      bool isDivision = expr.op == Operator::Divide || expr.op == Operator::Remainder;
+      if (expr.op != Operator::None)
+        count += isDivision                                          ? Division
+                 : expr.type->isIntegral() || expr.type->isPointer() ? 0.25
+                                                                     : 1;
+      if (!expr.callee) return;
+      if (expr.callee->body)
+        count += depth < DeepestCall ? operationsIn(*expr.callee->body, depth + 1) : 0;
+      else
+        count += expr.callee->library && !expr.callee->library->maySetErrno ? 2 : Function;
+    });
+  for (const Stmt *part : substatementsOf(stmt))
+    if (!part->isLoop()) count += operationsIn(*part, depth);
+  return count;
+}
+
 Cost costOf(Context &context, const Nest &nest, const Kernel &kernel, const Machine &machine) {
   bool reduces = llvm::any_of(kernel.levels.front().scoped, [](const patterns::Scoped &each) {
     return each.sharing == patterns::Scoped::Sharing::Reduction;
   });
-  Cost cost{.parallel = (machine.launchUs +
+  const std::optional<Scaffold> &scaffold = kernel.scaffold;
+  double passes = kernel.shape.scans.empty() ? 1 : 2;
+  Estimate launches = scaffold ? estimateOf(context, nest, scaffold->launches, InnerTurns) : passes;
+  Estimate pointsInTurn =
+      scaffold ? launches * static_cast<double>(scaffold->pointsInTurn) : passes;
+  Estimate latency; // Of the longest chain of work that one thread of the host must do.
+  Cost cost{.parallel = launches *
+                        (machine.launchUs +
                          (reduces || kernel.shape.blocks > 0 ? machine.reductionUs : 0)) *
                         Micro,
             .width = 1};
+  if (scaffold && scaffold->threads > 0)
+    cost.parallel = cost.parallel + pointsInTurn * machine.stepUs * Micro;
   std::map<const Loop *, std::pair<Estimate, Estimate>> counts = {
-      {nullptr, {1, 1}}}; // In all, and by one thread.
+      {nullptr, {1, pointsInTurn}}}; // In all, and by one thread.
   for (const Loop &loop : nest.loops) {
     Estimate turns = turnsOf(context, nest, loop, InnerTurns);
     bool isSpread = llvm::is_contained(kernel.parallelLoops, loop.stmt);
@@ -74,16 +84,22 @@ Cost costOf(Context &context, const Nest &nest, const Kernel &kernel, const Mach
     double operations = 1 + (loop.stmt->body->isLoop() ? 0 : operationsIn(*loop.stmt->body)),
            bytes = bytesIn(nest, loop);
     if (bytes == 0 && !directlyNestedLoops(*loop.stmt).empty() && operations < InnerTurns) continue;
-    cost.sequential =
-        cost.sequential +
-        all * (std::max(bytes / machine.hostGbs, operations / machine.hostGops) / Giga);
+    // Where each point waits for the one before, a core cannot overlap their operations.
+    double onHost =
+        std::max(bytes / machine.hostGbs,
+                 operations / machine.hostGops *
+                     (scaffold && kernel.scaffold->pointsInTurn > 1 ? ChainFactor : 1)) /
+        Giga;
+    cost.sequential = cost.sequential + all * onHost;
+    if (scaffold) latency = latency + own * onHost;
     cost.parallel =
         cost.parallel +
         all * (std::max(bytes / machine.deviceGbs, operations / machine.deviceGops) / Giga) +
         own * (operations / machine.threadGops / Giga);
   }
   if (!offloads(kernel.target))
-    cost.parallel = cost.sequential * (1 / machine.cores) + machine.forkUs * Micro;
+    cost.parallel =
+        cost.sequential * (passes / machine.cores) + latency + launches * machine.forkUs * Micro;
   return cost;
 }
 

@@ -9,6 +9,7 @@ namespace pwadvise::plan {
 struct Machine {
   double launchUs = 28;
   double reductionUs = 100; ///< More, for a launch with a reduction.
+  double stepUs = 1;        ///< One front inside the tiles of a wavefront.
   double copyUs = 10;
   double copyGbs = 6;
   double deviceGbs = 1300;
@@ -27,6 +28,9 @@ struct Cost {
   analysis::Estimate parallel; ///< With its launch, but without copies.
   analysis::Estimate width;    ///< The number of iterations that can run at once.
 };
+
+/// The arithmetic of one iteration, in additions, without that of the loops inside it.
+double operationsIn(const Stmt &stmt, unsigned depth = 0);
 
 Cost costOf(analysis::Context &context, const analysis::Nest &nest, const Kernel &kernel,
             const Machine &machine);

@@ -136,7 +136,8 @@ std::optional<Obstacle> Directives::conflictWith(const Stmt &loop, Target target
   std::vector<const Stmt *> codes = {&loop};
   for (size_t next = 0; next < codes.size() && !inside; ++next) {
     forEachStmt(*codes[next], [&](const Stmt &stmt) {
-      if (auto found = governed.find(&stmt); found != governed.end() && !inside)
+      if (auto found = governed.find(&stmt);
+          found != governed.end() && !inside && found->second.text() != FallbackMarker)
         inside = conflict("it runs code that has a pragma of its own", found->second);
     });
     forEachExpr(*codes[next], [&](const Expr &expr) {

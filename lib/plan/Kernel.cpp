@@ -32,12 +32,17 @@ bool needsFallback(const Draft &draft) {
   });
 }
 
+std::optional<Obstacle> chooseLoops(Draft &draft) {
+  if (draft.verdict.band()) return chooseScaffold(draft);
+  std::optional<Obstacle> obstacle = chooseShape(draft);
+  return obstacle ? obstacle : chooseLevels(draft);
+}
+
 /// Puts every run-time test where it is safe to evaluate, and in one place if possible.
 std::optional<Obstacle> settleGuard(Draft &draft) {
   Kernel &kernel = draft.kernel;
   // On the host, these would leave the loop with addresses or stale copies from the device.
-  if (!kernel.rowCopies.empty() || !kernel.regions.empty())
-    kernel.guard.add(std::exchange(kernel.offloadIf, {}));
+  if (kernel.holdsData()) kernel.guard.add(std::exchange(kernel.offloadIf, {}));
   if (!kernel.survey.failed.empty())
     kernel.guard.findings.insert(kernel.guard.findings.begin(), "!" + kernel.survey.failed);
 
@@ -94,6 +99,37 @@ void Draft::drop(const Expr &expr) {
   forEachExpr(expr, [&](const Expr &part) { replaced.insert(&part); });
 }
 
+void Draft::dropHeader(const Stmt &loop) {
+  if (loop.init) forEachExpr(*loop.init, [&](const Expr &expr) { replaced.insert(&expr); });
+  for (const Expr *part : {loop.expr, loop.step})
+    if (part) drop(*part);
+}
+
+bool Draft::isSteady(const Variable &variable) const {
+  return !verdict.parallelism.find(variable) && !sets(*verdict.loop, variable) &&
+         llvm::none_of(kernel.shape.partials,
+                       [&](const Partial &each) { return each.variable == &variable; }) &&
+         llvm::none_of(nest().declared, [&](const Variable *own) {
+           return own->name == variable.name && verdict.loop->contains(own->declaration);
+         });
+}
+
+Formula Draft::hoisted(const Formula &value, const std::string &stem) {
+  constexpr size_t LargestInPlace = 3;
+  auto isAtHand = [&](const Symbol &symbol) {
+    return isConstant(symbol) || !symbol.name.empty() ||
+           (symbol.variable && symbol.variable->isLocal() && symbol.type->isSigned &&
+            isSteady(*symbol.variable));
+  };
+  if (value.size() <= LargestInPlace && !value.mentions(std::not_fn(isAtHand))) return value;
+  const Symbol *&symbol = hoistedValues[value];
+  if (!symbol) {
+    symbol = &context.symbols.introduce(declare(stem).name);
+    kernel.shape.locals.emplace_back(symbol->name, value);
+  }
+  return *symbol;
+}
+
 bool Draft::isKnown(const Formula &condition) const {
   Formula given = kernel.asserted && kernel.guard.condition;
   return context.solver.implies(given && factsAt(context, *verdict.loop, condition && given),
@@ -121,10 +157,10 @@ OrObstacle<Kernel> kernelFor(Context &context, const patterns::Verdict &verdict,
                .survey = verdict.survey,
                .guard = verdict.guard}};
   std::optional<Obstacle> obstacle = checkPlace(*verdict.loop);
-  if (!obstacle) obstacle = checkText(draft);
-  for (auto step : {checkBody, chooseRoutines, chooseReductions, chooseShape, chooseLevels,
-                    chooseLastValues, chooseRowCopies, chooseAliases, chooseTransfers,
-                    chooseFailures, chooseReplacements, settleGuard})
+  if (!obstacle) obstacle = checkText(verdict.nest, target);
+  for (auto step :
+       {checkBody, chooseRoutines, chooseReductions, chooseLoops, chooseLastValues, chooseRowCopies,
+        chooseAliases, chooseTransfers, chooseFailures, chooseReplacements, settleGuard})
     if (!obstacle) obstacle = step(draft);
   if (obstacle) return *obstacle;
   for (const Access &access : draft.nest().accesses)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/Target.h"
+#include "plan/Scaffold.h"
 #include "plan/Shape.h"
 
 namespace pwadvise::plan {
@@ -10,6 +11,7 @@ struct Level {
   const Stmt *loop;
   unsigned collapsed = 1; ///< How many loops the directive covers.
   std::vector<patterns::Scoped> scoped;
+  bool isScaffolded = false; ///< The loops that it covers are new ones.
 };
 
 /// Data that the device needs a copy of.
@@ -18,8 +20,9 @@ struct Transfer {
 
   analysis::Footprint section;
   Direction direction;
-  std::string name;      ///< Of the array, or of its alias.
-  bool isLinked = false; ///< OpenACC needs no clause for it, since it never changes.
+  std::string name;         ///< Of the array, or of its alias.
+  bool isLinked = false;    ///< OpenACC needs no clause for it, since it never changes.
+  bool isPerLaunch = false; ///< The host uses it between the launches of one kernel.
 };
 
 /// A copy of resident data around code that runs on the host. It does nothing to other data.
@@ -109,6 +112,7 @@ struct Kernel {
   std::vector<Alias> aliases;
   std::vector<Edit> replacements; ///< Of what aliases stand for, and of the calls of accessors.
   Shape shape;
+  std::optional<Scaffold> scaffold;
   LastValues lastValues;
   Failures failures;
   std::vector<Region> regions;
@@ -143,6 +147,11 @@ struct Kernel {
       offloadIf; ///< Where it fails the loop runs on the host, in parallel if it was offloaded.
 
   const Stmt &loop() const { return *levels.front().loop; }
+  bool hasSeveralLaunches() const { return scaffold || !shape.scans.empty(); }
+  /// Whether data is on the device before a launch, which therefore cannot run on the host.
+  bool holdsData() const {
+    return !regions.empty() || !rowCopies.empty() || (offloads(target) && hasSeveralLaunches());
+  }
 };
 
 /// The globals that are linked anywhere in the program. Every kernel must map them whole.
@@ -166,6 +175,7 @@ struct Draft {
   };
   std::map<const Expr *, Redirection> redirected;
   std::set<analysis::Base> copiedBases; ///< The kernel works on new arrays in their place.
+  std::map<analysis::Formula, const analysis::Symbol *> hoistedValues;
   std::vector<Transfer> extraTransfers; ///< Of scalars that threads share, and of new arrays.
 
   const analysis::Nest &nest() const { return verdict.nest; }
@@ -173,11 +183,16 @@ struct Draft {
   std::vector<std::pair<analysis::Base, analysis::Accesses>> remainingAccesses() const;
   /// A variable whose name is made from `stem`, and hides nothing.
   const Variable &declare(const std::string &stem, const Type &type = analysis::longType());
+  /// Whether the name would mean the same, and have the same value, anywhere in the loop.
+  bool isSteady(const Variable &variable) const;
+  /// `value`, or a variable that holds it if the kernel could not compute it, or not briefly.
+  analysis::Formula hoisted(const analysis::Formula &value, const std::string &stem);
   /// The one alias for all expressions like `expr`.
   Alias &aliasFor(const Expr &expr);
   /// Puts that in the place of this occurrence.
   Alias &alias(const Expr &expr);
   void drop(const Expr &expr);
+  void dropHeader(const Stmt &loop);
   /// Whether `condition` is certain once the guard has passed.
   bool isKnown(const analysis::Formula &condition) const;
   /// Adds what is not certain of `condition` to the guard, or to the assertion.

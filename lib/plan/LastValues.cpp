@@ -17,10 +17,6 @@ Formula lastIndexOf(const Loop &loop) {
 /// Whether a statement put at the end of the body would run in every iteration, and could use the
 /// names of the variables outside.
 bool canAppendTo(const Draft &draft, const Stmt &loop, const LastValues &values) {
-  bool isSkipped = false;
-  forEachStmt(loop, [&](const Stmt &stmt) {
-    isSkipped |= stmt.is(Stmt::Kind::Continue) && targetOfJump(stmt) == &loop;
-  });
   std::vector<const Variable *> named = values.carried;
   for (const Symbol *symbol : values.isLast.symbols()) {
     if (symbol->variable)
@@ -34,9 +30,7 @@ bool canAppendTo(const Draft &draft, const Stmt &loop, const LastValues &values)
              draft.verdict.loop->contains(own->declaration);
     });
   };
-  std::string_view body = loop.body->span.text();
-  return !isSkipped && loop.header.exact && loop.body->span.exact &&
-         (!loop.body->hasBraces || body.ends_with('}')) && llvm::none_of(named, isHidden);
+  return !isContinued(loop) && canEditBody(loop) && llvm::none_of(named, isHidden);
 }
 
 } // namespace

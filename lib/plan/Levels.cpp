@@ -1,4 +1,5 @@
 #include "analysis/Facts.h"
+#include "analysis/FormulaText.h"
 #include "plan/Steps.h"
 
 #include "llvm/ADT/ArrayRef.h"
@@ -12,8 +13,8 @@ using patterns::Parallelism;
 using patterns::Scoped;
 using Sharing = Scoped::Sharing;
 
-/// Fewer iterations than this cannot keep a host's cores evenly busy.
-constexpr int64_t FewIterations = 64;
+/// A block has at least this many points along a loop.
+constexpr int64_t SmallestBlock = 4;
 
 /// A loop that is all of its parent's body, and is parallel on the same terms as the root.
 struct Nested {
@@ -51,6 +52,11 @@ bool sharesAlike(const Parallelism &root, const Parallelism &inner, const Loop &
          llvm::all_of(inner.arrayReductions, isReducedInRoot);
 }
 
+bool isGuarded(const Draft &draft, const Parallelism &parallelism) {
+  return llvm::all_of(parallelism.requirements,
+                      [&](const Requirement &each) { return draft.isKnown(each.condition); });
+}
+
 std::vector<Nested> bandOf(const Draft &draft) {
   const Nest &nest = draft.nest();
   std::vector<Nested> band = {{&nest.root(), draft.verdict.parallelism}};
@@ -58,20 +64,22 @@ std::vector<Nested> bandOf(const Draft &draft) {
   while (const Loop *inner = nest.find(withoutBraces(*band.back().loop->stmt->body))) {
     OrObstacle<Parallelism> own = parallelismOf(draft.context, nest, *inner, draft.options);
     if (!own || checkHeader(*inner, draft.kernel.target) ||
-        !sharesAlike(band.front().parallelism, *own, *inner) ||
-        !llvm::all_of(own->requirements,
-                      [&](const Requirement &each) { return draft.isKnown(each.condition); }))
+        !sharesAlike(band.front().parallelism, *own, *inner) || !isGuarded(draft, *own))
       break;
     band.push_back({inner, *own});
   }
   return band;
 }
 
-/// Whether the header can be evaluated once, before the nest, even if the loop is never reached.
-bool isRectangular(const Loop &loop) {
-  if (loop.counter->first.mentions(isInner) || loop.counter->bound.mentions(isInner)) return false;
+/// Whether the header can be evaluated once for each iteration of `around`, or once before the
+/// nest, even if the loop is never reached.
+bool isRectangular(const Loop &loop, const Loop *around = nullptr) {
+  auto changes = [&](const Symbol &symbol) {
+    return isInner(symbol) && (!around || symbol.depth > around->depth);
+  };
+  if (loop.counter->first.mentions(changes) || loop.counter->bound.mentions(changes)) return false;
   auto isUnsafe = [&](const Expr &part) {
-    for (const Loop *outer = loop.parent; outer; outer = outer->parent)
+    for (const Loop *outer = loop.parent; outer != around; outer = outer->parent)
       if (part.variable == outer->counter->variable) return true;
     return false;
   };
@@ -95,11 +103,8 @@ bool fitsCounters(const Draft &draft, llvm::ArrayRef<Nested> loops) {
   // The program itself numbers the iterations in an `int`, or has a declared element for each.
   for (const Access &access : draft.nest().accesses) {
     bool isOnePerIteration =
-        access.domain == innermost.domain() && llvm::all_of(loops, [&](const Nested &nested) {
-          return llvm::any_of(access.path, [&](const Step &step) {
-            return step.index.mentions(*nested.loop->index);
-          });
-        });
+        access.domain == innermost.domain() &&
+        llvm::all_of(loops, [&](const Nested &nested) { return access.follows(*nested.loop); });
     if (!isOnePerIteration || !access.place->is(Expr::Kind::Element) ||
         access.place->operands.size() < 2)
       continue;
@@ -114,12 +119,6 @@ bool fitsCounters(const Draft &draft, llvm::ArrayRef<Nested> loops) {
   return draft.context.solver.implies(facts, lessEqual(today(count), INT32_MAX));
 }
 
-bool isShort(const Draft &draft, const Loop &loop) {
-  Formula isLong = loop.runs(FewIterations);
-  return draft.context.solver.isImpossible(
-      today(isLong && knownAbout(draft.context, draft.nest(), isLong)));
-}
-
 /// How many loops of the band one directive should cover.
 size_t collapsibleIn(const Draft &draft, llvm::ArrayRef<Nested> band) {
   size_t count = 1;
@@ -129,7 +128,7 @@ size_t collapsibleIn(const Draft &draft, llvm::ArrayRef<Nested> band) {
   // A host thread does best with the innermost loop to itself, where it can use vectors.
   bool hasInnermost = directlyNestedLoops(*band[count - 1].loop->stmt).empty();
   if (draft.kernel.target == Target::Omp && count > 1 && hasInnermost &&
-      !isShort(draft, *band.front().loop))
+      !isShorterThan(draft.context, draft.nest(), *band.front().loop, patterns::FewIterations))
     --count;
   return count;
 }
@@ -151,19 +150,94 @@ Formula isCountable(const Loop &loop, Target target) {
   return type.bytes == 4 && mayBeFar ? fits : 1;
 }
 
-/// Adds a level for the threads of each team, if the band has a loop to spare.
-void addThreadLevel(Draft &draft, llvm::ArrayRef<Nested> spare) {
+/// Whether `loop` goes through the points of a block that `blocks`, or a loop around that, picks:
+/// `for (i = ii; i < min(ii + 32, n); i++)`.
+bool isInBlock(const Draft &draft, const Loop &loop, const Loop &blocks) {
+  if (!loop.counter || isShorterThan(draft.context, draft.nest(), loop, SmallestBlock))
+    return false;
+  for (const Loop *outer = &blocks; outer; outer = outer->parent) {
+    const Formula &first = loop.counter->first;
+    Formula move = first.substitute(*outer->index, *outer->index + outer->counter->step) - first;
+    if (!move.mentions(isInner) && !move.isFalse() &&
+        !draft.isKnown(between(1 - SmallestBlock, move, SmallestBlock - 1)))
+      return true;
+  }
+  return false;
+}
+
+/// The edit that makes one bound of `i < ii + 32 && i < n`, for a directive's sake.
+std::optional<Edit> joiningOfBounds(const Loop &loop) {
+  const Counter &counter = *loop.counter;
+  bool isNameable = !counter.bound.mentions([&](const Symbol &symbol) {
+    return !isConstant(symbol) &&
+           !(symbol.variable && mentions(*loop.stmt, *symbol.variable) && symbol.type->isSigned);
+  });
+  if (counter.test != Operator::And || !isNameable || !loop.isAscending() ||
+      !loop.stmt->expr->span.exact || !loop.stmt->hasPlainHeader || !startsCounter(loop) ||
+      checkPlace(*loop.stmt) || !counter.variable->type->isSigned)
+    return std::nullopt;
+  Formula end = counter.bound + 1;
+  if (const Atom *least = counter.bound.atom(); least && least->kind == Atom::Kind::Min)
+    end = minimum(least->operands[0] + 1, least->operands[1] + 1);
+  return Edit{loop.stmt->expr->span,
+              counter.variable->name + " < " + operandTextOf(end, Width::Int)};
+}
+
+/// The loops over the points of a block, which may lie behind declarations and sequential loops.
+std::vector<Nested> pointsOf(const Draft &draft, const Loop &blocks) {
+  const Nest &nest = draft.nest();
+  std::vector<Nested> points;
+  for (const Loop *outer = &blocks; directlyNestedLoops(*outer->stmt).size() == 1;) {
+    const Loop *loop = nest.find(*directlyNestedLoops(*outer->stmt).front());
+    if (!loop || loop->parent != outer) break;
+    OrObstacle<Parallelism> own = parallelismOf(draft.context, nest, *loop, draft.options);
+    auto isLikeRoot = [&](const Scoped &scoped) {
+      const Scoped *root = draft.verdict.parallelism.find(*scoped.variable);
+      return scoped.sharing == Sharing::Private ||
+             (scoped.sharing == Sharing::Reduction && root && root->sharing == scoped.sharing);
+    };
+    bool isSpread = own && isInBlock(draft, *loop, blocks) && isGuarded(draft, *own) &&
+                    (!checkHeader(*loop, draft.kernel.target) || joiningOfBounds(*loop)) &&
+                    llvm::all_of(own->scoped, isLikeRoot) && own->arrayReductions.empty() &&
+                    own->sameStores.empty() && own->scatters.empty();
+    // Loops are collapsed only if each is sure to run.
+    bool joins =
+        points.empty() || (&withoutBraces(*outer->stmt->body) == loop->stmt &&
+                           isRectangular(*loop, points.front().loop->parent) &&
+                           llvm::all_of(std::array{outer, loop}, [&](const Loop *each) {
+                             return draft.isKnown(!points.front().loop->reached || each->runs());
+                           }));
+    if (!points.empty() && (!isSpread || !joins)) break;
+    if (isSpread) points.push_back({loop, *own});
+    outer = loop;
+  }
+  return points;
+}
+
+/// Adds a level for the threads of each team, over `loops`, if nothing else shares a variable.
+void addThreadLevel(Draft &draft, llvm::ArrayRef<Nested> loops) {
   const Parallelism &root = draft.verdict.parallelism;
-  if (spare.empty() || !offloads(draft.kernel.target) || root.has(Sharing::LastPrivate) ||
-      !draft.kernel.atomicUpdates.empty() || !root.sameStores.empty() ||
-      !draft.nest().failures.empty() || root.has(Sharing::FirstPrivate) ||
-      !root.arrayReductions.empty() || spare.back().loop->counter->hasWiderBound ||
-      !isCountable(*spare.back().loop, draft.kernel.target).isTrue())
+  auto isMiscounted = [&](const Nested &nested) {
+    return nested.loop->counter->hasWiderBound ||
+           !isCountable(*nested.loop, draft.kernel.target).isTrue();
+  };
+  if (loops.empty() || root.has(Sharing::LastPrivate) || !draft.kernel.atomicUpdates.empty() ||
+      !root.sameStores.empty() || !draft.nest().failures.empty() ||
+      root.has(Sharing::FirstPrivate) || !root.arrayReductions.empty() ||
+      llvm::any_of(loops, isMiscounted))
     return;
-  Level threads{spare.back().loop->stmt};
-  for (const Scoped &own : spare.back().parallelism.scoped)
-    threads.scoped.push_back(*root.find(*own.variable));
-  draft.kernel.parallelLoops.push_back(threads.loop);
+  Level threads{loops.front().loop->stmt, static_cast<unsigned>(loops.size())};
+  for (const Scoped &own : loops.front().parallelism.scoped) {
+    const Scoped *outer = root.find(*own.variable);
+    threads.scoped.push_back(outer ? *outer : own);
+  }
+  for (const Nested &nested : loops) {
+    draft.kernel.parallelLoops.push_back(nested.loop->stmt);
+    if (std::optional<Edit> edit = joiningOfBounds(*nested.loop)) {
+      draft.kernel.replacements.push_back(*edit);
+      draft.drop(*nested.loop->stmt->expr);
+    }
+  }
   draft.kernel.levels.push_back(std::move(threads));
 }
 
@@ -201,7 +275,10 @@ std::optional<Obstacle> chooseLevels(Draft &draft) {
     bool isMultiplied = collapsed > 1 && isOpenAcc(kernel.target) && !today(loop.runs()).isTrue();
     if (loop.counter->hasWiderBound || hasLastValues || isMultiplied) draft.require(loop.runs());
   }
-  addThreadLevel(draft, llvm::ArrayRef(band).drop_front(collapsed));
+  if (!offloads(kernel.target) || kernel.shape.isChanged()) return std::nullopt;
+  std::vector<Nested> threads = pointsOf(draft, *band[collapsed - 1].loop);
+  if (threads.empty() && band.size() > collapsed) threads = {band.back()};
+  addThreadLevel(draft, threads);
   return std::nullopt;
 }
 

@@ -13,42 +13,6 @@ using patterns::Verdict;
 /// Starting threads, let alone a kernel, takes longer than this many iterations of a plain body.
 constexpr int64_t FewestIterations = 4096;
 
-std::optional<Obstacle> checkSize(Context &context, const Nest &nest) {
-  std::map<const Loop *, Integer> iterations = {{nullptr, Integer(1)}};
-  for (const Loop &loop : nest.loops) {
-    if (!loop.counter) return std::nullopt;
-    Formula span = loop.counter->bound - loop.counter->first;
-    std::optional<Integer> fixed =
-        context.solver.fixedValue(today(span), today(knownAbout(context, nest, span)));
-    if (!fixed) return std::nullopt;
-    iterations[&loop] =
-        iterations[loop.parent] * std::max(*fixed / loop.counter->step + 1, Integer(0));
-    if (iterations[&loop] >= FewestIterations) return std::nullopt;
-  }
-  return Obstacle{"too-small", "it is too short to repay the start of a parallel region; "
-                               "--cost-model=off rewrites it anyway"};
-}
-
-/// A loop that only repeats the loops inside it, as a timing loop does, is parallel in name only.
-std::optional<Obstacle> checkRepetition(const Verdict &verdict) {
-  const Loop &root = verdict.nest.root();
-  bool isRepeated = llvm::any_of(verdict.nest.accesses, [&](const Access &write) {
-    if (!write.isWrite || write.base.depth > 0 || write.loop == &root || write.path.empty())
-      return false;
-    const patterns::Scoped *scoped =
-        write.base.object ? verdict.parallelism.find(*write.base.object) : nullptr;
-    return !scoped || scoped->sharing == patterns::Scoped::Sharing::LastPrivate;
-  });
-  auto followsRoot = [&](const Access &access) {
-    return llvm::any_of(access.path,
-                        [&](const Step &step) { return step.index.mentions(*root.index); });
-  };
-  if (!isRepeated || llvm::any_of(verdict.nest.accesses, followsRoot) ||
-      (root.counter->variable && mentions(*root.stmt->body, *root.counter->variable)))
-    return std::nullopt;
-  return Obstacle{"repetition", "it only repeats the loops inside it, on the same elements"};
-}
-
 /// Parallel regions do not nest, so a function that a kernel calls keeps its loops sequential.
 void dropCalledKernels(Plan &plan, const std::map<const Function *, const Expr *> &called) {
   std::erase_if(plan.kernels, [&](const Kernel &kernel) {
@@ -154,6 +118,38 @@ Plan planWith(Context &context, const std::vector<Verdict> &verdicts, const Opti
 }
 
 } // namespace
+
+std::optional<Obstacle> checkRepetition(const Verdict &verdict) {
+  const Loop &root = verdict.nest.root();
+  bool isRepeated = llvm::any_of(verdict.nest.accesses, [&](const Access &write) {
+    if (!write.isWrite || write.base.depth > 0 || write.loop == &root || write.path.empty())
+      return false;
+    const patterns::Scoped *scoped =
+        write.base.object ? verdict.parallelism.find(*write.base.object) : nullptr;
+    return !scoped || scoped->sharing == patterns::Scoped::Sharing::LastPrivate;
+  });
+  auto followsRoot = [&](const Access &access) { return access.follows(root); };
+  if (!isRepeated || llvm::any_of(verdict.nest.accesses, followsRoot) ||
+      (root.counter->variable && mentions(*root.stmt->body, *root.counter->variable)))
+    return std::nullopt;
+  return Obstacle{"repetition", "it only repeats the loops inside it, on the same elements"};
+}
+
+std::optional<Obstacle> checkSize(Context &context, const Nest &nest) {
+  std::map<const Loop *, Integer> iterations = {{nullptr, Integer(1)}};
+  for (const Loop &loop : nest.loops) {
+    if (!loop.counter) return std::nullopt;
+    Formula span = loop.counter->bound - loop.counter->first;
+    std::optional<Integer> fixed =
+        context.solver.fixedValue(today(span), today(knownAbout(context, nest, span)));
+    if (!fixed) return std::nullopt;
+    iterations[&loop] =
+        iterations[loop.parent] * std::max(*fixed / loop.counter->step + 1, Integer(0));
+    if (iterations[&loop] >= FewestIterations) return std::nullopt;
+  }
+  return Obstacle{"too-small", "it is too short to repay the start of a parallel region; "
+                               "--cost-model=off rewrites it anyway"};
+}
 
 const Kernel *Plan::kernelAround(const Stmt &loop) const {
   auto found =

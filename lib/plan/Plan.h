@@ -26,6 +26,12 @@ struct Plan {
   const Kernel *kernelAround(const Stmt &loop) const;
 };
 
+/// A loop that only repeats the loops inside it, as a timing loop does, is parallel in name only.
+std::optional<Obstacle> checkRepetition(const patterns::Verdict &verdict);
+
+/// Whether the nest may have enough iterations to repay the start of threads.
+std::optional<Obstacle> checkSize(analysis::Context &context, const analysis::Nest &nest);
+
 /// Whether two kernels would be written alike.
 using SameText = llvm::function_ref<bool(const Kernel &, const Kernel &)>;
 

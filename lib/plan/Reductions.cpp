@@ -165,7 +165,7 @@ bool requireRoom(Draft &draft, const Footprint &section, const Formula &assumed,
 
 /// Gives each block of iterations a copy on the heap.
 bool reduceInPartials(Draft &draft, const ArrayReduction &reduction) {
-  if (!isReplaceable(draft, reduction)) return false;
+  if (draft.verdict.band() || !isReplaceable(draft, reduction)) return false;
   const Access &sample = *reduction.accesses.front();
   const Variable &variable = *sample.base.variable();
   // The copy is behind a pointer of the same name, which has another size.
@@ -253,7 +253,7 @@ void reduceScalar(Draft &draft, Scoped &scoped) {
     for (const patterns::Update &update : scoped.updates) makeAtomic(draft, update);
     scoped.sharing = Scoped::Sharing::NoClause;
   } else if ((strategy == Strategy::Private || variable.type->isClass) &&
-             variable.name == variable.identifier()) {
+             variable.name == variable.identifier() && !draft.verdict.band()) {
     addPartial(draft, variable, scoped.op);
     scoped.sharing = Scoped::Sharing::NoClause;
     noteOtherStrategy(draft, variable.name, Strategy::Private, variable.span);

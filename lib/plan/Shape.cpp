@@ -43,30 +43,31 @@ public:
         shape(draft.kernel.shape) {}
 
   std::optional<Obstacle> choose() {
-    for (const patterns::Selection &selection : draft.verdict.parallelism.selections)
-      addSelection(selection);
+    addSelections(draft);
+    if (auto obstacle = addScans(draft)) return obstacle;
     std::optional<Obstacle> misshapen = checkHeader(root, draft.kernel.target);
     // OpenMP takes a range as it is, but cannot say what to copy for one.
     bool isRange = loop.form == Stmt::LoopForm::Range;
     std::vector<Scoped> &scoped = draft.kernel.levels.front().scoped;
     auto isStepped = [](const Scoped &each) { return each.sharing == Sharing::Stepped; };
-    if (isRange && !offloads(draft.kernel.target) && shape.partials.empty() &&
+    if (isRange && !offloads(draft.kernel.target) && !needsBlocks() &&
         !draft.verdict.parallelism.has(Sharing::LastPrivate) &&
         llvm::none_of(scoped, [&](const Scoped &each) {
           return isStepped(each) && !each.variable->name.empty();
         }))
       return std::nullopt;
 
-    bool replacesHeader = misshapen || !shape.partials.empty();
+    bool replacesHeader = misshapen || needsBlocks();
     if (!replacesHeader && llvm::none_of(scoped, isStepped)) return std::nullopt;
-    if (!canEditBody() || (replacesHeader && !canReplaceHeader()))
+    if (!canEditBody(loop) || (replacesHeader && !canReplaceHeader()))
       return misshapen.value_or(Obstacle{
           "source-form", "its header and body cannot be restructured as they are written"});
     if (replacesHeader) replaceHeader();
-    turn = replacesHeader ? Formula(*shape.turn)
-                          : Loop{.index = root.index,
-                                 .counter = withFirst(hoisted(root.counter->first, "first_index"))}
-                                .turn();
+    turn = replacesHeader
+               ? Formula(*shape.turn)
+               : Loop{.index = root.index,
+                      .counter = withFirst(draft.hoisted(root.counter->first, "first_index"))}
+                     .turn();
     if (const Variable *counter = replacesHeader ? root.counter->variable : nullptr)
       if (auto obstacle = step({counter, root.counter->first, root.counter->step})) return obstacle;
     for (Scoped &each : scoped) {
@@ -78,30 +79,16 @@ public:
       else if (auto obstacle = step(*root.find(*each.variable)))
         return obstacle;
     }
-    return checkNames();
+    return checkLocalNames(shape);
   }
 
 private:
+  bool needsBlocks() const { return !shape.partials.empty() || !shape.scans.empty(); }
+
   Counter withFirst(const Formula &first) const {
     Counter counter = *root.counter;
     counter.first = first;
     return counter;
-  }
-
-  void addSelection(const patterns::Selection &selection) {
-    for (const Variable *variable : selection.variables) {
-      Partial &partial = addPartial(draft, *variable, Operator::None);
-      if (variable == selection.key) partial.start = draft.declare(variable->name + "_start").name;
-    }
-    const std::string &name = (selection.key ? selection.key : selection.variables.front())->name;
-    shape.selections.push_back({selection, draft.declare(name + "_set").name,
-                                draft.declare(name + "_set_by").name, root.counter->variable});
-  }
-
-  bool canEditBody() const {
-    std::string_view text = loop.body->span.text();
-    return loop.header.exact && loop.body->span.exact && loop.body->span.begin >= loop.header.end &&
-           (!loop.body->hasBraces || (text.starts_with('{') && text.ends_with('}')));
   }
 
   bool isInHeader(const Access &access) const {
@@ -130,11 +117,9 @@ private:
 
   void replaceHeader() {
     shape.turn = &draft.context.symbols.introduce(draft.declare("turn_number").name);
-    shape.turns = hoisted(root.turns(), "turn_count");
-    if (loop.init) forEachExpr(*loop.init, [&](const Expr &expr) { draft.replaced.insert(&expr); });
-    for (const Expr *part : {loop.expr, loop.step})
-      if (part) draft.drop(*part);
-    if (shape.partials.empty()) return;
+    shape.turns = draft.hoisted(root.turns(), "turn_count");
+    draft.dropHeader(loop);
+    if (!needsBlocks()) return;
     shape.blocks = blocksFor(draft.kernel);
     shape.block = draft.declare("block_number").name;
     shape.end = draft.declare("block_end").name;
@@ -148,42 +133,18 @@ private:
             {{.isWhole = true}, Transfer::Direction::Out, partial.results});
         continue;
       }
-      partial.section->first = hoisted(partial.section->first, partial.variable->name + "_from");
-      partial.section->length = hoisted(partial.section->length, partial.variable->name + "_count");
+      partial.section->first =
+          draft.hoisted(partial.section->first, partial.variable->name + "_from");
+      partial.section->length =
+          draft.hoisted(partial.section->length, partial.variable->name + "_count");
       draft.extraTransfers.push_back({{.length = partial.section->length * shape.blocks},
                                       Transfer::Direction::InOut,
                                       partial.results});
     }
   }
 
-  /// Whether the name would mean the same, and have the same value, at the start of the body.
-  bool isSteady(const Variable &variable) const {
-    return !draft.verdict.parallelism.find(variable) && !sets(loop, variable) &&
-           llvm::none_of(draft.kernel.shape.partials,
-                         [&](const Partial &each) { return each.variable == &variable; }) &&
-           llvm::none_of(nest.declared, [&](const Variable *own) {
-             return own->name == variable.name && loop.init &&
-                    loop.init->contains(own->declaration);
-           });
-  }
-
-  /// `value`, or a variable that holds it if the kernel could not compute it.
-  Formula hoisted(const Formula &value, const std::string &stem) {
-    constexpr size_t LargestInPlace = 3;
-    if (value.size() <= LargestInPlace && !value.mentions([&](const Symbol &symbol) {
-          return !isConstant(symbol) && !(symbol.variable && symbol.variable->isLocal() &&
-                                          symbol.type->isSigned && isSteady(*symbol.variable));
-        }))
-      return value;
-    for (const auto &[symbol, known] : hoistedValues)
-      if (known == value) return *symbol;
-    const Symbol &symbol = draft.context.symbols.introduce(draft.declare(stem).name);
-    shape.locals.emplace_back(symbol.name, value);
-    return *hoistedValues.emplace_back(&symbol, value).first;
-  }
-
   Formula turnsMade() {
-    return maximum(shape.turn ? shape.turns : hoisted(root.turns(), "turn_count"), 0);
+    return maximum(shape.turn ? shape.turns : draft.hoisted(root.turns(), "turn_count"), 0);
   }
 
   /// The name by which the kernel knows the array that a pointer moves through.
@@ -195,7 +156,7 @@ private:
                      [](const Step &step) { return step.field && !step.field->privateTo.empty(); }))
       return std::nullopt;
     const Variable *variable = base.variable();
-    if (variable && isSteady(*variable))
+    if (variable && draft.isSteady(*variable))
       return draft.context.usage.isNameable(*variable, loop) &&
                      (!pointer.row.empty() || !variable->type->isReference)
                  ? std::optional(spellingOf(base, pointer.row))
@@ -224,8 +185,8 @@ private:
                       false,
                       "subscript an array with the loop's counter"};
     std::string name = variable.name.empty() ? "element" : variable.name;
-    Formula first = hoisted(induction.first, name + "_start"),
-            step = hoisted(induction.step, name + "_step");
+    Formula first = draft.hoisted(induction.first, name + "_start"),
+            step = draft.hoisted(induction.step, name + "_step");
     stepping.start = *start;
     stepping.value = first + step * turn;
     if (stepping.isLive) stepping.last = first + step * turnsMade();
@@ -241,26 +202,12 @@ private:
                                isLive ? turnsMade() : 0, scoped.step, true, isLive});
   }
 
-  /// The new declarations hide the old variables, so those must have plain names.
-  std::optional<Obstacle> checkNames() const {
-    for (const Partial &partial : shape.partials)
-      if (partial.variable->name != partial.variable->identifier())
-        return Obstacle{"source-form",
-                        "a local variable cannot stand in for " + quote(partial.variable->name)};
-    for (const Stepping &stepping : shape.steppings)
-      if (stepping.variable->name != stepping.variable->identifier())
-        return Obstacle{"source-form",
-                        "a local variable cannot stand in for " + quote(stepping.variable->name)};
-    return std::nullopt;
-  }
-
   Draft &draft;
   const Nest &nest;
   const Loop &root;
   const Stmt &loop;
   Shape &shape;
   Formula turn;
-  std::vector<std::pair<const Symbol *, Formula>> hoistedValues;
 };
 
 } // namespace
@@ -272,6 +219,31 @@ Partial &addPartial(Draft &draft, const Variable &variable, Operator op) {
       op != Operator::BitXor)
     partial.start = draft.declare(variable.name + "_start").name;
   return draft.kernel.shape.partials.emplace_back(partial);
+}
+
+void addSelections(Draft &draft) {
+  for (const patterns::Selection &selection : draft.verdict.parallelism.selections) {
+    for (const Variable *variable : selection.variables) {
+      Partial &partial = addPartial(draft, *variable, Operator::None);
+      if (variable == selection.key) partial.start = draft.declare(variable->name + "_start").name;
+    }
+    const std::string &name = (selection.key ? selection.key : selection.variables.front())->name;
+    draft.kernel.shape.selections.push_back({selection, draft.declare(name + "_set").name,
+                                             draft.declare(name + "_set_by").name,
+                                             draft.nest().root().counter->variable});
+  }
+}
+
+std::optional<Obstacle> checkLocalNames(const Shape &shape) {
+  std::vector<const Variable *> hidden;
+  llvm::append_range(hidden, llvm::map_range(shape.partials, std::mem_fn(&Partial::variable)));
+  llvm::append_range(hidden, llvm::map_range(shape.steppings, std::mem_fn(&Stepping::variable)));
+  llvm::append_range(hidden, llvm::map_range(shape.scans, std::mem_fn(&ScanPlan::running)));
+  for (const Variable *variable : hidden)
+    if (variable->name != variable->identifier())
+      return Obstacle{"source-form",
+                      "a local variable cannot stand in for " + quote(variable->name)};
+  return std::nullopt;
 }
 
 std::optional<Obstacle> chooseShape(Draft &draft) { return Shaper(draft).choose(); }

@@ -31,6 +31,15 @@ struct SelectionPlan {
   const Variable *counter;
 };
 
+/// A scan takes two passes. The first finds the total of each block, from which the host works out
+/// what each starts with in the second.
+struct ScanPlan {
+  patterns::Scan scan;
+  const Variable *running; ///< The scan's own variable, or a new one for an array.
+  std::string totals;
+  std::string total; ///< Holds one of them.
+};
+
 /// How a loop is restructured, if a directive alone will not do. At its fullest:
 ///
 ///   for (long block = 0; block < 8192; block++) {       this gets the directive
@@ -55,6 +64,11 @@ struct Shape {
   std::string element; ///< Counts through an array's copy.
   std::vector<Partial> partials;
   std::vector<SelectionPlan> selections;
+  std::vector<ScanPlan> scans;
+  analysis::Slice totals; ///< The first pass of the scans.
+  /// In a wavefront, the number of runs of the innermost loop. Each is a block, and its copies are
+  /// kept in memory from one point to the next.
+  std::optional<analysis::Formula> rows;
 
   /// Whether combining the blocks looks at the arrays again.
   bool readsDataAfter() const {

@@ -1,4 +1,4 @@
-#include "plan/Steps.h"
+#include "plan/Source.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -13,19 +13,6 @@ constexpr llvm::StringLiteral ClauseWords =
     "target teams distribute parallel collapse reduction map to from tofrom "
     "loop kernels gang vector copy copyin copyout atomic update";
 
-/// Whether `init` gives the counter its first value, and does nothing else.
-bool startsCounter(const Stmt *init, const Variable &counter) {
-  if (!init) return false;
-  const Stmt &only = withoutBraces(*init);
-  if (only.is(Stmt::Kind::Declaration))
-    return only.variable == &counter && only.expr && isPure(*only.expr);
-  if (!only.is(Stmt::Kind::Expression) || !only.expr->is(Expr::Kind::Assign, Operator::None))
-    return false;
-  const Expr &first = (*only.expr)[1];
-  return (*only.expr)[0].variable == &counter && isPure(first) &&
-         !anyExpr(first, [&](const Expr &part) { return part.variable == &counter; });
-}
-
 bool isInDeadCode(const PreprocessorLine &line) {
   return llvm::any_of(line.span.file->inactiveCode, [&](const InactiveCode &code) {
     return code.isComment && code.span.overlaps(line.span);
@@ -38,6 +25,26 @@ bool sharesItsText(const Program &program, const Function &function) {
   return llvm::any_of(program.functions, [&](const Function &other) {
     return &other != &function && other.isInstantiation && other.span.contains(function.span);
   });
+}
+
+bool startsCounter(const Loop &loop) {
+  const Stmt *init = loop.stmt->init;
+  const Variable &counter = *loop.counter->variable;
+  if (!init) return false;
+  const Stmt &only = withoutBraces(*init);
+  if (only.is(Stmt::Kind::Declaration))
+    return only.variable == &counter && only.expr && isPure(*only.expr);
+  if (!only.is(Stmt::Kind::Expression) || !only.expr->is(Expr::Kind::Assign, Operator::None))
+    return false;
+  const Expr &first = (*only.expr)[1];
+  return (*only.expr)[0].variable == &counter && isPure(first) &&
+         !anyExpr(first, [&](const Expr &part) { return part.variable == &counter; });
+}
+
+bool canEditBody(const Stmt &loop) {
+  std::string_view text = loop.body->span.text();
+  return loop.header.exact && loop.body->span.exact && loop.body->span.begin >= loop.header.end &&
+         (!loop.body->hasBraces || (text.starts_with('{') && text.ends_with('}')));
 }
 
 std::optional<Obstacle> checkPlace(const Stmt &loop) {
@@ -58,8 +65,8 @@ std::optional<Obstacle> checkHeader(const Loop &loop, Target target) {
   if (!counter.variable) return misshapen;
   const Type &type = *counter.variable->type;
   bool isUnequal = counter.test == Operator::NotEqual;
-  if (!stmt.hasPlainHeader || !startsCounter(stmt.init, *counter.variable) || type.isEnum ||
-      type.bytes > 8 || counter.test == Operator::And ||
+  if (!stmt.hasPlainHeader || !startsCounter(loop) || type.isEnum || type.bytes > 8 ||
+      counter.test == Operator::And ||
       (isUnequal && (isOpenAcc(target) || !(*stmt.step)[1].is(Expr::Kind::Literal))))
     return misshapen;
   // Clang then counts the iterations wrongly.
@@ -74,11 +81,11 @@ std::optional<Obstacle> checkHeader(const Loop &loop, Target target) {
   return std::nullopt;
 }
 
-std::optional<Obstacle> checkText(const Draft &draft) {
+std::optional<Obstacle> checkText(const Nest &nest, Target target) {
   using Kind = PreprocessorLine::Kind;
-  const Stmt &loop = *draft.verdict.loop;
+  const Stmt &loop = *nest.root().stmt;
 
-  if (loop.function->isLambda && offloads(draft.kernel.target))
+  if (loop.function->isLambda && offloads(target))
     return Obstacle{"source-form", "it is in a lambda, whose captures no clause can name"};
   if (loop.function->isConstexpr) return Obstacle{"source-form", "it is in a constexpr function"};
 
@@ -89,12 +96,12 @@ std::optional<Obstacle> checkText(const Draft &draft) {
           "source-form", "a macro would replace a word of the directive", {{line.span, "here"}}};
 
   std::vector<Span> texts = {loop.span};
-  for (const Function *callee : draft.nest().callees)
+  for (const Function *callee : nest.callees)
     if (callee->span.file) texts.push_back(callee->span);
   // Any directive moves the line that an error is reported at.
   auto isInReport = [&](const PreprocessorLine &line) {
     return line.kind == Kind::Positional && line.words[0] == "__LINE__" &&
-           llvm::any_of(draft.nest().failures,
+           llvm::any_of(nest.failures,
                         [&](const Failure &each) { return each.branch->span.overlaps(line.span); });
   };
   for (const Span &text : texts)

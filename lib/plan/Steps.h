@@ -1,34 +1,19 @@
 #pragma once
 
 #include "plan/Kernel.h"
+#include "plan/Source.h"
 
 namespace pwadvise::plan {
-
-/// A step at which compilers' arithmetic on an `int` counter may overflow.
-inline constexpr int64_t LongStep = 4096;
 
 inline Obstacle unsupported(const std::string &message, Span span) {
   return {"device-support", message, {{span, "here"}}};
 }
-
-/// Whether a directive can be put on the loop: `for (i = a; i < b; i += c)`, written out in the
-/// file.
-std::optional<Obstacle> checkHeader(const analysis::Loop &loop, Target target);
-
-/// Whether the loop is written out in the file, with nothing in the way of a directive.
-std::optional<Obstacle> checkPlace(const Stmt &loop);
-
-/// Whether the text of the loop means the same under a directive, and under any flags.
-std::optional<Obstacle> checkText(const Draft &draft);
 
 /// Whether the target's compilers can build everything that the loop does.
 std::optional<Obstacle> checkBody(Draft &draft);
 
 /// Makes the functions that the loop calls, and their globals, available on the device.
 std::optional<Obstacle> chooseRoutines(Draft &draft);
-
-/// Whether its text is also that of another instantiation, which an edit would have to suit.
-bool sharesItsText(const Program &program, const Function &function);
 
 /// The globals that the function's own text needs in memory.
 std::vector<const Variable *> globalsOf(const Function &function);
@@ -50,6 +35,17 @@ bool isInRangeHeader(const Stmt &stmt);
 
 /// Gives each block of iterations a copy of `variable`.
 Partial &addPartial(Draft &draft, const Variable &variable, Operator op);
+
+/// Gives each block a copy of the variables of each selection.
+void addSelections(Draft &draft);
+/// Gives each block the running values of the scans.
+std::optional<Obstacle> addScans(Draft &draft);
+/// The declarations of `shape` hide the old variables, so those must have plain names.
+std::optional<Obstacle> checkLocalNames(const Shape &shape);
+/// Whether the headers of a band can be taken out, and its prologues put in one scope.
+std::optional<Obstacle> checkBand(const analysis::Nest &nest, llvm::ArrayRef<analysis::Axis> axes);
+/// Replaces the headers of a wavefront, or of a band that is split.
+std::optional<Obstacle> chooseScaffold(Draft &draft);
 
 /// Gives the loop a new header, blocks or computed inductions, if it needs them.
 std::optional<Obstacle> chooseShape(Draft &draft);

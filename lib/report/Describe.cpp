@@ -1,7 +1,7 @@
 #include "report/Describe.h"
 
-#include "analysis/FormulaText.h"
-#include "report/Advice.h"
+#include "report/Fronts.h"
+#include "report/Remarks.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -9,187 +9,19 @@
 namespace pwadvise::report {
 namespace {
 
-using patterns::Scoped;
 using patterns::Verdict;
-using Sharing = Scoped::Sharing;
-
-std::string nounOf(Operator op) {
-  switch (op) {
-  case Operator::Add: return "a sum";
-  case Operator::Multiply: return "a product";
-  case Operator::Min: return "a minimum";
-  case Operator::Max: return "a maximum";
-  default: return "a reduction with " + quote(spellingOf(op));
-  }
-}
-
-std::vector<std::string> patternsOf(const Verdict &verdict) {
-  if (verdict.obstacle)
-    return verdict.obstacle->id == "recurrence" ? std::vector<std::string>{"recurrence"}
-                                                : std::vector<std::string>();
-  std::vector<std::string> names;
-  auto add = [&](const char *name) {
-    if (!llvm::is_contained(names, name)) names.emplace_back(name);
-  };
-  const patterns::Parallelism &parallelism = verdict.parallelism;
-  if (parallelism.has(Sharing::Reduction) ||
-      llvm::any_of(parallelism.selections, std::mem_fn(&patterns::Selection::key)))
-    add("scalar-reduction");
-  for (const patterns::ArrayReduction &reduction : parallelism.arrayReductions)
-    add(reduction.isSparse ? "sparse-reduction" : "array-reduction");
-  if (!parallelism.scatters.empty() ||
-      llvm::any_of(parallelism.sameStores, std::mem_fn(&patterns::SameStores::isSparse)))
-    add("sparse-forall");
-  return names.empty() ? std::vector<std::string>{"forall"} : names;
-}
-
-LoopSummary summaryOf(const Verdict &verdict, const plan::Plan *plan) {
-  const Stmt &loop = *verdict.loop;
-  LoopSummary summary{
-      .keyword = loop.keyword, .function = loop.function->name, .patterns = patternsOf(verdict)};
-  for (const Stmt *outer = enclosingLoop(loop); outer; outer = enclosingLoop(*outer))
-    ++summary.depth;
-  summary.verdict = !verdict.obstacle            ? "parallel"
-                    : verdict.obstacle->isProved ? "sequential"
-                                                 : "unknown";
-  if (!verdict.obstacle && !verdict.guard.isTrue())
-    summary.guard = llvm::join(testsOf(verdict.guard), " && ");
-  const plan::Kernel *kernel = plan ? plan->kernelAround(loop) : nullptr;
-  summary.isRewritten = kernel && llvm::is_contained(kernel->parallelLoops, &loop);
-  if (kernel && &kernel->loop() == &loop) summary.benefit = plan->benefits.at(&loop);
-  return summary;
-}
-
-std::string phraseFor(const patterns::Selection &selection) {
-  if (!selection.key)
-    return quote(selection.variables.front()->name) + " keeps the last value that it is given";
-  bool isGreatest =
-      selection.beats == Operator::Greater || selection.beats == Operator::GreaterEqual;
-  bool isFirst = selection.beats == Operator::Greater || selection.beats == Operator::Less;
-  std::vector<std::string> names;
-  names.reserve(selection.variables.size());
-  for (const Variable *variable : selection.variables) names.push_back(quote(variable->name));
-  return llvm::join_items("", llvm::join(names, ", "), names.size() == 1 ? " comes" : " come",
-                          " from the ", isFirst ? "first " : "last ",
-                          isGreatest ? "maximum" : "minimum");
-}
-
-std::string claimOf(const Assumption &assumption) {
-  switch (assumption.kind) {
-  case Assumption::Kind::Distinct:
-    return "no two iterations meet through " + quote(assumption.name);
-  case Assumption::Kind::Extent:
-    return quote(assumption.name) + " has " + assumption.value + " elements";
-  case Assumption::Kind::Pure: break;
-  }
-  return "the function is pure";
-}
-
-std::vector<const Assumption *> assumptionsBehind(const Verdict &verdict) {
-  std::vector<const Assumption *> all;
-  auto add = [&](const Assumption *assumption) {
-    if (assumption && !llvm::is_contained(all, assumption)) all.push_back(assumption);
-  };
-  for (const patterns::Scatter &scatter : verdict.parallelism.scatters) add(scatter.assumption);
-  for (const auto &[base, accesses] : sharedAccessesIn(verdict.nest, verdict.nest.root()))
-    add(assumptionOn(*verdict.loop, Assumption::Kind::Extent, base.name()));
-  for (const Expr *call : verdict.nest.calls)
-    add(call->callee->body ? nullptr : call->callee->purity());
-  return all;
-}
-
-Diagnostic remarkAbout(const Obstacle &obstacle, Span loop, const std::string &opening) {
-  Diagnostic remark{obstacle.id,    Severity::Remark, loop, opening + ": " + obstacle.message,
-                    obstacle.notes, obstacle.fixes};
-  if (std::string advice = adviceOn(obstacle); !advice.empty())
-    remark.notes.push_back({{}, "to change that, " + advice});
-  return remark;
-}
-
-Diagnostic parallelRemark(const Verdict &verdict, const LoopSummary &summary) {
-  Diagnostic remark{.id = summary.patterns.front(), .span = summary.keyword};
-  std::vector<std::string> reductions, privates, stepped;
-  auto addReduction = [&](const std::string &what, const std::string &name, Operator op,
-                          const Type &type) {
-    reductions.push_back(what + quote(name) + " is " + nounOf(op));
-    if (!type.isIntegral() && op != Operator::Min && op != Operator::Max)
-      remark.notes.push_back({{},
-                              "in another order, " + quote(name) +
-                                  " may round differently; --strict-fp forbids that"});
-  };
-  for (const Scoped &scoped : verdict.parallelism.scoped) {
-    const Variable &variable = *scoped.variable;
-    if (scoped.sharing == Sharing::Reduction)
-      addReduction("", variable.name, scoped.op, *variable.type);
-    else if (scoped.sharing == Sharing::LastPrivate)
-      privates.push_back(quote(variable.name) + " (whose last value is kept)");
-    else if (scoped.sharing == Sharing::Stepped && !variable.name.empty())
-      stepped.push_back(
-          quote(variable.name) +
-          (scoped.step ? " (which may then round differently; --strict-fp forbids that)" : ""));
-    else if (scoped.sharing < Sharing::Reduction &&
-             &variable != verdict.nest.root().counter->variable)
-      privates.push_back(quote(variable.name));
-  }
-  for (const patterns::Selection &selection : verdict.parallelism.selections)
-    reductions.push_back(phraseFor(selection));
-  for (const patterns::SameStores &stores : verdict.parallelism.sameStores)
-    reductions.push_back("iterations meet in " + quote(stores.base.name()) +
-                         " only to store the same value");
-  for (const patterns::ArrayReduction &reduction : verdict.parallelism.arrayReductions)
-    addReduction("each element of ", reduction.accesses.front()->base.name(), reduction.op,
-                 reduction.updates.front().type());
-
-  remark.message = reductions.empty() ? "parallel: the iterations are independent"
-                                      : "parallel: " + llvm::join(reductions, ", ");
-  if (!privates.empty())
-    remark.notes.push_back({{}, "each thread needs its own " + llvm::join(privates, ", ")});
-  if (!stepped.empty())
-    remark.notes.push_back({{}, "each iteration can compute its own " + llvm::join(stepped, ", ")});
-  for (const analysis::Failure &failure : verdict.nest.failures)
-    if (verdict.replay.failures.contains(failure.branch))
-      remark.notes.push_back(
-          {failure.branch->span,
-           "the first iteration that gets here is run again after the loop, to end the program"});
-  for (const Assumption *assumption : assumptionsBehind(verdict))
-    remark.notes.push_back({assumption->span, "this assumes that " + claimOf(*assumption)});
-  if (summary.guard) {
-    remark.message += ", if a run-time test passes";
-    remark.notes.push_back({{}, "the test is " + *summary.guard});
-  }
-  if (!verdict.asserted.isTrue())
-    remark.notes.push_back({{}, "this relies on " + textOf(verdict.asserted)});
-  llvm::append_range(remark.notes, verdict.reasons);
-  return remark;
-}
+using restructure::History;
 
 /// Points from a loop that is not parallel to the nearest one that is.
 std::optional<Note> alternativeTo(const Stmt &loop, const std::vector<Verdict> &verdicts) {
   for (const Verdict &other : verdicts) {
-    if (other.obstacle) continue;
+    if (!other.isPlain()) continue;
     if (other.loop->contains(&loop))
       return Note{other.loop->keyword, "the enclosing loop is parallel"};
     if (loop.contains(other.loop))
       return Note{other.loop->keyword, "this loop inside it is parallel"};
   }
   return std::nullopt;
-}
-
-Diagnostic remarkOn(const Verdict &verdict, const LoopSummary &summary,
-                    const std::vector<Verdict> &verdicts) {
-  if (!verdict.obstacle) return parallelRemark(verdict, summary);
-  Diagnostic remark = remarkAbout(*verdict.obstacle, summary.keyword, summary.verdict);
-  if (std::optional<Note> alternative = alternativeTo(*verdict.loop, verdicts))
-    remark.notes.push_back(*alternative);
-  return remark;
-}
-
-std::string rewriteOf(const plan::Kernel &kernel) {
-  std::string text = std::string("rewritten for ") + nameOf(kernel.target);
-  size_t inner = kernel.parallelLoops.size() - 1;
-  return inner == 0 ? text
-                    : text + ", with the " +
-                          (inner == 1 ? "loop" : std::to_string(inner) + " loops") + " inside it";
 }
 
 /// A loop in a template is reported once, with the worst verdict of any instantiation.
@@ -206,23 +38,149 @@ bool speaksForItsText(const Verdict &verdict, const std::vector<Verdict> &verdic
   });
 }
 
+std::string rewriteOf(const plan::Kernel &kernel) {
+  std::string text = std::string("rewritten for ") + nameOf(kernel.target);
+  size_t inner = kernel.parallelLoops.size() - 1;
+  return inner == 0 ? text
+                    : text + ", with the " +
+                          (inner == 1 ? "loop" : std::to_string(inner) + " loops") + " inside it";
+}
+
+/// The outermost wavefront that `verdict`'s loop is an axis of, or else that verdict itself.
+const Verdict &governing(const Verdict &verdict, const std::vector<Verdict> &verdicts) {
+  auto isItsAxis = [&](const analysis::Axis &axis) { return axis.loop->stmt == verdict.loop; };
+  auto found = llvm::find_if(verdicts, [&](const Verdict &other) {
+    return other.wavefront && llvm::any_of(other.wavefront->band.axes, isItsAxis);
+  });
+  return found == verdicts.end() || verdict.isPlain() ? verdict : *found;
+}
+
+const char *wordFor(const Verdict &verdict) {
+  if (verdict.obstacle) return verdict.obstacle->isProved ? "sequential" : "unknown";
+  if (verdict.band()) return verdict.wavefront ? "wavefront" : "sequential";
+  return verdict.parallelism.scans.empty() ? "parallel" : "scan";
+}
+
+LoopSummary summaryOf(const Stmt &loop, const Verdict &verdict) {
+  LoopSummary summary{.keyword = loop.keyword,
+                      .function = loop.function->name,
+                      .verdict = wordFor(verdict),
+                      .patterns = patternsOf(verdict),
+                      .guard = verdict.split ? std::nullopt : guardOf(verdict)};
+  for (const Stmt *outer = enclosingLoop(loop); outer; outer = enclosingLoop(*outer))
+    ++summary.depth;
+  return summary;
+}
+
+std::vector<Note> notesOn(const Fronts &fronts) {
+  std::vector<std::string> vectors;
+  vectors.reserve(fronts.distances.size());
+  for (const std::vector<std::string> &vector : fronts.distances)
+    vectors.push_back("(" + llvm::join(vector, ", ") + ")");
+  return {{{},
+           "along (" + llvm::join(fronts.counters, ", ") +
+               "), the distances of its dependences are " + llvm::join(vectors, ", ")},
+          {{}, "the fronts run in this order", fronts.picture}};
+}
+
+Diagnostic remarkOn(const Stmt &loop, const Verdict &verdict, const LoopSummary &summary,
+                    const std::vector<Verdict> &verdicts) {
+  if (verdict.loop != &loop)
+    return {"wavefront", Severity::Remark, loop.keyword,
+            "wavefront: it belongs to the wavefront of the loop on line " +
+                std::to_string(loop.keyword.file->positionOf(verdict.loop->keyword.begin).line)};
+  if (verdict.obstacle) {
+    Diagnostic remark = remarkAbout(*verdict.obstacle, summary.keyword, summary.verdict);
+    if (std::optional<Note> alternative = alternativeTo(loop, verdicts))
+      remark.notes.push_back(*alternative);
+    return remark;
+  }
+  Diagnostic remark = parallelRemark(verdict);
+  std::vector<Note> first = summary.fronts ? notesOn(*summary.fronts) : std::vector<Note>();
+  if (verdict.split) {
+    first = verdict.asWritten->notes;
+    first.push_back({{}, "but " + remark.message});
+    remark.message = "sequential: " + verdict.asWritten->message;
+  }
+  remark.notes.insert(remark.notes.begin(), first.begin(), first.end());
+  return remark;
+}
+
+/// Adds what became of `loop` to its summary and its remark, which end the report.
+class Outcome {
+public:
+  Outcome(Report &report, const Stmt &loop, const restructure::Rewriting &rewriting)
+      : report(report), summary(report.loops.back()), remark(report.diagnostics.size() - 1),
+        loop(loop), rewriting(rewriting) {}
+
+  void describe() {
+    for (const History::Step &step : rewriting.history.steps) addStep(step);
+    bool isRestructured = !summary.transforms.empty();
+    for (const Verdict *descendant : rewriting.descendantsOf(loop))
+      addDescendant(*descendant, isRestructured);
+    for (Diagnostic &diagnostic : llvm::drop_begin(report.diagnostics, remark))
+      for (Note &note : diagnostic.notes) note.span = rewriting.history.originOf(note.span);
+  }
+
+private:
+  std::vector<Note> &notes() { return report.diagnostics[remark].notes; }
+
+  void addTransform(const std::string &name) {
+    if (!llvm::is_contained(summary.transforms, name)) summary.transforms.push_back(name);
+  }
+
+  void addStep(const History::Step &step) {
+    auto isOwn = [&](Span keyword) { return keyword.contains(loop.keyword); };
+    if (llvm::none_of(step.keywords, isOwn)) return;
+    for (const std::string &name : step.transforms) addTransform(name);
+    if (isOwn(step.keywords.front())) notes().push_back({{}, "restructured: " + step.purpose});
+  }
+
+  void addDescendant(const Verdict &verdict, bool isRestructured) {
+    const plan::Plan &plan = rewriting.plan;
+    if (auto reasons = plan.notResident.find(verdict.loop); reasons != plan.notResident.end())
+      llvm::append_range(notes(), reasons->second);
+    if (auto declined = plan.declined.find(verdict.loop); declined != plan.declined.end())
+      report.diagnostics.push_back(
+          remarkAbout(declined->second, summary.keyword,
+                      isRestructured ? "a part is not rewritten" : "not rewritten"));
+    const plan::Kernel *kernel = plan.kernelAround(*verdict.loop);
+    if (!kernel) return;
+    bool isSpread = llvm::is_contained(kernel->parallelLoops, verdict.loop);
+    summary.isRewritten |= isSpread || isRestructured;
+    if (isSpread && kernel->scaffold)
+      for (const std::string &name : kernel->scaffold->transforms) addTransform(name);
+    if (&kernel->loop() != verdict.loop) return;
+    summary.benefit = summary.benefit.value_or(0) + plan.benefits.at(verdict.loop);
+    if (isRestructured) {
+      Diagnostic now = parallelRemark(verdict);
+      notes().push_back({{}, "as restructured, " + now.message});
+      llvm::append_range(notes(), now.notes);
+    }
+    notes().push_back({{}, rewriteOf(*kernel)});
+    llvm::append_range(notes(), kernel->notes);
+  }
+
+  Report &report;
+  LoopSummary &summary;
+  size_t remark;
+  const Stmt &loop;
+  const restructure::Rewriting &rewriting;
+};
+
 } // namespace
 
-void describeLoops(Report &report, const std::vector<Verdict> &verdicts, const plan::Plan *plan) {
-  for (const Verdict &verdict : verdicts) {
-    if (!speaksForItsText(verdict, verdicts)) continue;
-    const LoopSummary &summary = report.loops.emplace_back(summaryOf(verdict, plan));
-    report.diagnostics.push_back(remarkOn(verdict, summary, verdicts));
-    if (!plan) continue;
-    if (auto reasons = plan->notResident.find(verdict.loop); reasons != plan->notResident.end())
-      llvm::append_range(report.diagnostics.back().notes, reasons->second);
-    if (const plan::Kernel *kernel = plan->kernelAround(*verdict.loop);
-        kernel && &kernel->loop() == verdict.loop) {
-      report.diagnostics.back().notes.push_back({{}, rewriteOf(*kernel)});
-      llvm::append_range(report.diagnostics.back().notes, kernel->notes);
-    }
-    if (auto declined = plan->declined.find(verdict.loop); declined != plan->declined.end())
-      report.diagnostics.push_back(remarkAbout(declined->second, summary.keyword, "not rewritten"));
+void describeLoops(Report &report, restructure::Version &version,
+                   const restructure::Rewriting *rewriting) {
+  const std::vector<Verdict> &verdicts = version.verdicts;
+  for (const Verdict &own : verdicts) {
+    if (!speaksForItsText(own, verdicts)) continue;
+    const Verdict &verdict = governing(own, verdicts);
+    LoopSummary &summary = report.loops.emplace_back(summaryOf(*own.loop, verdict));
+    if (&verdict == &own && verdict.wavefront)
+      summary.fronts = frontsOf(version.context.solver, *verdict.wavefront);
+    report.diagnostics.push_back(remarkOn(*own.loop, verdict, summary, verdicts));
+    if (rewriting) Outcome(report, *own.loop, *rewriting).describe();
   }
 }
 

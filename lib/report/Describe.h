@@ -1,15 +1,15 @@
 #pragma once
 
-#include "plan/Plan.h"
 #include "report/Report.h"
+#include "restructure/Rewriting.h"
 
 namespace pwadvise::report {
 
-/// Adds a summary and a remark for each loop. `plan` is null unless a rewrite was asked for.
-void describeLoops(Report &report, const std::vector<patterns::Verdict> &verdicts,
-                   const plan::Plan *plan);
+/// Adds a summary and a remark for each loop. `rewriting` is null unless one was asked for.
+void describeLoops(Report &report, restructure::Version &version,
+                   const restructure::Rewriting *rewriting);
 
 /// Likewise for each data region.
-void describeRegions(Report &report, const plan::Plan &plan);
+void describeRegions(Report &report, const restructure::Rewriting &rewriting);
 
 } // namespace pwadvise::report

@@ -32,9 +32,13 @@ Json jsonOf(const LoopSummary &loop) {
                {"verdict", loop.verdict},
                {"patterns", loop.patterns},
                {"guard", loop.guard ? Json(*loop.guard) : Json()},
-               {"transforms", Json::array()},
+               {"transforms", loop.transforms},
                {"rewritten", loop.isRewritten},
                {"benefit", loop.benefit ? Json(*loop.benefit) : Json()}});
+  if (loop.fronts)
+    json["wavefront"] = {{"counters", loop.fronts->counters},
+                         {"distances", loop.fronts->distances},
+                         {"front", loop.fronts->front}};
   return json;
 }
 
@@ -62,6 +66,7 @@ Json jsonOf(const Diagnostic &diagnostic) {
   for (const Note &note : diagnostic.notes) {
     notes.push_back({{"message", note.message}});
     notes.back().update(placeOf(note.span.file ? note.span : diagnostic.span));
+    if (!note.picture.empty()) notes.back()["picture"] = note.picture;
   }
   Json &fixes = json["fixes"] = Json::array();
   for (const Fix &fix : diagnostic.fixes) {

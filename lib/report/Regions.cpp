@@ -24,10 +24,13 @@ constexpr std::array Movements = {Movement{"to", "copies in "}, Movement{"from",
 
 } // namespace
 
-void describeRegions(Report &report, const plan::Plan &plan) {
-  for (const plan::DataRegion &region : plan.regions) {
-    RegionSummary summary{region.stretch.span(), region.stretch.first->function->name};
-    Diagnostic remark{"data-region", Severity::Remark, region.stretch.first->keyword};
+void describeRegions(Report &report, const restructure::Rewriting &rewriting) {
+  const restructure::History &history = rewriting.history;
+  for (const plan::DataRegion &region : rewriting.plan.regions) {
+    RegionSummary summary{history.originOf(region.stretch.span()),
+                          region.stretch.first->function->name};
+    Diagnostic remark{"data-region", Severity::Remark,
+                      history.originOf(region.stretch.first->keyword)};
 
     remark.message = "data stays on the device from here to line " +
                      std::to_string(summary.span.file->positionOf(summary.span.end).line);
@@ -44,11 +47,11 @@ void describeRegions(Report &report, const plan::Plan &plan) {
     }
     for (const auto &[unit, updates] : region.updates)
       for (const plan::Update &update : updates)
-        summary.updates.push_back(
-            {unit.first->keyword, quote(textOf(update.section)) + " is copied " +
-                                      (!update.isAfter   ? "to the host before this"
-                                       : update.isBefore ? "to the host and back around this"
-                                                         : "to the device after this")});
+        summary.updates.push_back({history.originOf(unit.first->keyword),
+                                   quote(textOf(update.section)) + " is copied " +
+                                       (!update.isAfter   ? "to the host before this"
+                                        : update.isBefore ? "to the host and back around this"
+                                                          : "to the device after this")});
     llvm::sort(summary.updates, [](const Note &a, const Note &b) {
       return std::tie(a.span.file->name, a.span.begin, a.message) <
              std::tie(b.span.file->name, b.span.begin, b.message);

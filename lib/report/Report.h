@@ -6,6 +6,15 @@
 
 namespace pwadvise::report {
 
+/// The order in which a wavefront can run.
+struct Fronts {
+  std::vector<std::string> counters;
+  /// How far the counters move along each dependence: a number, or `+`, `-`, `0+`, `0-` or `*`.
+  std::vector<std::vector<std::string>> distances;
+  std::string front;                ///< What is the same all over a front.
+  std::vector<std::string> picture; ///< The numbers of the fronts, in a corner of the nest.
+};
+
 struct LoopSummary {
   Span keyword;
   std::string function;
@@ -13,6 +22,8 @@ struct LoopSummary {
   std::string verdict;
   std::vector<std::string> patterns;
   std::optional<std::string> guard;
+  std::vector<std::string> transforms;
+  std::optional<Fronts> fronts;
   bool isRewritten = false;
   std::optional<double> benefit; ///< Of a rewritten nest: the seconds that it should save.
 };

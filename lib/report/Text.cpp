@@ -111,7 +111,7 @@ std::string rankingOf(const std::vector<LoopSummary> &loops) {
 
 std::string tallyOf(const std::vector<LoopSummary> &loops) {
   std::vector<std::string> counts;
-  for (const char *verdict : {"parallel", "sequential", "unknown"})
+  for (const char *verdict : {"parallel", "wavefront", "scan", "sequential", "unknown"})
     if (auto count =
             llvm::count_if(loops, [&](const LoopSummary &loop) { return loop.verdict == verdict; }))
       counts.push_back(llvm::formatv("{0} {1}", count, verdict));
@@ -134,6 +134,7 @@ std::string toText(const Report &report, bool isColoured) {
     for (const Note &note : diagnostic.notes) {
       writer.message(note.span.file ? note.span : diagnostic.span, NoteStyle, note.message);
       writer.excerpt(note.span);
+      for (const std::string &line : note.picture) writer.out += "      | " + line + "\n";
     }
     for (const Fix &fix : diagnostic.fixes) writer.fix(fix);
   }

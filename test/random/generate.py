@@ -1,11 +1,15 @@
 #!/usr/bin/env python3
-"""Prints a C file with one random loop program for each seed; from seed 100001 on, a time loop.
+"""Prints a C file with one random loop program for each seed.
 
-A program is a function from kernel.py and a few calls of it, each of which prints one line. Its
-names begin with `pSEED_`, and its text does not depend on the other seeds in the file.
+  from 1       loop nests                       kernel.py
+  from 100001  time loops                       stepper.py
+  from 200001  loops that carry dependences     chains.py
 
-The calls are first tried in a traced build. Those that have undefined behaviour or inexact sums are
-dropped, and the others get arrays that end at the last element that they touch.
+A program is a function and a few calls of it, each of which prints one line. Its names begin with
+`pSEED_`, and its text does not depend on the other seeds in the file.
+
+Up to seed 200000, the calls are first tried in a traced build. Those that have undefined behaviour
+or inexact sums are dropped, and the others get arrays that end at the last element that they touch.
 """
 
 import argparse
@@ -17,11 +21,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from chains import Chain
 from kernel import ELEMENTS, Kernel, Lines, block
 from stepper import Stepper
 
 INPUTS = Path(__file__).resolve().parent / "Inputs"
 FIRST_STEPPER = 100_001  # From this seed on, programs have time loops.
+FIRST_CHAIN = 200_001  # From this one on, their loops carry dependences.
 APART = 99  # The shift that gives `b` a block of its own. Any other makes it `a + shift`.
 SUFFIXES = {"double": "double", "int": "int", "struct cell": "cell"}
 BUSY = [(5, 5, 0), (6, 4, 1), (4, 7, 2), (8, 8, 1), (13, 3, 3), (7, 5, -1), (9, 2, -2)]
@@ -58,8 +64,8 @@ def kernel_for(seed: int, attempt: int, traced: bool) -> Kernel:
     return (Stepper if seed >= FIRST_STEPPER else Kernel)(seed, attempt, traced)
 
 
-def spell(kernel: Kernel, lines: Lines) -> str:
-    return "\n".join(lines).replace("@", f"p{kernel.seed}_") + "\n"
+def spell(seed: int, lines: Lines) -> str:
+    return "\n".join(lines).replace("@", f"p{seed}_") + "\n"
 
 
 def candidates(kernel: Kernel) -> list[Arguments]:
@@ -95,7 +101,7 @@ def traced_program(kernel: Kernel) -> str:
     if "r" in kernel.arrays:
         body.append("double **r = new_rows(MostRows, MostRows, kind % 3);")
     head = "static void @run(int n, int m, int k, int shift, int kind)"
-    return spell(kernel, kernel.definitions() + block(head, body + kernel.invocation()))
+    return spell(kernel.seed, kernel.definitions() + block(head, body + kernel.invocation()))
 
 
 def trace(kernels: Sequence[Kernel]) -> list[list[Call]]:
@@ -174,13 +180,20 @@ def program(kernel: Kernel, calls: list[Call]) -> Program:
     main = block("static void @main(void)",
                  [f"@run({', '.join(map(constant.format, row))});" for row in values])
     return Program(kernel.seed, kernel.loops, len(calls),
-                   spell(kernel, ["", f"/* Seed {kernel.seed} */", *kernel.definitions(), *run,
-                                  *main]))
+                   spell(kernel.seed, ["", f"/* Seed {kernel.seed} */", *kernel.definitions(), *run,
+                                       *main]))
+
+
+def chain_program(seed: int) -> Program:
+    chain = Chain(seed)
+    calls = chain.calls()
+    lines = ["", f"/* Seed {seed} */", *chain.program(chain.body, calls)]
+    return Program(seed, chain.loops, len(calls), spell(seed, lines))
 
 
 def generate(seeds: Sequence[int]) -> list[Program]:
     """One program a seed. A function that no call keeps busy is replaced by the seed's next."""
-    done: dict[int, Program] = {}
+    done = {seed: chain_program(seed) for seed in seeds if seed >= FIRST_CHAIN}
     attempt = 0
     while pending := sorted(set(seeds) - set(done)):
         traced = trace([kernel_for(seed, attempt, True) for seed in pending])
@@ -193,8 +206,10 @@ def generate(seeds: Sequence[int]) -> list[Program]:
 
 def assemble(programs: Sequence[Program]) -> str:
     main = block("int main(void)", [f"p{each.seed}_main();" for each in programs])
-    return "".join([(INPUTS / "prelude.h").read_text(), *(each.text for each in programs),
-                    "\n", "\n".join(main), "\n"])
+    prelude = (INPUTS / "prelude.h").read_text()
+    if any(each.seed >= FIRST_CHAIN for each in programs):
+        prelude += "\n" + (INPUTS / "chains.h").read_text()
+    return "".join([prelude, *(each.text for each in programs), "\n", "\n".join(main), "\n"])
 
 
 def seed_range(text: str) -> range:

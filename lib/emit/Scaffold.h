@@ -1,0 +1,13 @@
+#pragma once
+
+#include "emit/Backend.h"
+#include "emit/Printer.h"
+#include "emit/Shape.h"
+
+namespace pwadvise::emit {
+
+/// Prints the kernel's scaffold around the prologues and the body of its band, after `edits`.
+void printScaffold(Printer &out, const plan::Kernel &kernel, const Directives &directives,
+                   const ShapeText &shape, const std::vector<Edit> &edits);
+
+} // namespace pwadvise::emit

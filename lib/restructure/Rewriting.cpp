@@ -1,0 +1,177 @@
+#include "restructure/Rewriting.h"
+
+#include "emit/Edit.h"
+#include "emit/Emit.h"
+#include "plan/Directives.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace pwadvise::restructure {
+namespace {
+
+using patterns::Verdict;
+
+/// One change may open the way for another: an expansion, a fission, an interchange.
+constexpr unsigned MostRounds = 4;
+/// Each leaves out the changes that came to nothing in those before.
+constexpr unsigned MostAttempts = 6;
+
+class Restructurer {
+public:
+  Restructurer(const std::shared_ptr<Version> &original, const std::vector<frontend::Input> &inputs,
+               const plan::Options &options)
+      : original(original), inputs(inputs), options(options) {
+    // A loop in a function that a parallel loop calls will not get a directive.
+    for (const Verdict &verdict : original->verdicts)
+      if (!verdict.obstacle && !plan::checkRepetition(verdict))
+        called.insert(verdict.nest.callees.begin(), verdict.nest.callees.end());
+  }
+
+  /// Fails if some of the changes gain nothing, and does not make those again.
+  std::optional<Rewriting> attempt() {
+    Rewriting made{original, History(*original->program)};
+    std::vector<const Stmt *> candidates = original->loops;
+    std::erase_if(candidates, [&](const Stmt *loop) { return called.contains(loop->function); });
+    for (unsigned round = 0; round < MostRounds && !candidates.empty(); ++round) {
+      std::vector<const History::Step *> steps =
+          made.history.record(replacementsIn(made, candidates));
+      if (steps.empty()) break;
+      if (!reparse(made)) {
+        for (const History::Step *step : steps) fruitless.insert(step->key);
+        return std::nullopt;
+      }
+      candidates = made.version->loops;
+      std::erase_if(candidates, [&](const Stmt *loop) {
+        return llvm::none_of(steps, [&](auto *step) { return made.history.wrote(*step, *loop); });
+      });
+    }
+    if (!allGain(made, [&](const Stmt &loop) { return !made.version->verdictOn(loop).obstacle; }))
+      return std::nullopt;
+    addPlan(made);
+    if (!allGain(made, [&](const Stmt &loop) { return made.plan.kernelAround(loop) != nullptr; }))
+      return std::nullopt;
+    return made;
+  }
+
+  void addPlan(Rewriting &made) const {
+    made.version->judgeAll();
+    made.plan = plan::planFor(made.version->context, made.version->verdicts, options,
+                              emit::areWrittenAlike);
+  }
+
+private:
+  std::vector<Replacement> replacementsIn(Rewriting &made,
+                                          llvm::ArrayRef<const Stmt *> loops) const {
+    Version &version = *made.version;
+    plan::Directives directives(*version.program);
+    std::vector<Replacement> all;
+    const Stmt *settled = nullptr;
+    for (const Stmt *loop : loops) {
+      if (settled && settled->span.contains(loop->span)) continue;
+      const Verdict &verdict = version.verdictOn(*loop);
+      if (!verdict.obstacle && plan::checkRepetition(verdict)) continue;
+      // A host's cores are content with any parallel loop.
+      bool mayGain = (verdict.obstacle || (verdict.isPlain() && offloads(options.target))) &&
+                     !fruitless.contains(made.history.keyOf(*loop));
+      std::optional<Replacement> replacement =
+          mayGain && !directives.conflictWith(*loop, options.target)
+              ? replacementFor({version.context, verdict, options})
+              : std::nullopt;
+      if (replacement) all.push_back(*replacement);
+      if (replacement || !verdict.obstacle) settled = loop;
+    }
+    return all;
+  }
+
+  bool reparse(Rewriting &made) const {
+    const History &history = made.history;
+    std::vector<frontend::Input> changed = inputs;
+    for (frontend::Input &input : changed)
+      for (const SourceFile &file : original->program->files)
+        if (file.isInput && file.name == input.name)
+          input.text = emit::applied(emit::wholeOf(file), history.editsOf(file));
+    frontend::Parsed parsed = frontend::parse(changed, options.target);
+    if (parsed.failed()) return false;
+
+    std::set<std::pair<const SourceFile *, unsigned>> selected;
+    for (const Stmt *loop : original->loops)
+      selected.emplace(loop->keyword.file, loop->keyword.begin);
+    made.version = std::make_shared<Version>(std::move(parsed.program), options.patterns);
+    for (const Stmt *loop : loopsOf(*made.version->program)) {
+      Span origin = history.originOf(loop->keyword);
+      bool isWanted = selected.contains({origin.file, origin.begin});
+      for (const History::Step &step : history.steps) {
+        isWanted |= history.wrote(step, *loop);
+        if (history.wroteOutermost(step, *loop)) made.version->context.separated.insert(loop);
+      }
+      if (isWanted && origin.exact) made.version->loops.push_back(loop);
+    }
+    return true;
+  }
+
+  /// Whether each change has led to a loop that passes `isGain`, and holds the bulk of its work.
+  bool allGain(const Rewriting &made, llvm::function_ref<bool(const Stmt &)> isGain) {
+    size_t known = fruitless.size();
+    for (const History::Step &step : made.history.steps)
+      if (llvm::none_of(made.version->loops, [&](const Stmt *loop) {
+            return made.history.wroteOutermost(step, *loop) &&
+                   (!step.hasInnerLoops || !directlyNestedLoops(*loop).empty()) && isGain(*loop);
+          }))
+        fruitless.insert(step.key);
+    return fruitless.size() == known;
+  }
+
+  const std::shared_ptr<Version> &original;
+  const std::vector<frontend::Input> &inputs;
+  const plan::Options &options;
+  std::set<const Function *> called;
+  std::set<std::string> fruitless;
+};
+
+} // namespace
+
+const Verdict &Version::verdictOn(const Stmt &loop) {
+  if (!verdicts.empty()) return *std::ranges::find(verdicts, &loop, &Verdict::loop);
+  auto known = early.find(&loop);
+  if (known == early.end())
+    known = early.emplace(&loop, patterns::judge(context, loop, options)).first;
+  return known->second;
+}
+
+void Version::judgeAll() {
+  if (!verdicts.empty()) return;
+  for (const Stmt *loop : loops) verdictOn(*loop);
+  for (const Stmt *loop : loops) verdicts.push_back(std::move(early.extract(loop).mapped()));
+}
+
+std::vector<const Verdict *> Rewriting::descendantsOf(const Stmt &loop) const {
+  if (history.steps.empty()) return {&version->verdictOn(loop)};
+  std::vector<const Verdict *> found;
+  for (const Verdict &verdict : version->verdicts) {
+    const Stmt &own = *verdict.loop;
+    Span origin = history.originOf(own.keyword);
+    // One instantiation speaks for a template.
+    if (origin.file == loop.keyword.file && origin.begin == loop.keyword.begin &&
+        own.function->isUnusedTemplate == loop.function->isUnusedTemplate &&
+        (found.empty() || found.back()->loop->keyword.begin != own.keyword.begin))
+      found.push_back(&verdict);
+  }
+  return found;
+}
+
+std::vector<Edit> Rewriting::editsFor(const SourceFile &original) const {
+  std::vector<Edit> edits = emit::editsFor(plan, *counterpartOf(original, *version->program));
+  return history.steps.empty() ? edits : emit::composed(original, history.editsOf(original), edits);
+}
+
+Rewriting rewrite(const std::shared_ptr<Version> &original,
+                  const std::vector<frontend::Input> &inputs, const plan::Options &options) {
+  Restructurer restructurer(original, inputs, options);
+  for (unsigned attempt = 0; attempt < MostAttempts; ++attempt)
+    if (std::optional<Rewriting> made = restructurer.attempt()) return std::move(*made);
+  Rewriting plain{original, History(*original->program)};
+  restructurer.addPlan(plain);
+  return plain;
+}
+
+} // namespace pwadvise::restructure

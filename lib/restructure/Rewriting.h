@@ -1,0 +1,45 @@
+#pragma once
+
+#include "frontend/Frontend.h"
+#include "restructure/History.h"
+
+namespace pwadvise::restructure {
+
+/// A program, and what has been found about the loops that were asked for.
+class Version {
+public:
+  Version(std::unique_ptr<Program> parsed, const patterns::Options &options)
+      : program(std::move(parsed)), context(*program), options(options) {}
+
+  /// Judges the loop if that has not been done.
+  const patterns::Verdict &verdictOn(const Stmt &loop);
+  /// Completes `verdicts`, in the order of `loops`.
+  void judgeAll();
+
+  std::unique_ptr<Program> program;
+  analysis::Context context;
+  std::vector<const Stmt *> loops;
+  std::vector<patterns::Verdict> verdicts;
+
+private:
+  patterns::Options options;
+  std::map<const Stmt *, patterns::Verdict> early;
+};
+
+/// All that is to be done to a program. Where loops are restructured, the new text is parsed and
+/// judged as if the user had written it, and the plan is about that.
+struct Rewriting {
+  std::shared_ptr<Version> version;
+  History history;
+  plan::Plan plan;
+
+  /// The loops of `version` that are the user's `loop`, or copies of its header.
+  std::vector<const patterns::Verdict *> descendantsOf(const Stmt &loop) const;
+  std::vector<Edit> editsFor(const SourceFile &original) const;
+};
+
+/// Restructures only where that gives a kernel.
+Rewriting rewrite(const std::shared_ptr<Version> &original,
+                  const std::vector<frontend::Input> &inputs, const plan::Options &options);
+
+} // namespace pwadvise::restructure
