@@ -18,6 +18,14 @@ Answer asGuardedForall(const Question &question, const Dependences &dependences)
     result.requirements.push_back(
         {independent, {write.span, "no other iteration may touch " + quote(spellingOf(write))}});
   }
+  // Tests that make sense one by one may together leave the loop next to no iterations.
+  const Loop &loop = question.loop;
+  Formula isLong = today(loop.reached && loop.runs(3) &&
+                         knownAbout(question.context, question.nest, required && loop.range));
+  Solver &solver = question.context.solver;
+  if (result.requirements.size() > 1 && solver.isImpossible(isLong && today(required)) &&
+      !solver.isImpossible(isLong))
+    return std::nullopt;
   return result;
 }
 

@@ -40,6 +40,7 @@ void keepHeader(Slice &slice, const Stmt &loop) {
 } // namespace
 
 Answer asScalarScan(const Question &question) {
+  if (!question.isLexical()) return std::nullopt;
   std::vector<Update> updates;
   for (const Access *access : question.accesses) {
     if (access->call || access->place->variable != question.base().object) return std::nullopt;

@@ -130,6 +130,7 @@ llvm::Error checkCombination(const Flags &flags) {
 llvm::Error setCosts(plan::Machine &machine, const std::vector<std::string> &settings) {
   const std::map<llvm::StringRef, double *> figures = {{"launch-us", &machine.launchUs},
                                                        {"reduction-us", &machine.reductionUs},
+                                                       {"front-us", &machine.frontUs},
                                                        {"copy-us", &machine.copyUs},
                                                        {"copy-gbs", &machine.copyGbs},
                                                        {"device-gbs", &machine.deviceGbs},

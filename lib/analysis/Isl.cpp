@@ -116,19 +116,59 @@ IslValue IslSpace::valueOf(const Integer &number) const {
   return isl_val_add(isl_val_mul_ui(valueOf(number / Chunk), Chunk), low);
 }
 
+std::optional<int> IslSpace::positionOf(const Formula::Term &term) const {
+  auto found = llvm::find(unknowns, term.monomial());
+  return found == unknowns.end() ? std::nullopt : std::optional<int>(found - unknowns.begin());
+}
+
 IslFunction IslSpace::functionOf(const Formula &value) const {
-  IslFunction total = isl_pw_aff_val_on_domain(everything, valueOf(value.constantTerm()));
-  for (const Formula::Term &term : value.terms()) {
-    if (term.factors.empty()) continue;
-    auto unknown = llvm::find(unknowns, term.monomial());
-    IslFunction part = unknown == unknowns.end()
-                           ? functionOf(*term.factors[0])
-                           : IslFunction(isl_pw_aff_var_on_domain(
-                                 isl_local_space_from_space(isl_set_get_space(everything.get())),
-                                 isl_dim_param, unknown - unknowns.begin()));
-    total = isl_pw_aff_add(total, isl_pw_aff_scale_val(part, valueOf(term.coefficient)));
-  }
+  isl_aff *linear = isl_aff_zero_on_domain_space(isl_set_get_space(everything.get()));
+  std::vector<const Formula::Term *> others;
+  for (const Formula::Term &term : value.terms())
+    if (term.factors.empty())
+      linear = isl_aff_set_constant_val(linear, valueOf(term.coefficient));
+    else if (std::optional<int> at = positionOf(term))
+      linear = isl_aff_set_coefficient_val(linear, isl_dim_param, *at, valueOf(term.coefficient));
+    else
+      others.push_back(&term);
+  IslFunction total = isl_pw_aff_from_aff(linear);
+  for (const Formula::Term *term : others)
+    total = isl_pw_aff_add(
+        total, isl_pw_aff_scale_val(functionOf(*term->factors[0]), valueOf(term->coefficient)));
   return total;
+}
+
+bool IslSpace::addRow(isl_mat *&matrix, const Formula &value) const {
+  std::vector<int> columns;
+  for (const Formula::Term &term : value.terms()) {
+    std::optional<int> at = term.factors.empty() ? -1 : positionOf(term);
+    if (!at) return false;
+    columns.push_back(*at + 1);
+  }
+  int row = isl_mat_rows(matrix);
+  matrix = isl_mat_add_zero_rows(matrix, 1);
+  for (auto [term, column] : llvm::zip(value.terms(), columns))
+    matrix = isl_mat_set_element_val(matrix, row, column, valueOf(term.coefficient));
+  return true;
+}
+
+IslSet IslSpace::setOf(const std::vector<Formula> &conditions) const {
+  // isl simplifies after each intersection, so the linear constraints go in all at once.
+  isl_mat *equalities = isl_mat_alloc(isl, 0, unknowns.size() + 1),
+          *bounds = isl_mat_copy(equalities);
+  std::vector<Formula> others;
+  for (const Formula &condition : conditions)
+    for (const Formula &part : conjunctsOf(condition)) {
+      const Atom *atom = part.atom();
+      bool isTest = atom && (atom->kind == Kind::NonNegative || atom->kind == Kind::Zero);
+      if (!isTest || !addRow(atom->kind == Kind::Zero ? equalities : bounds, atom->operands[0]))
+        others.push_back(part);
+    }
+  IslSet result = isl_set_from_basic_set(isl_basic_set_from_constraint_matrices(
+      isl_set_get_space(everything.get()), equalities, bounds, isl_dim_cst, isl_dim_param,
+      isl_dim_set, isl_dim_div));
+  for (const Formula &part : others) result = isl_set_intersect(result, setOf(part));
+  return result;
 }
 
 IslFunction IslSpace::functionOf(const Atom &atom) const {
@@ -145,8 +185,8 @@ IslFunction IslSpace::functionOf(const Atom &atom) const {
 }
 
 IslSet IslSpace::setOf(const Formula &condition) const {
-  IslSet nothing = isl_set_empty(isl_set_get_space(everything.get()));
-  if (condition.constant()) return condition.isFalse() ? nothing : everything;
+  if (condition.isFalse()) return isl_set_empty(isl_set_get_space(everything.get()));
+  if (condition.constant()) return everything;
   if (!condition.isCondition()) return isl_pw_aff_non_zero_set(functionOf(condition));
 
   const Atom &atom = *condition.atom();
@@ -161,11 +201,11 @@ IslSet IslSpace::setOf(const Formula &condition) const {
       return everything;
     return isl_set_complement(setOf(first));
   }
+  if (atom.kind == Kind::And) return setOf(atom.operands);
   IslSet result = setOf(first);
   for (const Formula &operand : llvm::drop_begin(atom.operands))
-    result = atom.kind == Kind::And ? isl_set_intersect(result, setOf(operand))
-                                    : isl_set_union(result, setOf(operand));
-  return atom.kind == Kind::Or ? IslSet(isl_set_coalesce(result)) : result;
+    result = isl_set_union(result, setOf(operand));
+  return isl_set_coalesce(result);
 }
 
 IslSet IslSpace::eliminate(IslSet set, SymbolTest test) const {

@@ -4,6 +4,7 @@
 
 #include <isl/aff.h>
 #include <isl/ast.h>
+#include <isl/mat.h>
 #include <isl/set.h>
 #include <isl/val.h>
 
@@ -46,6 +47,8 @@ public:
 
   /// The set where `condition` holds, or a larger one.
   IslSet setOf(const Formula &condition) const;
+  /// The same for all of `conditions`.
+  IslSet setOf(const std::vector<Formula> &conditions) const;
   IslFunction functionOf(const Formula &value) const;
   /// `set`, with no constraint on the parameters that mention a symbol which passes `test`.
   IslSet eliminate(IslSet set, SymbolTest test) const;
@@ -57,6 +60,10 @@ private:
   void collect(const Formula &formula);
   IslFunction functionOf(const Atom &atom) const;
   IslValue valueOf(const Integer &number) const;
+  /// Which parameter the term is a multiple of, if any.
+  std::optional<int> positionOf(const Formula::Term &term) const;
+  /// Adds a row for `value`, if it is linear in the parameters.
+  bool addRow(isl_mat *&matrix, const Formula &value) const;
   std::optional<Formula> formulaOf(isl_ast_expr *expr) const;
 
   isl_ctx *isl;

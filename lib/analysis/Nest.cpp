@@ -79,6 +79,12 @@ const Loop *Nest::find(const Stmt &stmt) const {
   return found == loops.end() ? nullptr : &*found;
 }
 
+bool Nest::isUsedByCallee(const Variable &variable) const {
+  return llvm::any_of(callees, [&](const Function *callee) {
+    return !root().stmt->span.contains(callee->span) && mentions(*callee->body, variable);
+  });
+}
+
 bool isShorterThan(Context &context, const Nest &nest, const Loop &loop, int64_t times) {
   Formula isLong = loop.runs(times);
   for (const Loop *outer = loop.parent; outer; outer = outer->parent)

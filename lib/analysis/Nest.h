@@ -182,6 +182,8 @@ struct Nest {
 
   const Loop &root() const { return loops.front(); }
   const Loop *find(const Stmt &stmt) const;
+  /// Whether code outside the root's text names `variable`, and would miss one that hides it.
+  bool isUsedByCallee(const Variable &variable) const;
 };
 
 Nest describe(Context &context, const Stmt &loop);

@@ -127,9 +127,14 @@ Separation separationOf(Context &context, const Nest &nest, const Accesses &a, c
   if (placeOf(context, first) && placeOf(context, second) &&
       areAlwaysApart(context.usage, *placeOf(context, first), *placeOf(context, second)))
     return Separation::Apart;
-  if (!nest.root().isStretch && context.separated.contains(nest.root().stmt))
-    return Separation::Restricted;
-  if (!areApartByType(a, b) && !areApartByType(b, a)) return Separation::Unknown;
+  if (!areApartByType(a, b) && !areApartByType(b, a)) {
+    bool isTested = !nest.root().isStretch && context.separated.contains(nest.root().stmt) &&
+                    (writes(a) || writes(b));
+    // A variable may be mapped whole, which is more than was tested.
+    return !isTested                       ? Separation::Unknown
+           : first.object || second.object ? Separation::Restricted
+                                           : Separation::Apart;
+  }
   return first.isScalarVariable() || second.isScalarVariable() ? Separation::Apart
                                                                : Separation::Restricted;
 }

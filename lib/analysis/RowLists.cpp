@@ -118,6 +118,7 @@ OrObstacle<Survey::RowList> listRows(Context &context, const Nest &nest, const A
   }
 
   // The list is made by reading the table, so that must be safe wherever the rows may be touched.
+  Formula isThere = 1;
   for (const auto &[other, reads] : sharedAccessesIn(nest, nest.root())) {
     if (other != base.rows->table) continue;
     if (other.rows) {
@@ -128,11 +129,14 @@ OrObstacle<Survey::RowList> listRows(Context &context, const Nest &nest, const A
                (other.variable() &&
                 !context.usage.isNameable(*other.variable(), *nest.root().stmt))) {
       return unlisted(*accesses.front());
+    } else if (table->isLoose && other.pointer) {
+      isThere = less(0, *other.pointer);
     }
   }
   Survey::RowList list{base, survey.nameFor(nest, base.name() + "_rows")};
   std::optional<Trace> trace = RowLister(context, nest, accesses, assumed, survey).list(list);
   if (!trace) return unlisted(*accesses.front());
+  trace->levels.front().test = trace->levels.front().test && isThere;
   survey.traces.push_back(*trace);
   return survey.rowLists.emplace_back(list);
 }

@@ -129,6 +129,7 @@ bool Slicer::reach(const Stmt &stmt) {
 }
 
 bool Slicer::keep(const Stmt &stmt) {
+  if (slice.kept.contains(&stmt)) return true;
   if (stmt.is(Stmt::Kind::Declaration) && !keep(*stmt.parent)) return false;
   if (!slice.kept.insert(&stmt).second) return true;
   bool isKept = stmt.span.exact && reach(stmt) && (!stmt.expr || need(*stmt.expr)) &&

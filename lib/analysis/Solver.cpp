@@ -48,12 +48,13 @@ public:
 
   /// Where `condition` holds and every symbol is within its bounds.
   IslSet boundedSetOf(const Formula &condition, bool withTypes = false) const {
-    IslSet set = setOf(1);
+    std::vector<Formula> all = {condition};
     for (const Formula &parameter : parameters())
-      if (const Symbol *symbol = parameter.symbol())
-        set = isl_set_intersect(set,
-                                setOf(symbol->bounds() && (withTypes ? limitsOfType(*symbol) : 1)));
-    return isl_set_intersect(set, setOf(condition));
+      if (const Symbol *symbol = parameter.symbol()) {
+        all.push_back(symbol->bounds());
+        if (withTypes) all.push_back(limitsOfType(*symbol));
+      }
+    return setOf(all);
   }
 
   std::optional<Integer> leastIn(const IslSet &set, const Formula &value) const {

@@ -19,6 +19,10 @@ bool countsLoopOf(const plan::Level &level, const Variable &variable) {
   return false;
 }
 
+bool needsClause(const plan::Transfer &transfer, const plan::Kernel &kernel) {
+  return !transfer.isLinked || !isOpenAcc(kernel.target);
+}
+
 /// A bound in a section, where a bare `?:` would be misread and `a::b` is a name in C++.
 std::string boundText(const analysis::Formula &bound) {
   const analysis::Atom *atom = bound.atom();
@@ -37,14 +41,16 @@ Directives directivesFor(const plan::Kernel &kernel, const Carriers &carriers) {
   if (!offloads(kernel.target) || !kernel.hasSeveralLaunches()) return out;
 
   // The data stays on the device from the first launch to the last.
-  plan::Kernel lasting{.target = kernel.target, .transfers = kernel.transfers};
-  std::erase_if(lasting.transfers, std::mem_fn(&plan::Transfer::isPerLaunch));
+  std::map<plan::Transfer::Direction, std::vector<std::string>> sections;
+  for (const plan::Transfer &transfer : kernel.transfers)
+    if (!transfer.isPerLaunch && needsClause(transfer, kernel))
+      sections[transfer.direction].push_back(regionSectionText(transfer, kernel, out));
   const DataWords &words = dataWordsOf(kernel.target);
   Directive region = {words.structured};
   using enum plan::Transfer::Direction;
-  addClause(region, words.in, sectionsOf(lasting, In));
-  addClause(region, words.out, sectionsOf(lasting, Out));
-  addClause(region, words.both, sectionsOf(lasting, InOut));
+  addClause(region, words.in, sections[In]);
+  addClause(region, words.out, sections[Out]);
+  addClause(region, words.both, sections[InOut]);
   if (region.size() > 1) out.regions.push_back(region);
   return out;
 }
@@ -52,6 +58,21 @@ Directives directivesFor(const plan::Kernel &kernel, const Carriers &carriers) {
 std::string sectionText(const std::string &name, const analysis::Footprint &section) {
   if (section.isWhole) return name;
   return name + "[" + boundText(section.first) + ":" + boundText(section.length) + "]";
+}
+
+std::string regionSectionText(const plan::Transfer &transfer, const plan::Kernel &kernel,
+                              Directives &directives) {
+  auto textOf = [&](const analysis::Formula &bound, const char *role) {
+    if (boundText(bound).find('?') == std::string::npos) return boundText(bound);
+    std::string name = unusedName(*kernel.loop().span.file, transfer.name + role,
+                                  kernel.survey.takenNames),
+                line = "const long " + name + " = " + analysis::textOf(bound) + ";";
+    if (!llvm::is_contained(directives.bounds, line)) directives.bounds.push_back(line);
+    return name;
+  };
+  if (transfer.section.isWhole) return transfer.name;
+  std::string first = textOf(transfer.section.first, "_offset");
+  return transfer.name + "[" + first + ":" + textOf(transfer.section.length, "_size") + "]";
 }
 
 void addClause(Directive &directive, const std::string &opening,
@@ -86,7 +107,7 @@ std::vector<std::string> sectionsOf(const plan::Kernel &kernel,
                                     plan::Transfer::Direction direction) {
   std::vector<std::string> sections;
   for (const plan::Transfer &transfer : kernel.transfers)
-    if (transfer.direction == direction && (!transfer.isLinked || !isOpenAcc(kernel.target)))
+    if (transfer.direction == direction && needsClause(transfer, kernel))
       sections.push_back(sectionText(transfer.name, transfer.section));
   return sections;
 }

@@ -11,6 +11,7 @@ struct Directives {
   Directive steps;                     ///< For the loop over the fronts inside a tile.
   std::vector<Directive> declarations; ///< Go before the loop, in a block that ends with it.
   std::vector<Directive> regions;      ///< Go just before the first level.
+  Lines bounds;                        ///< The variables that those use.
   Directive atomicUpdate;
   Directive atomicWrite;
 
@@ -38,6 +39,9 @@ const DataWords &dataWordsOf(Target target);
 
 /// `a[first:length]`, or the name alone.
 std::string sectionText(const std::string &name, const analysis::Footprint &section);
+/// The same for a region. Clang 19 can crash on a `?:` there, so such a bound gets a variable.
+std::string regionSectionText(const plan::Transfer &transfer, const plan::Kernel &kernel,
+                              Directives &directives);
 /// Appends `opening`, the items and a closing parenthesis, unless there are no items.
 void addClause(Directive &directive, const std::string &opening,
                const std::vector<std::string> &items);

@@ -84,7 +84,7 @@ std::string KernelWriter::guarded(unsigned levels) const {
 /// The loop with its directives, and the statements that belong with it.
 std::string KernelWriter::parallel(unsigned levels) const {
   Printer out(layout, levels);
-  if (kernel.scaffold) out.line("/* pwadvise: " + kernel.scaffold->purpose + " */");
+  if (kernel.scaffold) out.line(kernel.scaffold->comment);
   out.lines(before(levels));
   bool hasPasses = !kernel.shape.scans.empty(), isInRegion = hasPasses && offloads(kernel.target);
   if (isInRegion) out.open("");
@@ -136,6 +136,7 @@ Lines KernelWriter::before(unsigned levels) const {
   if (const plan::Failures &failures = kernel.failures; failures.first)
     lines.push_back(formatv("long {0} = {1}__LONG_MAX__;", failures.first->name,
                             failures.isAscending ? "" : "-"));
+  llvm::append_range(lines, directives.bounds);
   for (const Directive &region : directives.regions) lines.push_back(layout.pragma(region, levels));
   return lines;
 }

@@ -70,7 +70,7 @@ Directives openMpFor(const plan::Kernel &kernel, const Carriers &carriers) {
   for (const auto &[transfer, condition] : kernel.regions) {
     Directive &region = out.regions.emplace_back(Directive{"omp target data"});
     addClause(region, transfer.direction == Direction::In ? "map(to: " : "map(tofrom: ",
-              {sectionText(transfer.name, transfer.section)});
+              {regionSectionText(transfer, kernel, out)});
     if (!condition.empty()) addClause(region, "if(", {condition});
   }
   for (const plan::Level &level : kernel.levels) {

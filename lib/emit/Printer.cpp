@@ -10,16 +10,25 @@
 namespace pwadvise::emit {
 namespace {
 
-size_t indentOf(llvm::StringRef line) { return line.size() - line.ltrim(" \t").size(); }
+constexpr size_t TabWidth = 8;
 
-/// The indentation that the lines of `text` share, if it begins at `start`.
-size_t marginOf(llvm::StringRef text, Span start) {
-  Layout layout(start, start);
-  size_t margin = layout.beginsLine ? layout.indent.size() : SIZE_MAX;
+llvm::StringRef indentOf(llvm::StringRef line) { return line.drop_back(line.ltrim(" \t").size()); }
+
+size_t widthOf(llvm::StringRef indent) {
+  size_t width = 0;
+  for (char blank : indent) width += blank == '\t' ? TabWidth - width % TabWidth : 1;
+  return width;
+}
+
+/// The least indentation of the lines of `text`, if it begins at `start`.
+llvm::StringRef marginOf(llvm::StringRef text, Span start) {
+  std::optional<llvm::StringRef> margin;
+  if (Layout(start, start).beginsLine) margin = indentOf(start.file->lineAt(start.begin));
   for (llvm::StringRef line : llvm::drop_begin(llvm::split(text, '\n')))
-    if (!line.trim().empty() && !line.ltrim().starts_with('#'))
-      margin = std::min(margin, indentOf(line));
-  return margin;
+    if (!line.trim().empty() && !line.ltrim().starts_with('#') &&
+        (!margin || widthOf(indentOf(line)) < widthOf(*margin)))
+      margin = indentOf(line);
+  return margin.value_or("");
 }
 
 bool hidesName(const Stmt &body, const Stmt &outermost) {
@@ -84,7 +93,7 @@ void Printer::copy(Span span, const std::vector<Edit> &edits) {
   llvm::StringRef code = llvm::StringRef(all).trim();
   if (code.empty()) return;
   unsigned start = span.end - llvm::StringRef(span.text()).ltrim().size();
-  size_t margin = marginOf(code, pointAt(*span.file, start));
+  llvm::StringRef margin = marginOf(code, pointAt(*span.file, start));
   llvm::StringRef previous;
   for (llvm::StringRef whole : llvm::split(code, '\n')) {
     llvm::StringRef rest = whole.rtrim('\r');
@@ -94,7 +103,10 @@ void Printer::copy(Span span, const std::vector<Edit> &edits) {
       text += layout.newline;
     } else {
       text += layout.nextLine(levels);
-      rest = rest.drop_front(std::min(margin, indentOf(rest)));
+      if (!rest.consume_front(margin)) {
+        text.append(std::max(widthOf(indentOf(rest)), widthOf(margin)) - widthOf(margin), ' ');
+        rest = rest.ltrim(" \t");
+      }
     }
     if (unsigned from = span.begin + (rest.data() - all.data()); own.empty())
       copies.push_back({static_cast<unsigned>(text.size()),

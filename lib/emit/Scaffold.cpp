@@ -19,6 +19,8 @@ bool isLoop(const Line &line) { return line.kind <= Line::Kind::Steps; }
 void printCounter(Printer &out, const Line &line, llvm::ArrayRef<const Stmt *> band,
                   const std::vector<Edit> &edits) {
   const Stmt &loop = *line.loop;
+  for (const Span &comment : loop.span.file->comments)
+    if (loop.header.contains(comment)) out.copy(comment);
   if (const Variable *counter = line.counter)
     out.line(formatv("{0} = {1};",
                      loop.contains(counter->declaration)

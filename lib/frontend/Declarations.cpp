@@ -302,7 +302,10 @@ std::optional<LibraryRole> Lowering::libraryRoleOf(const clang::FunctionDecl &de
 
   LibraryRole role = roleOfLibraryFunction(decl.getName());
   bool takesNumbers = llvm::all_of(decl.parameters(), [](const clang::ParmVarDecl *parameter) {
-    return isArithmetic(parameter->getType());
+    const auto *list = standardClassOf(parameter->getType());
+    return isArithmetic(list && list->getName() == "initializer_list"
+                            ? list->getTemplateArgs()[0].getAsType()
+                            : parameter->getType());
   });
   // C++ overloads these names for valarray, complex and more.
   if (role.effect == LibraryRole::Effect::None && !takesNumbers) return LibraryRole();

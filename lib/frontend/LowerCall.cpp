@@ -59,6 +59,12 @@ Expr &Lowering::call(const clang::Expr &source, const clang::FunctionDecl &calle
     address.isImplicit = true;
     operands.push_back(&address);
   }
+  // `std::min({a, b, c})`
+  if (isMath && arguments.size() == 1 && !cursor.expansion)
+    if (auto *list = dyn_cast<clang::CXXStdInitializerListExpr>(arguments[0]->IgnoreImplicit()))
+      if (auto *items = dyn_cast<clang::InitListExpr>(list->getSubExpr()->IgnoreImplicit());
+          items && callee.getReturnType()->isArithmeticType() && items->getNumInits() > 0)
+        arguments = items->inits();
   for (auto [at, argument] : llvm::enumerate(arguments))
     operands.push_back(isMath || at >= callee.getNumParams()
                            ? lowerValue(argument)

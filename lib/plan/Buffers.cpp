@@ -32,8 +32,11 @@ public:
 
   bool choose() {
     gather();
+    bool isSettling =
+        llvm::any_of(draft.buffers, [&](Buffer &each) { return isWanted(each, false); });
+    if (isSettling) draft.reasons.clear();
     for (Buffer &buffer : draft.buffers) {
-      if (!isWanted(buffer)) continue;
+      if (!isSettling || !isWanted(buffer, true)) continue;
       if (!canStay(buffer))
         draft.exclude(buffer, "it is moved or freed here, or has no name before the loop");
       else if (!findSection(buffer, true))
@@ -84,19 +87,25 @@ private:
     });
   }
 
-  /// Whether kernels would copy it more than once, and none needs it on the host.
-  bool isWanted(Buffer &buffer) const {
+  /// Whether kernels would copy it more than once, and none needs it on the host. `isSettling` is
+  /// for one that a kernel tests for overlap: if the region does that, the kernel needs no
+  /// fallback.
+  bool isWanted(Buffer &buffer, bool isSettling) const {
     unsigned uses = 0;
     bool isReadOnHost = false, isBarred = false;
     for (const Course::Visit &visit : course.visits) {
       const Occupant &occupant = draft.occupants.of(visit);
-      for (auto [part, start, transfer] :
-           llvm::zip(visit.summary->parts, visit.starts, occupant.transfers)) {
-        if (!buffer.has(start.first)) continue;
+      for (auto [at, part, start, transfer] :
+           llvm::enumerate(visit.summary->parts, visit.starts, occupant.transfers)) {
+        if (!buffer.has(start.first) || (visit.isExpected && occupant.cells.contains(at))) continue;
         isBarred |= !visit.isExpected || (!transfer && part.section.isWritten);
         isReadOnHost |= !transfer;
         buffer.isDirty |= part.section.isWritten;
         if (transfer && occupant.kernel) uses += visit.loop->isStretch ? 1 : 2;
+        if (transfer && occupant.kernel && isSettling)
+          uses += llvm::count_if(occupant.kernel->offloadIf.disjoint, [&](const Guard::Pair &pair) {
+            return pair.one.base == part.section.base;
+          });
       }
     }
     buffer.isResident = uses > 1;

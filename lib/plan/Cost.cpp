@@ -29,7 +29,7 @@ double bytesIn(const Nest &nest, const Loop &loop) {
 
 Estimate turnsOf(Context &context, const Nest &nest, const Loop &loop, double guess) {
   Estimate turns = loop.counter ? estimateOf(context, nest, loop.turns(), guess) : guess;
-  return typical(turns) > 0 ? turns : 1;
+  return typical(turns) > 0 || !turns.symbols().empty() ? turns : 1;
 }
 
 } // namespace
@@ -72,7 +72,7 @@ Cost costOf(Context &context, const Nest &nest, const Kernel &kernel, const Mach
                         Micro,
             .width = 1};
   if (scaffold && scaffold->threads > 0)
-    cost.parallel = cost.parallel + pointsInTurn * machine.stepUs * Micro;
+    cost.parallel = cost.parallel + pointsInTurn * machine.frontUs * Micro;
   std::map<const Loop *, std::pair<Estimate, Estimate>> counts = {
       {nullptr, {1, pointsInTurn}}}; // In all, and by one thread.
   for (const Loop &loop : nest.loops) {
@@ -159,7 +159,9 @@ Payoff payoffOf(const Estimate &gain, const Estimate &bytes) {
         digits /= Sizes.size();
       return Sizes.at(digits % Sizes.size());
     };
-    if (point == 0 || bytes.at(sizeOf) <= MostBytes) (gain.at(sizeOf) > 0 ? wins : loses) = true;
+    // Where a count such as `n - k` is negative, nothing runs.
+    if (double size = bytes.at(sizeOf); point == 0 || (size >= 0 && size <= MostBytes))
+      (gain.at(sizeOf) > 0 ? wins : loses) = true;
   }
   return !wins ? Payoff::Never : loses ? Payoff::Sometimes : Payoff::Always;
 }

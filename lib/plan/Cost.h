@@ -9,7 +9,7 @@ namespace pwadvise::plan {
 struct Machine {
   double launchUs = 28;
   double reductionUs = 100; ///< More, for a launch with a reduction.
-  double stepUs = 1;        ///< One front inside the tiles of a wavefront.
+  double frontUs = 1;       ///< One front inside the tiles of a wavefront.
   double copyUs = 10;
   double copyGbs = 6;
   double deviceGbs = 1300;

@@ -78,6 +78,22 @@ const Stmt *statementAfter(const Function &function, const SourceFile &file, uns
 
 } // namespace
 
+std::optional<Obstacle> checkTiles(const Stmt &loop) {
+  for (const Span &comment : loop.keyword.file->comments) {
+    if (!comment.text().starts_with(TilesMarker) || !loop.function->span.contains(comment))
+      continue;
+    const Stmt *next = statementAfter(*loop.function, *comment.file, comment.end);
+    if (!next || !next->parent) continue;
+    auto tiles = llvm::find_if(next->parent->children, [&](const Stmt *stmt) {
+      return stmt->isLoop() && stmt->span.begin > comment.begin;
+    });
+    if (tiles != next->parent->children.end() && (*tiles)->contains(&loop))
+      return Obstacle{
+          "has-directive", "it serves a wavefront that is already rewritten", {{comment, "here"}}};
+  }
+  return std::nullopt;
+}
+
 Directives::Directives(const Program &program) {
   for (const SourceFile &file : program.files)
     for (const PreprocessorLine &line : file.preprocessorLines) {

@@ -28,6 +28,12 @@ inline constexpr std::string_view SupportMarker = "/* pwadvise: support */";
 /// The start of the comment before a function's variant, which goes on with the original's name.
 inline constexpr std::string_view VariantMarker = "/* pwadvise: for the device, a copy of ";
 
+/// The start of the comment before the loops over a wavefront's tiles.
+inline constexpr std::string_view TilesMarker = "/* pwadvise: a wavefront of tiles";
+
+/// Why `loop` is not worth analysing, if it is one of those.
+std::optional<Obstacle> checkTiles(const Stmt &loop);
+
 /// The OpenMP and OpenACC directives that a program already has, and what they govern.
 class Directives {
 public:

@@ -40,6 +40,47 @@ bool hasPointerTests(const Kernel &kernel) {
          !kernel.guard.findings.empty();
 }
 
+/// The update that lets the host load and store the cells that the kernel reduces into, if the
+/// host does no more with their array and the device only reads it.
+std::optional<Update> updateOfCells(Context &context, const Occupant &occupant, Accesses accesses) {
+  const Kernel &kernel = *occupant.kernel;
+  const Base &base = accesses.front()->base;
+  auto isCell = [&](const Access *access) {
+    return llvm::any_of(kernel.aliases, [&](const Alias &alias) {
+      return alias.isStoredBack && !access->call && sameExpr(*alias.value, *access->place);
+    });
+  };
+  auto isOtherUse = [&](const Access *access) {
+    return !isCell(access) &&
+           (access->isWrite || occupant.nest->fixedPlaces.contains(access->place));
+  };
+  if (!base.variable() || base.rows || llvm::any_of(accesses, isOtherUse) ||
+      kernel.survey.slice.reads.contains(base))
+    return std::nullopt;
+  std::erase_if(accesses, std::not_fn(isCell));
+  Formula runs = 0;
+  for (const Access *access : accesses) runs = runs || foreseeablePartOf(access->domain);
+  runs = exists(isInner, runs);
+  if (std::optional<Formula> simple = context.solver.simplify(runs, 1))
+    runs = *simple;
+  else
+    return std::nullopt;
+  OrObstacle<Footprint> section = footprintOf(context, *occupant.nest, accesses, runs);
+  if (!section || section->isLoose || section->overreach || section->isWhole ||
+      !section->condition.isTrue())
+    return std::nullopt;
+  std::vector<Formula> formulas = {section->first, section->length, runs};
+  auto isChanged = [&](const Symbol &symbol) {
+    return symbol.expr ? !isConstant(symbol)
+                       : symbol.variable && sets(kernel.loop(), *symbol.variable);
+  };
+  if (llvm::any_of(formulas, [&](const Formula &each) { return each.mentions(isChanged); }) ||
+      sets(kernel.loop(), *base.variable()) ||
+      !preconditionOf(context, *occupant.nest, formulas).isTrue())
+    return std::nullopt;
+  return Update{*section, true, true, base.name(), runs.isTrue() ? "" : textOf(runs)};
+}
+
 size_t partFor(const Occupant &occupant, const Base &base) {
   return llvm::find_if(occupant.summary.parts,
                        [&](const Summary::Part &part) { return part.section.base == base; }) -
@@ -114,6 +155,9 @@ Occupant occupantFor(Context &context, const Nest &nest, Kernel &kernel, const M
     part.section.isWritten =
         transfer == kernel.transfers.end() ? writes(accesses) : kernel.hostWrites.contains(base);
     part.section.isWritten |= isLinkedStatic;
+    if (isKnown && !isLinkedStatic && kernel.hostWrites.contains(base))
+      if (std::optional<Update> update = updateOfCells(context, occupant, accesses))
+        occupant.cells[summary.parts.size()] = *update;
     add(part, nullptr);
   }
   for (const Failure &failure : nest.failures)

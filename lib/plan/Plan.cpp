@@ -129,7 +129,7 @@ std::optional<Obstacle> checkRepetition(const Verdict &verdict) {
     return !scoped || scoped->sharing == patterns::Scoped::Sharing::LastPrivate;
   });
   auto followsRoot = [&](const Access &access) { return access.follows(root); };
-  if (!isRepeated || llvm::any_of(verdict.nest.accesses, followsRoot) ||
+  if (!isRepeated || verdict.band() || llvm::any_of(verdict.nest.accesses, followsRoot) ||
       (root.counter->variable && mentions(*root.stmt->body, *root.counter->variable)))
     return std::nullopt;
   return Obstacle{"repetition", "it only repeats the loops inside it, on the same elements"};

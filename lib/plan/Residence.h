@@ -20,6 +20,8 @@ struct Occupant {
   const analysis::Nest *nest = nullptr;
   Cost cost;
   std::vector<analysis::Estimate> bytes; ///< For each part.
+  /// For each part that is only the cells of a reduction, which the host loads and stores.
+  std::map<size_t, Update> cells;
 };
 
 /// The kernels of a program, and the regions so far.

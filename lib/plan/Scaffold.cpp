@@ -1,3 +1,4 @@
+#include "plan/Directives.h"
 #include "plan/Steps.h"
 #include "plan/Tiling.h"
 
@@ -22,8 +23,8 @@ public:
   }
 
   void addWavefront(const Tiling &tiling) {
-    scaffold.purpose = "a wavefront of tiles, on which " +
-                       patterns::frontTextOf(*draft.verdict.wavefront) + " rises";
+    scaffold.comment = std::string(TilesMarker) + ", on which " +
+                       patterns::frontTextOf(*draft.verdict.wavefront) + " rises */";
     scaffold.transforms = {"skewing", "tiling"};
     scaffold.isUneven = !llvm::all_of(axes, std::mem_fn(&Axis::isRectangular));
     std::vector<Formula> tiles = addTiles(tiling);
@@ -32,7 +33,8 @@ public:
   }
 
   void addSplit(llvm::ArrayRef<std::optional<Formula>> pivots) {
-    scaffold.purpose = "the iterations before, at and after the one that all the others use";
+    scaffold.comment =
+        "/* pwadvise: the iterations before, at and after the one that all others use */";
     scaffold.transforms = {"index-split"};
     std::vector<Formula> parts;
     for (auto [axis, pivot] : llvm::zip(axes, pivots)) {

@@ -27,7 +27,7 @@ struct Scaffold {
     const Stmt *loop = nullptr;
     const Variable *counter = nullptr;
   };
-  std::string purpose;
+  std::string comment;
   std::vector<std::string> transforms;
   std::vector<Line> lines;
   int64_t threads = 0;   ///< That each team can use.

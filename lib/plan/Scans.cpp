@@ -29,7 +29,7 @@ std::optional<Obstacle> addScans(Draft &draft) {
     });
     if (!isCopyable || (scan.isInPlace() && !isEditable(update)))
       return Obstacle{"source-form",
-                      "a macro writes a part of its running total",
+                      "the assignment of its running total is not written plainly",
                       {{update.statement->span, "here"}}};
     std::string stem = scan.base.name();
     const Variable *running =

@@ -21,6 +21,15 @@ public:
     for (const Access *access : buffer.accesses.front())
       if (access->kind != Access::Kind::Summarised) note(buffer, *access, own);
     for (const Access *access : buffer.strays) note(buffer, *access, strays);
+    for (const Course::Visit &visit : draft.course.visits) {
+      const Occupant &occupant = draft.occupants.of(visit);
+      for (const auto &[part, update] : occupant.cells) {
+        if (!buffer.has(visit.starts[part].first)) continue;
+        const Stmt *loop = &occupant.kernel->loop();
+        draft.region.updates[{loop, loop}].push_back(update);
+        charge({}, true, *visit.loop, visit.reach);
+      }
+    }
     bool isExposed = llvm::any_of(buffer.bases, [&](const Base &each) {
       return !isHidden(context.usage, *placeOf(context, each));
     });

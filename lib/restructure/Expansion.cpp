@@ -24,7 +24,8 @@ bool isScratch(const Subject &subject, const Loop &loop, const Accesses &accesse
   if (!pointer || !pointer->isLocal() || pointer->type->isReference || pointer->type->isIterator ||
       !pointer->type->element->isScalar() || pointer->type->element->isPointer() ||
       subject.context.usage.escapes(*pointer) || sets(subject.loop(), *pointer) ||
-      llvm::all_of(accesses, std::mem_fn(&Access::isWrite)) || !writes(accesses))
+      llvm::all_of(accesses, std::mem_fn(&Access::isWrite)) || !writes(accesses) ||
+      subject.nest().isUsedByCallee(*pointer))
     return false;
   return llvm::all_of(accesses, [&](const Access *access) {
     bool isByName = anyExpr(access->call ? *access->call : *access->place,
@@ -63,7 +64,7 @@ void print(emit::Printer &out, const std::vector<const Stmt *> &loops, const emi
 
 std::optional<Change> expansionOf(const Subject &subject) {
   const Nest &nest = subject.nest();
-  if (!subject.verdict.obstacle || !nest.root().isSpatial(nest) || !subject.isLong(nest.root()))
+  if (!subject.verdict.obstacle || !nest.root().isSpatial(nest) || !nest.addressUses.empty())
     return std::nullopt;
   auto scratch = sharedAccessesIn(nest, nest.root());
   std::erase_if(scratch, [&](auto &each) { return !isScratch(subject, nest.root(), each.second); });
@@ -86,7 +87,7 @@ std::optional<Change> expansionOf(const Subject &subject) {
     row = row * loop->turns() + loop->turn();
     rows = rows * loop->turns();
   }
-  if (chain.empty()) return std::nullopt;
+  if (chain.empty() || (chain.size() == 1 && !subject.isLong(nest.root()))) return std::nullopt;
 
   Formula assumed = everyLoopRuns(subject.context, nest);
   emit::Lines declarations, copies;

@@ -1,6 +1,7 @@
 #include "restructure/Ties.h"
 
 #include "analysis/FormulaText.h"
+#include "patterns/Recognisers.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -40,7 +41,11 @@ public:
 
   /// None unless one of them would gain by it.
   std::vector<Part> divide() const {
-    std::vector<Part> parts = merged(cycles());
+    std::vector<Part> parts = cycles();
+    if (subject.verdict.obstacle && patterns::decidesOnFloats(nest) &&
+        llvm::any_of(parts, [&](const Part &part) { return passesOnRounding(part); }))
+      return {};
+    parts = merged(parts);
     for (Part &part : parts)
       if (part.kind == Part::Kind::Parallel && subject.verdict.obstacle &&
           !isWorthwhile(part, parts))
@@ -94,8 +99,11 @@ private:
       if (done.empty() || part.kind != done.back().kind || part.kind == Part::Kind::Nest ||
           !isReady(part))
         return false;
-      return part.kind == Part::Kind::Sequential ||
-             isParallel(BitVector(part.statements) |= done.back().statements);
+      if (part.kind == Part::Kind::Sequential || !subject.verdict.obstacle) return true;
+      // The first pass of a scan could not see what comes before it in the same loop.
+      auto both = parallelismOf(BitVector(part.statements) |= done.back().statements);
+      auto own = parallelismOf(part.statements);
+      return both && own && both->scans.size() <= 1 && own->scans.empty();
     };
     while (!waiting.empty()) {
       auto next = llvm::find_if(waiting, joins);
@@ -108,8 +116,21 @@ private:
     return done;
   }
 
-  bool isParallel(BitVector statements) const {
-    if (!subject.verdict.obstacle) return true;
+  /// Whether other parts would get values from it that are rounded differently.
+  bool passesOnRounding(const Part &part) const {
+    patterns::Options strict = subject.options.patterns;
+    strict.keepsFloatingPointOrder = true;
+    return part.kind == Part::Kind::Parallel &&
+           ties.precedes[part.statements.find_first()] != part.statements &&
+           !parallelismOf(part.statements, strict);
+  }
+
+  bool isParallel(const BitVector &statements) const {
+    return !subject.verdict.obstacle || parallelismOf(statements);
+  }
+
+  std::optional<patterns::Parallelism>
+  parallelismOf(BitVector statements, std::optional<patterns::Options> options = {}) const {
     ties.complete(statements);
     auto isIncluded = [&](const Access &access) {
       size_t owner = ties.ownerOf(access);
@@ -118,8 +139,18 @@ private:
                 return flow.variable == access.base.object && !statements[flow.writers.front()];
               }));
     };
-    return static_cast<bool>(patterns::parallelismOf(subject.context, nest, nest.root(),
-                                                     subject.options.patterns, isIncluded));
+    OrObstacle<patterns::Parallelism> own = patterns::parallelismOf(
+        subject.context, nest, nest.root(), options.value_or(subject.options.patterns), isIncluded);
+    // To be passed on, a value must be known in each iteration, and not only after the last.
+    bool isKnown = own && llvm::none_of(ties.flows, [&](const Ties::Flow &flow) {
+                     const patterns::Scoped *scoped = own->find(*flow.variable);
+                     bool isSummed =
+                         scoped && (scoped->sharing == patterns::Scoped::Sharing::Reduction ||
+                                    scoped->sharing == patterns::Scoped::Sharing::NoClause);
+                     return statements[flow.writers.front()] && !statements[flow.reader] &&
+                            !flow.isAlwaysSet && !isSummed;
+                   });
+    return isKnown ? std::optional(*own) : std::nullopt;
   }
 
   bool isNest(const BitVector &statements) const {
@@ -182,12 +213,15 @@ void addRelays(const Subject &subject, const Ties &ties, std::vector<NewLoop> &l
   auto loopOf = [&](size_t at) -> NewLoop & {
     return *llvm::find_if(loops, [&](const NewLoop &loop) { return loop.statements[at]; });
   };
-  Formula turns = maximum(root.turns(), 0);
-  turns = subject.context.solver.resolve(turns, knownAbout(subject.context, subject.nest(), turns));
+  Formula turns = root.turns();
+  if (!subject.context.solver.implies(knownAbout(subject.context, subject.nest(), turns),
+                                      lessEqual(0, turns)) &&
+      !today(less(0, turns)).isTrue())
+    turns = maximum(turns, 0);
   std::vector<std::string> names;
   std::map<std::pair<const Variable *, size_t>, std::string> arrays; // By the writers before.
   std::map<std::pair<const Variable *, const NewLoop *>, std::string> loaded;
-  for (const auto &[variable, writers, reader] : ties.flows) {
+  for (const auto &[variable, writers, reader, isAlwaysSet] : ties.flows) {
     NewLoop &from = loopOf(writers.front()), &to = loopOf(reader);
     if (&from == &to) continue;
     size_t version = llvm::lower_bound(writers, reader) - writers.begin();

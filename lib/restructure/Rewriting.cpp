@@ -93,18 +93,25 @@ private:
     frontend::Parsed parsed = frontend::parse(changed, options.target);
     if (parsed.failed()) return false;
 
-    std::set<std::pair<const SourceFile *, unsigned>> selected;
-    for (const Stmt *loop : original->loops)
-      selected.emplace(loop->keyword.file, loop->keyword.begin);
+    std::map<std::pair<const SourceFile *, unsigned>, const Verdict *> selected;
+    for (const Verdict &verdict : original->verdicts)
+      selected[{verdict.loop->keyword.file, verdict.loop->keyword.begin}] = &verdict;
     made.version = std::make_shared<Version>(std::move(parsed.program), options.patterns);
     for (const Stmt *loop : loopsOf(*made.version->program)) {
       Span origin = history.originOf(loop->keyword);
-      bool isWanted = selected.contains({origin.file, origin.begin});
+      auto known = selected.find({origin.file, origin.begin});
+      bool isNew = false;
       for (const History::Step &step : history.steps) {
-        isWanted |= history.wrote(step, *loop);
-        if (history.wroteOutermost(step, *loop)) made.version->context.separated.insert(loop);
+        isNew |= history.wrote(step, *loop);
+        if (history.wroteOutermost(step, *loop) && !options.patterns.assumesNoAlias)
+          made.version->context.separated.insert(loop);
       }
-      if (isWanted && origin.exact) made.version->loops.push_back(loop);
+      if (isNew ? !origin.exact : known == selected.end()) continue;
+      made.version->loops.push_back(loop);
+      // Several loops can have one place in a template or a macro.
+      if (!isNew && loop->keyword.exact && known->second->obstacle &&
+          !loop->function->isInstantiation && !loop->function->isUnusedTemplate)
+        made.version->inherit(*loop, *known->second->obstacle);
     }
     return true;
   }
@@ -132,10 +139,15 @@ private:
 
 const Verdict &Version::verdictOn(const Stmt &loop) {
   if (!verdicts.empty()) return *std::ranges::find(verdicts, &loop, &Verdict::loop);
-  auto known = early.find(&loop);
-  if (known == early.end())
-    known = early.emplace(&loop, patterns::judge(context, loop, options)).first;
-  return known->second;
+  auto [known, isNew] = early.try_emplace(&loop);
+  if (!isNew) return known->second;
+  std::optional<Obstacle> obstacle = plan::checkTiles(loop);
+  return known->second = obstacle ? Verdict{.loop = &loop, .obstacle = obstacle}
+                                  : patterns::judge(context, loop, options);
+}
+
+void Version::inherit(const Stmt &loop, const Obstacle &obstacle) {
+  early.emplace(&loop, Verdict{.loop = &loop, .obstacle = obstacle});
 }
 
 void Version::judgeAll() {

@@ -13,6 +13,8 @@ public:
 
   /// Judges the loop if that has not been done.
   const patterns::Verdict &verdictOn(const Stmt &loop);
+  /// Takes over the obstacle of a loop whose text is as it was.
+  void inherit(const Stmt &loop, const Obstacle &obstacle);
   /// Completes `verdicts`, in the order of `loops`.
   void judgeAll();
 

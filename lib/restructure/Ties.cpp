@@ -171,10 +171,14 @@ private:
         root.find(variable) || variable.name != variable.identifier())
       return join(users);
     join(writers);
+    Accesses all = accessesTo(variable);
+    bool isAlwaysSet =
+        ownerOf(variable) < count ||
+        (!all.empty() && context.solver.isImpossible(incompletenessOf(context, nest, root, all)));
     for (size_t user : users) {
       if (llvm::is_contained(writers, user)) continue;
       ties.precedes[writers.front()].set(user);
-      ties.flows.push_back({&variable, writers, user});
+      ties.flows.push_back({&variable, writers, user, isAlwaysSet});
     }
   }
 

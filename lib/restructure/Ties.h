@@ -14,6 +14,7 @@ struct Ties {
     const Variable *variable;
     std::vector<size_t> writers; ///< They stay in one loop.
     size_t reader;
+    bool isAlwaysSet; ///< No iteration passes on what an earlier one set.
   };
 
   /// What must be tested if the loop of `later` is to come before that of `earlier`.

@@ -92,6 +92,20 @@ Toolchain clangForGpu(const Request &request, const std::vector<Gpu> &gpus) {
   return tools;
 }
 
+/// Makes `-ffp-contract=off` hold on the GPU too, unless the user's flags override it.
+void forbidFusing(Toolchain &tools, const Request &request) {
+  auto fuses = [](const Source &source) {
+    return llvm::is_contained(source.flags, "-ffp-contract=fast");
+  };
+  if (llvm::any_of(request.sources, fuses)) return;
+  const std::string folder = supportFile("unfused").string();
+  // GCC splits these options at spaces.
+  if (llvm::sys::findProgramByName("nvptx-none-as") && folder.find(' ') == std::string::npos)
+    tools.modelFlags.push_back("-foffload-options=nvptx-none=-B" + folder);
+  else
+    tools.notes.emplace_back("the GPU may fuse multiplications and additions");
+}
+
 Toolchain gcc(const Request &request, Place place) {
   Toolchain tools = {.place = place,
                      .cCompiler = findCompiler({"gcc-12", "gcc"}),
@@ -120,6 +134,7 @@ Toolchain gcc(const Request &request, Place place) {
                            "-foffload-options=nvptx-none=-misa=sm_70 -Wa,--no-verify",
                            "-fcf-protection=none", "-fno-stack-protector"});
   tools.linkFlags.emplace_back("-no-pie");
+  if (place == Place::Gpu) forbidFusing(tools, request);
   if (place == Place::Gpu) tools.libraries.push_back(*plugin);
   return tools;
 }

@@ -40,7 +40,7 @@ static void histogram(void) {
 }
 
 static void near_misses(void) {
-  for (int i = 0; i < M; i++) // is: sequential recurrence
+  for (int i = 0; i < M; i++) // is: wavefront wavefront
     for (int j = 1; j < N; j++)
       y[j] += y[0] > 1e6 ? 0 : y[j - 1] / 1024;
   for (int i = 0; i < M; i++) // is: sequential recurrence

@@ -103,9 +103,9 @@ static void near_misses(void) {
   }
   for (int i = 0; i < N; i++) // is: sequential recurrence
     if (a[i] > 10) last = a[i] - last;
-  for (int i = 0; i < N; i++) { // is: sequential recurrence
+for (int i = 0; i < N; i++) { // is: sequential recurrence
     b[i] += previous;
-    previous = a[i];
+    previous = b[i] / 2;
   }
   for (int i = 0; i < N; i++) { // is: unknown shared-variable
     shared = a[i];

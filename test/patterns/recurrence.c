@@ -6,7 +6,7 @@ void flow(void) {
   // CHECK-NEXT: :[[@LINE+3]]:5: note: 'x[i]' is written here
   // CHECK-NEXT: :[[@LINE+2]]:12: note: and read as 'x[i - 1]' one iteration later
   for (int i = 1; i < 1000; i++)
-    x[i] = x[i - 1] / 2;
+    x[i] = x[i - 1] / 2 + 1;
 }
 
 void distances(void) {
@@ -23,5 +23,5 @@ void lines(void) {
   // CHECK: :[[@LINE+1]]:3: remark: parallel
   for (int line = 0; line < 100; line++)
     // CHECK: :[[@LINE-1]]:3: note: the enclosing loop is parallel
-    for (int i = 1; i < 100; i++) m[line][i] += m[line][i - 1];
+    for (int i = 1; i < 100; i++) m[line][i] += m[line][i - 1] / 2;
 }

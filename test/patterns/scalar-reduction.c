@@ -93,11 +93,11 @@ static void near_misses(const int *wide, const char *s, const char *t) {
   for (int i = 0; i < N; i++) truncated += a[i];                    // is: sequential recurrence
   for (int i = 0; i < N; i++) flipped = a[i] - flipped;             // is: sequential recurrence
   for (int i = 0; i < 9; i++) { mixed += a[i]; mixed *= 2; }        // is: sequential recurrence
-  for (int i = 0; i < N; i++) { seen += a[i]; other += seen; }      // is: sequential recurrence
+  for (int i = 0; i < N; i++) { seen += a[i] * (seen < 9); }        // is: sequential recurrence
   for (int i = 0; i < N; i++) if (a[i] > other) other = a[i] + 1;   // is: sequential recurrence
   for (int i = 0; i < N; i++) if (wide[i] > narrow) narrow = wide[i]; // is: sequential recurrence
   for (int i = 0; i < N; i++) same = same && s[i] == t[i];          // is: unknown short-circuit
-  printf("%d %g %g %g %d %d\n", truncated, flipped, mixed, other, narrow, same);
+  printf("%d %g %g %g %d %d\n", truncated, flipped, mixed, seen + other, narrow, same);
 }
 
 // CHECK-LABEL: int main

@@ -15,7 +15,7 @@ static void after_assertion(int n, double *a) {
 // The loop inside never completes an iteration, and `k` must not be forgotten for that.
 static void after_dead_end(int n, double *a) {
   int k = 0;
-  for (int i = 1; i < n; i++) { // is: sequential recurrence
+  for (int i = 1; i < n; i++) { // is: scan scan
     k = i - 1;
     for (int j = 0; j < n; j++) break;
     a[i] += a[k];

@@ -53,7 +53,7 @@ static void inner_carries(void) {
 // ALL-NEXT: #pragma
 static void outer_carries(void) {
   for (int i = 1; i < N; i++)
-    for (int j = 0; j < N; j++) m[i][j] -= m[i - 1][j];
+    for (int j = 0; j < N; j++) m[i][j] -= m[i - 1][N - 1 - j] > 0;
 }
 
 // ALL-LABEL: void both_negative(

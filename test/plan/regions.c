@@ -116,11 +116,31 @@ static void iterate(struct matrix *m, int steps) {
   }
 }
 
+// The turns that are skipped would reach past the array.
+static void skipping(int n, const int *wanted, double *a) {
+  for (int t = 0; t < 3; t++) {
+    if (!wanted[t]) continue;
+    for (int i = 0; i < n; i++) a[t * n + i] += 1;
+  }
+}
+
+// Clang 19 crashes on a region with both an `if` and a `?:` in a section.
+// CHECK-LABEL: void either_way(
+// CHECK-NOT: target data{{.*}}?
+// CHECK: #pragma omp target {{(enter )?}}data{{[^?]*$}}
+void either_way(int n, int k, int steps, double *a) {
+  for (int t = 0; t < steps; t++) {
+    for (int i = 0; i < n; i++) a[i] += 1;
+    for (int i = 0; i < n; i++) a[i + k] /= 2;
+  }
+}
+
 int main(int argc, char **argv) {
   for (int n = argc; n < 40; n += 13) {
     double *u = doubles(n), *v = doubles(n), *a = doubles(n * n);
     smooth(n, u, v), swapped(n, 5, u, v), swapped(n, 4, u, u), swapped(n, argc - 1, NULL, NULL);
     printf("%g\n", converge(n, u)), show(u, n), show(v, n);
+    skipping(n, (int[]){argc, 0, 0}, u), either_way(n / 2, -n / 4, 2, u + n / 2), show(u, n);
     falls_back(n, 3), grows(n), eliminate(n, a), show(a, n * n);
     struct matrix m;
     m.rows = n, m.start = malloc((n + 1) * sizeof(int)), m.column = malloc(2 * n * sizeof(int));

@@ -38,6 +38,14 @@ static void exchange(int n, double **a) {
   }
 }
 
+// The table is optional, so no dry run may read it unless it is there.
+static void optional(int n, double *weight, double **rows) {
+  for (int i = 0; i < n; i++) {
+    if (weight[i] > 100) rows[i][0] += 1;
+    weight[i] /= 2;
+  }
+}
+
 enum layout { Apart, Slab, Shared, Triangle };
 
 static double **matrix(int n, int m, enum layout layout) {
@@ -56,5 +64,7 @@ int main(int argc, char **argv) {
     times(&(struct matrix){20, 9, a}, b[3], y), show(y, 20);
     for (int i = 0; i < 20; i++) show(a[i], 9), show(b[i], 9);
   }
+  double *weight = doubles(20), **table = argc > 1 ? malloc(20 * sizeof *table) : NULL;
+  optional(20, weight, table), show(weight, 20);
   printf("%g\n", lower_sum(20, matrix(20, 0, Triangle)));
 }

@@ -6,6 +6,8 @@ foreach(file Counters.h probe.h probe-acc.c probe-omp.c probe-omp-target.c)
   configure_file(${file} ${PWADVISE_SUPPORT_DIR}/${file} COPYONLY)
 endforeach()
 
+configure_file(unfused-as ${PWADVISE_SUPPORT_DIR}/unfused/as COPYONLY)
+
 add_library(pwadvise-clock MODULE clock.c)
 target_link_libraries(pwadvise-clock PRIVATE pwadvise-settings ${CMAKE_DL_LIBS})
 set_target_properties(pwadvise-clock PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PWADVISE_SUPPORT_DIR})
