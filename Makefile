@@ -10,6 +10,8 @@ TESTS ?= .
 
 .PHONY: build demo test cuda
 
+export CCACHE_SLOPPINESS = pch_defines,time_macros
+
 # The tool spends its time in Clang's and isl's libraries, so more than -O1 only slows the build.
 build:
 	@scripts/install-packages

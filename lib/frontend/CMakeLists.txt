@@ -2,7 +2,9 @@ add_layer(frontend
   SOURCES Accessors.cpp Annotations.cpp Declarations.cpp Frontend.cpp Library.cpp Locations.cpp LowerCall.cpp
           LowerExpr.cpp LowerLibrary.cpp LowerStmt.cpp
           PreprocessorLog.cpp Scopes.cpp
-  USES pwadvise-model deps::clang)
+  USES pwadvise-model deps::clang
+  PRECOMPILES <clang/AST/ASTContext.h> <clang/AST/DeclTemplate.h> <clang/AST/ExprCXX.h>
+              <clang/AST/StmtCXX.h> <clang/Basic/SourceManager.h>)
 target_compile_definitions(pwadvise-frontend PRIVATE
   CLANG_RESOURCE_DIRECTORY="${LLVM_PREFIX}/lib/clang/${LLVM_VERSION_MAJOR}")
 

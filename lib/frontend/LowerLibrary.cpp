@@ -14,6 +14,8 @@ namespace {
 using llvm::dyn_cast;
 using Kind = Expr::Kind;
 
+} // namespace
+
 const clang::ClassTemplateSpecializationDecl *standardClassOf(clang::QualType type) {
   auto *record =
       llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(type->getAsCXXRecordDecl());
@@ -21,8 +23,6 @@ const clang::ClassTemplateSpecializationDecl *standardClassOf(clang::QualType ty
                    record->getTemplateArgs()[0].getKind() == clang::TemplateArgument::Type;
   return takesType && record->isInStdNamespace() ? record : nullptr;
 }
-
-} // namespace
 
 bool isStandardComplex(clang::QualType type) {
   const auto *record = standardClassOf(type);

@@ -153,6 +153,8 @@ private:
 };
 
 Operator operatorOf(clang::BinaryOperatorKind opcode);
+/// The class, if it is a template of the standard library whose first argument is a type.
+const clang::ClassTemplateSpecializationDecl *standardClassOf(clang::QualType type);
 bool isStandardComplex(clang::QualType type);
 /// The pointer that an iterator of a vector or a span holds, or a null type.
 clang::QualType pointerIn(clang::QualType iterator);
