@@ -60,6 +60,10 @@ struct Flags {
                                  cl::desc("With 'off', rewrite every legal nest, however small"),
                                  cl::cat(rewriting)};
 
+  cl::opt<std::string> tune{"tune", cl::ValueOptional, cl::value_desc("NAME"),
+                            cl::desc("Reshape loops and set launch sizes for speed; with "
+                                     "--validate and no name, time each way and keep the fastest"),
+                            cl::cat(rewriting)};
   cl::list<std::string> costs{"cost", cl::value_desc("NAME=NUMBER"), cl::CommaSeparated,
                               cl::desc("Change a figure of the cost model, such as copy-gbs"),
                               cl::cat(rewriting)};
@@ -111,8 +115,7 @@ llvm::Error checkCombination(const Flags &flags) {
   for (const cl::opt<std::string> *flag : {&flags.output, &flags.bundle, &flags.candidate})
     if (flag->getNumOccurrences() > 0 && flag->empty())
       return failure(nameOf(*flag) + " needs a path");
-  for (const cl::Option *flag : Some{&flags.output, &flags.inPlace, &flags.diff, &flags.strategy,
-                                     &flags.validate, &flags.bundle})
+  for (const cl::Option *flag : Some{&flags.output, &flags.inPlace, &flags.diff, &flags.strategy, &flags.tune, &flags.validate, &flags.bundle})
     if (flag->getNumOccurrences() > 0 && flags.emit.getNumOccurrences() == 0)
       return failure(nameOf(*flag) + " needs --emit=omp-target, acc, acc-kernels or omp");
   for (const cl::Option *flag :
@@ -154,6 +157,16 @@ llvm::Error setCosts(plan::Machine &machine, const std::vector<std::string> &set
                      quote(text));
   }
   return llvm::Error::success();
+}
+
+llvm::Expected<const plan::Tuning *> tuningOf(const cl::opt<std::string> &flag) {
+  if (flag.getNumOccurrences() == 0 || flag == Untuned) return nullptr;
+  std::string names;
+  for (const plan::Tuning &tuning : plan::Tunings) {
+    if (flag.empty() || flag == tuning.name) return &tuning;
+    names += std::string(tuning.name) + ", ";
+  }
+  return failure("--tune takes " + names + "or " + Untuned + ", not " + quote(flag));
 }
 
 bool isSource(llvm::StringRef name) {
@@ -234,6 +247,7 @@ llvm::Expected<Options> parseOptions(int argc, const char *const *argv) {
                               .absoluteTolerance = given(flags.absolute),
                               .ignored = {flags.ignored.begin(), flags.ignored.end()},
                               .timeLimitSeconds = given(flags.timeout)}};
+  if (llvm::Error error = tuningOf(flags.tune).moveInto(options.plan.tuning)) return error;
   if (options.validates)
     if (std::optional<std::string> problem = validate::checkOptions(options.request))
       return failure(*problem);

@@ -11,6 +11,9 @@ namespace pwadvise::tool {
 enum class Format { Text, Json };
 enum class Colour { Auto, Always, Never };
 
+/// The name by which `--tune` asks for plain directives.
+inline constexpr const char *Untuned = "off";
+
 struct LoopLocation {
   std::string file;
   unsigned line;

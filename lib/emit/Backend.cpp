@@ -63,7 +63,7 @@ std::string sectionText(const std::string &name, const analysis::Footprint &sect
 std::string regionSectionText(const plan::Transfer &transfer, const plan::Kernel &kernel,
                               Directives &directives) {
   auto textOf = [&](const analysis::Formula &bound, const char *role) {
-    if (boundText(bound).find('?') == std::string::npos) return boundText(bound);
+    if (bound.isArithmetic()) return boundText(bound);
     std::string name = unusedName(*kernel.loop().span.file, transfer.name + role,
                                   kernel.survey.takenNames),
                 line = "const long " + name + " = " + analysis::textOf(bound) + ";";
@@ -126,6 +126,10 @@ void addReductions(Directive &directive,
   std::map<std::string, std::vector<std::string>> byOperator;
   for (const auto &[op, item] : items) byOperator[op].push_back(item);
   for (const auto &[op, own] : byOperator) addClause(directive, "reduction(" + op + ": ", own);
+}
+
+void addSize(Directive &directive, const std::string &opening, const analysis::Formula &number) {
+  if (!number.isFalse()) addClause(directive, opening, {analysis::textOf(number)});
 }
 
 void addCollapse(Directive &directive, const plan::Level &level) {

@@ -9,6 +9,7 @@ namespace pwadvise::emit {
 struct Directives {
   std::vector<Directive> levels;
   Directive steps;                     ///< For the loop over the fronts inside a tile.
+  Directive threads;                   ///< For a loop of new code that a team's threads share.
   std::vector<Directive> declarations; ///< Go before the loop, in a block that ends with it.
   std::vector<Directive> regions;      ///< Go just before the first level.
   Lines bounds;                        ///< The variables that those use.
@@ -39,7 +40,7 @@ const DataWords &dataWordsOf(Target target);
 
 /// `a[first:length]`, or the name alone.
 std::string sectionText(const std::string &name, const analysis::Footprint &section);
-/// The same for a region. Clang 19 can crash on a `?:` there, so such a bound gets a variable.
+/// The same for a region. Clang 19 can crash on a `?:` or a `||` there, so such a bound gets a variable.
 std::string regionSectionText(const plan::Transfer &transfer, const plan::Kernel &kernel,
                               Directives &directives);
 /// Appends `opening`, the items and a closing parenthesis, unless there are no items.
@@ -56,6 +57,8 @@ std::vector<std::string> namesOf(const plan::Level &level, patterns::Scoped::Sha
 /// Appends a `reduction` clause for each operator. `items` pairs an operator with a variable.
 void addReductions(Directive &directive,
                    const std::vector<std::pair<std::string, std::string>> &items);
+/// Appends `opening`, the number and a closing parenthesis, unless the number is zero.
+void addSize(Directive &directive, const std::string &opening, const analysis::Formula &number);
 void addCollapse(Directive &directive, const plan::Level &level);
 
 } // namespace pwadvise::emit

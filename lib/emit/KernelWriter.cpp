@@ -1,8 +1,10 @@
 #include "emit/KernelWriter.h"
 
 #include "analysis/FormulaText.h"
+#include "emit/Accumulators.h"
 #include "emit/DataRegions.h"
 #include "emit/Declare.h"
+#include "emit/Mapping.h"
 #include "emit/Scaffold.h"
 #include "emit/Scans.h"
 #include "emit/Survey.h"
@@ -91,6 +93,8 @@ std::string KernelWriter::parallel(unsigned levels) const {
   if (hasPasses) printTotals(out, kernel, firstPass(), shape, layout);
   if (kernel.scaffold) {
     printScaffold(out, kernel, directives, shape, statementEdits());
+  } else if (kernel.mapping) {
+    printMapping(out, kernel, directives, statementEdits());
   } else {
     bool hasBlocks = !shape.blockHeader.empty();
     out.pragma(directives.levels.front());
@@ -129,6 +133,7 @@ Lines KernelWriter::before(unsigned levels) const {
                             textOf(rows.table.length)));
   }
   llvm::append_range(lines, shape.before);
+  if (kernel.mapping) llvm::append_range(lines, preludeOf(kernel));
   for (const Directive &declaration : directives.declarations)
     lines.push_back(layout.pragma(declaration, levels));
   for (auto [variable, carrier] : llvm::zip(kernel.lastValues.carried, carriers))
@@ -166,9 +171,9 @@ std::vector<Edit> KernelWriter::innerEdits() const {
   auto [all, closing] = bodyEdits();
   if (!shape.header.empty()) all.insert(all.begin(), {loop.header, shape.header});
 
+  llvm::append_range(all, statementEdits());
   for (auto [level, directive] : llvm::drop_begin(llvm::zip(kernel.levels, directives.levels)))
     all.push_back(Layout(*level.loop).insert(directive));
-  llvm::append_range(all, statementEdits());
   llvm::append_range(all, closing);
   return all;
 }
@@ -181,7 +186,7 @@ std::vector<Edit> KernelWriter::statementEdits() const {
     all.push_back(Layout(*write).insert(directives.atomicWrite));
   addFailureEdits(all);
   llvm::append_range(all, kernel.replacements);
-  return all;
+  return withAccumulators(kernel.accumulators, all);
 }
 
 void KernelWriter::addFailureEdits(std::vector<Edit> &edits) const {

@@ -40,10 +40,24 @@ void addTransfers(Directive &directive, const plan::Kernel &kernel, const Carrie
   addCondition(directive, "if(", testsOf(kernel.offloadIf));
 }
 
+void addLaunch(Directive &directive, const plan::Kernel &kernel) {
+  // With more threads, a kernel that needs many registers would fail to start.
+  constexpr int64_t LongestVector = 128;
+  const auto &[teams, threads] = kernel.launch;
+  if (threads > 0 && kernel.levels.size() == 1) {
+    directive.emplace_back("gang worker vector");
+    addSize(directive, "num_workers(", threads / plan::WarpThreads);
+  } else {
+    addSize(directive, "vector_length(", std::min(threads, LongestVector));
+  }
+  addSize(directive, "num_gangs(", teams);
+}
+
 } // namespace
 
 Directives openAccFor(const plan::Kernel &kernel, const Carriers &carriers) {
-  Directives out{.atomicUpdate = {"acc atomic update"},
+  Directives out{.threads = {"acc loop vector"},
+ .atomicUpdate = {"acc atomic update"},
                  .atomicWrite = {"acc atomic write"},
                  .link = link,
                  .routine = routine};
@@ -68,6 +82,7 @@ Directives openAccFor(const plan::Kernel &kernel, const Carriers &carriers) {
       addClause(directive, "vector_length(", {std::to_string(kernel.scaffold->threads)});
     addSharing(directive, level);
     if (isOuter) addTransfers(directive, kernel, carriers);
+    if (isOuter && !isKernels) addLaunch(directive, kernel);
   }
   return out;
 }

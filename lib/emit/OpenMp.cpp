@@ -62,7 +62,8 @@ void addTransfers(Directive &directive, const plan::Kernel &kernel, const Carrie
 } // namespace
 
 Directives openMpFor(const plan::Kernel &kernel, const Carriers &carriers) {
-  Directives out{.atomicUpdate = {"omp atomic update"},
+  Directives out{.threads = {"omp parallel for"},
+ .atomicUpdate = {"omp atomic update"},
                  .atomicWrite = {"omp atomic write"},
                  .link = link,
                  .routine = routine,
@@ -80,14 +81,19 @@ Directives openMpFor(const plan::Kernel &kernel, const Carriers &carriers) {
                  : kernel.levels.size() > 1 ? "omp target teams distribute"
                                             : "omp target teams distribute parallel for"};
     // One parallel region serves all the fronts inside a tile.
-    bool isInSteps = level.isScaffolded && &level != &kernel.levels.front();
+    bool isInner = &level != &kernel.levels.front(), isInSteps = kernel.scaffold && isInner;
+    if (level.isVector) directive = {isInner ? "omp simd" : "omp parallel for simd"};
     if (isInSteps) directive = {"omp for"}, out.steps = {"omp parallel"};
     addCollapse(directive, level);
     addSharing(isInSteps ? out.steps : directive, kernel, level);
-    if (!offloads(kernel.target) && kernel.scaffold && kernel.scaffold->isUneven)
-      directive.emplace_back("schedule(dynamic)");
-    if (isTarget) addTransfers(directive, kernel, carriers);
-    if (!offloads(kernel.target)) addCondition(directive, "if(", testsOf(kernel.offloadIf));
+    if (level.chunk == 1) directive.emplace_back("schedule(dynamic)");
+    if (level.chunk > 1) addSize(directive, "schedule(dynamic, ", level.chunk);
+    if (isTarget) {
+      addSize(directive, "num_teams(", kernel.launch.teams);
+      addSize(directive, "thread_limit(", kernel.launch.threads);
+      addTransfers(directive, kernel, carriers);
+    }
+    if (!offloads(kernel.target) && !isInner) addCondition(directive, "if(", testsOf(kernel.offloadIf));
   }
   for (const patterns::Scoped &scoped : kernel.levels.front().scoped)
     if (llvm::is_contained(kernel.unboundedExtrema, scoped.variable))

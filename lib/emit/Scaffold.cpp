@@ -15,27 +15,24 @@ using Line = plan::Scaffold::Line;
 
 bool isLoop(const Line &line) { return line.kind <= Line::Kind::Steps; }
 
-/// Sets the counter as its header did, and goes on to the next loop of the band.
-void printCounter(Printer &out, const Line &line, llvm::ArrayRef<const Stmt *> band,
-                  const std::vector<Edit> &edits) {
-  const Stmt &loop = *line.loop;
+} // namespace
+
+void printCounter(Printer &out, const Stmt &loop, const Variable *counter,
+                  const std::string &value) {
   for (const Span &comment : loop.span.file->comments)
     if (loop.header.contains(comment)) out.copy(comment);
-  if (const Variable *counter = line.counter)
+  if (counter)
     out.line(formatv("{0} = {1};",
                      loop.contains(counter->declaration)
                          ? declarationLike(*counter, counter->name, *loop.span.file)
                          : counter->name,
-                     textOf(line.value)));
-  if (const auto *next = llvm::find(band, &loop) + 1; next != band.end())
-    out.copyFromBody(loop, loop.header.end, (*next)->span.begin, edits);
+                     value));
 }
-
-} // namespace
 
 void printScaffold(Printer &out, const plan::Kernel &kernel, const Directives &directives,
                    const ShapeText &shape, const std::vector<Edit> &edits) {
   const std::vector<Line> &lines = kernel.scaffold->lines;
+  const std::vector<const Stmt *> &band = kernel.parallelLoops;
   auto level = directives.levels.begin();
   for (const Line &line : lines) {
     if (line.beginsLevel) out.pragma(*level++);
@@ -47,11 +44,13 @@ void printScaffold(Printer &out, const plan::Kernel &kernel, const Directives &d
       out.line(formatv("const long {0} = {1};", line.name, textOf(line.value)));
     else if (line.kind == Line::Kind::Test)
       out.line(formatv("if ({0}) continue;", textOf(!line.value)));
-    else
-      printCounter(out, line, kernel.parallelLoops, edits);
+    if (line.kind != Line::Kind::Counter) continue;
+    printCounter(out, *line.loop, line.counter, textOf(line.value));
+    if (auto next = llvm::find(band, line.loop) + 1; next != band.end())
+      out.copyFromBody(*line.loop, line.loop->header.end, (*next)->span.begin, edits);
   }
   out.lines(shape.blockStart);
-  out.copyBody(kernel.parallelLoops, edits);
+  out.copyBody(band, edits);
   out.lines(shape.blockEnd);
   for (auto open = llvm::count_if(lines, isLoop); open > 0; --open) out.close();
 }

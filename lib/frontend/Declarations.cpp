@@ -141,6 +141,7 @@ const Type *Lowering::typeOf(clang::QualType type) {
   out.isSigned = type->isSignedIntegerOrEnumerationType();
   if (!type->isIncompleteType() && type->isConstantSizeType()) {
     out.bytes = context.getTypeSizeInChars(type).getQuantity();
+    out.alignment = context.getTypeAlignInChars(type).getQuantity();
     out.isPlainData = out.isReference || type.isTriviallyCopyableType(context);
   }
   out.needsLongDouble =

@@ -18,6 +18,7 @@ struct Type {
   std::string spelling; ///< As the source names it, without qualifiers.
   std::string identity; ///< Equal for equal types, whatever their qualifiers.
   uint64_t bytes = 0;   ///< Zero when the size is not a constant.
+  uint64_t alignment = 0; ///< Zero likewise.
   bool isSigned = false;
   bool isEnum = false;
   bool isClass = false; ///< A `std::complex`, which directives do not take for a number.

@@ -42,7 +42,7 @@ std::optional<Obstacle> chooseLoops(Draft &draft) {
 std::optional<Obstacle> settleGuard(Draft &draft) {
   Kernel &kernel = draft.kernel;
   // On the host, these would leave the loop with addresses or stale copies from the device.
-  if (kernel.holdsData()) kernel.guard.add(std::exchange(kernel.offloadIf, {}));
+  if (kernel.needsDevice()) kernel.guard.add(std::exchange(kernel.offloadIf, {}));
   if (!kernel.survey.failed.empty())
     kernel.guard.findings.insert(kernel.guard.findings.begin(), "!" + kernel.survey.failed);
 
@@ -146,11 +146,8 @@ void Draft::require(const Formula &condition) {
 }
 
 OrObstacle<Kernel> kernelFor(Context &context, const patterns::Verdict &verdict, Target target,
-                             const patterns::Options &options, const Linked &linked) {
-  Draft draft{context,
-              verdict,
-              options,
-              linked,
+                             const patterns::Options &options, const Linked &linked, const Tuning *tuning) {
+  Draft draft{context, verdict, options, linked, tuning,
               {.target = target,
                .levels = {{verdict.loop, 1, verdict.parallelism.scoped}},
                .asserted = verdict.asserted,
@@ -159,9 +156,10 @@ OrObstacle<Kernel> kernelFor(Context &context, const patterns::Verdict &verdict,
   std::optional<Obstacle> obstacle = checkPlace(*verdict.loop);
   if (!obstacle) obstacle = checkText(verdict.nest, target);
   for (auto step :
-       {checkBody, chooseRoutines, chooseReductions, chooseLoops, chooseLastValues, chooseRowCopies,
-        chooseAliases, chooseTransfers, chooseFailures, chooseReplacements, settleGuard})
+       {checkBody, chooseRoutines, chooseReductions, chooseLoops, chooseLastValues, chooseRowCopies, chooseTuning, chooseGangs, chooseAliases, chooseTransfers, chooseFailures, chooseReplacements, checkTuning, settleGuard})
     if (!obstacle) obstacle = step(draft);
+  if (obstacle && draft.kernel.isTuned)
+    return kernelFor(context, verdict, target, options, linked, nullptr);
   if (obstacle) return *obstacle;
   for (const Access &access : draft.nest().accesses)
     if (draft.replaced.contains(access.call) || draft.replaced.contains(access.place) ||

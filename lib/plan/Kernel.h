@@ -1,8 +1,10 @@
 #pragma once
 
 #include "model/Target.h"
+#include "plan/Mapping.h"
 #include "plan/Scaffold.h"
 #include "plan/Shape.h"
+#include "plan/Tuning.h"
 
 namespace pwadvise::plan {
 
@@ -12,6 +14,8 @@ struct Level {
   unsigned collapsed = 1; ///< How many loops the directive covers.
   std::vector<patterns::Scoped> scoped;
   bool isScaffolded = false; ///< The loops that it covers are new ones.
+  bool isVector = false;     ///< On the host, its iterations go to a core's lanes.
+  int64_t chunk = 0;         ///< If not zero, a host's threads take so many as they come free.
 };
 
 /// Data that the device needs a copy of.
@@ -106,13 +110,17 @@ struct LastValues {
 /// Everything that was decided about one loop nest. A back end only spells it.
 struct Kernel {
   Target target;
-  std::vector<Level> levels; ///< One; or two, for teams and for the threads of a team.
+  std::vector<Level> levels; ///< Any after the first are for the threads of a team, or for lanes.
   std::vector<const Stmt *> parallelLoops;
   std::vector<std::shared_ptr<const Variable>> newVariables;
   std::vector<Alias> aliases;
   std::vector<Edit> replacements; ///< Of what aliases stand for, and of the calls of accessors.
   Shape shape;
   std::optional<Scaffold> scaffold;
+  bool isTuned = false;
+  std::optional<Mapping> mapping;
+  Launch launch;
+  std::vector<Accumulator> accumulators;
   LastValues lastValues;
   Failures failures;
   std::vector<Region> regions;
@@ -148,9 +156,11 @@ struct Kernel {
 
   const Stmt &loop() const { return *levels.front().loop; }
   bool hasSeveralLaunches() const { return scaffold || !shape.scans.empty(); }
-  /// Whether data is on the device before a launch, which therefore cannot run on the host.
-  bool holdsData() const {
-    return !regions.empty() || !rowCopies.empty() || (offloads(target) && hasSeveralLaunches());
+  /// Whether it must not run on the host: data is on the device before a launch, or its shape suits
+  /// only a device.
+  bool needsDevice() const {
+    return !regions.empty() || !rowCopies.empty() ||
+           (offloads(target) && (hasSeveralLaunches() || isTuned));
   }
 };
 
@@ -163,6 +173,7 @@ struct Draft {
   const patterns::Verdict &verdict;
   const patterns::Options &options;
   const Linked &linked;
+  const Tuning *tuning;
   Kernel kernel;
 
   std::set<const Expr *> replaced; ///< What is no longer in the loop's text.
@@ -199,7 +210,9 @@ struct Draft {
   void require(const analysis::Formula &condition);
 };
 
+/// Without `tuning`, or if that comes to nothing, only directives are added where they will do.
 OrObstacle<Kernel> kernelFor(analysis::Context &context, const patterns::Verdict &verdict,
-                             Target target, const patterns::Options &options, const Linked &linked);
+                             Target target, const patterns::Options &options, const Linked &linked,
+                             const Tuning *tuning);
 
 } // namespace pwadvise::plan

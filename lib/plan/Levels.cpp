@@ -1,6 +1,5 @@
-#include "analysis/Facts.h"
 #include "analysis/FormulaText.h"
-#include "plan/Steps.h"
+#include "plan/Headers.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
@@ -9,18 +8,13 @@ namespace pwadvise::plan {
 namespace {
 
 using namespace analysis;
+using patterns::Chain;
 using patterns::Parallelism;
 using patterns::Scoped;
 using Sharing = Scoped::Sharing;
 
 /// A block has at least this many points along a loop.
 constexpr int64_t SmallestBlock = 4;
-
-/// A loop that is all of its parent's body, and is parallel on the same terms as the root.
-struct Nested {
-  const Loop *loop;
-  Parallelism parallelism;
-};
 
 bool sharesAlike(const Parallelism &root, const Parallelism &inner, const Loop &loop) {
   auto isSameInRoot = [&](const Scoped &own) {
@@ -52,11 +46,6 @@ bool sharesAlike(const Parallelism &root, const Parallelism &inner, const Loop &
          llvm::all_of(inner.arrayReductions, isReducedInRoot);
 }
 
-bool isGuarded(const Draft &draft, const Parallelism &parallelism) {
-  return llvm::all_of(parallelism.requirements,
-                      [&](const Requirement &each) { return draft.isKnown(each.condition); });
-}
-
 std::vector<Nested> bandOf(const Draft &draft) {
   const Nest &nest = draft.nest();
   std::vector<Nested> band = {{&nest.root(), draft.verdict.parallelism}};
@@ -71,52 +60,16 @@ std::vector<Nested> bandOf(const Draft &draft) {
   return band;
 }
 
-/// Whether the header can be evaluated once for each iteration of `around`, or once before the
-/// nest, even if the loop is never reached.
-bool isRectangular(const Loop &loop, const Loop *around = nullptr) {
-  auto changes = [&](const Symbol &symbol) {
-    return isInner(symbol) && (!around || symbol.depth > around->depth);
-  };
-  if (loop.counter->first.mentions(changes) || loop.counter->bound.mentions(changes)) return false;
-  auto isUnsafe = [&](const Expr &part) {
-    for (const Loop *outer = loop.parent; outer != around; outer = outer->parent)
-      if (part.variable == outer->counter->variable) return true;
-    return false;
-  };
-  return !anyExpr(*loop.stmt->expr, isUnsafe) &&
-         !anyExpr(*withoutBraces(*loop.stmt->init).expr, [&](const Expr &part) {
-           return part.variable != loop.counter->variable && isUnsafe(part);
-         });
-}
-
 /// GCC counts a collapsed OpenACC nest in the type of its widest counter, and does not notice
 /// when that overflows.
-bool fitsCounters(const Draft &draft, llvm::ArrayRef<Nested> loops) {
-  Formula count = 1;
-  for (const Nested &nested : loops) {
-    const Counter &counter = *nested.loop->counter;
-    if (counter.variable->type->bytes < 4) return false;
-    if (counter.variable->type->bytes == 8) return true;
-    count = count * ((counter.bound - counter.first) * (nested.loop->isAscending() ? 1 : -1) + 1);
+bool fitsCounters(const Draft &draft, llvm::ArrayRef<Nested> band) {
+  Chain loops;
+  for (const Nested &nested : band) {
+    uint64_t bytes = nested.loop->counter->variable->type->bytes;
+    if (bytes != 4) return bytes == 8;
+    loops.push_back(nested.loop);
   }
-  const Loop &innermost = *loops.back().loop;
-  // The program itself numbers the iterations in an `int`, or has a declared element for each.
-  for (const Access &access : draft.nest().accesses) {
-    bool isOnePerIteration =
-        access.domain == innermost.domain() &&
-        llvm::all_of(loops, [&](const Nested &nested) { return access.follows(*nested.loop); });
-    if (!isOnePerIteration || !access.place->is(Expr::Kind::Element) ||
-        access.place->operands.size() < 2)
-      continue;
-    uint64_t bytes = access.base.object ? access.base.object->type->bytes : 0;
-    if (bytes > 0 && bytes / access.place->type->bytes <= INT32_MAX) return true;
-    if (access.path.size() == 1 && !isAffineIn(access.path[0].index, isInner) &&
-        (*access.place)[1].type->bytes == 4)
-      return true;
-  }
-  Formula facts = today(factsAt(draft.context, *draft.verdict.loop, count));
-  for (const Nested &nested : loops) facts = facts && today(nested.loop->runs());
-  return draft.context.solver.implies(facts, lessEqual(today(count), INT32_MAX));
+  return fitsInt(draft, loops);
 }
 
 /// How many loops of the band one directive should cover.
@@ -131,23 +84,6 @@ size_t collapsibleIn(const Draft &draft, llvm::ArrayRef<Nested> band) {
       !isShorterThan(draft.context, draft.nest(), *band.front().loop, patterns::FewIterations))
     --count;
   return count;
-}
-
-/// What must hold for GCC to count the iterations rightly, since it takes the distance to the bound
-/// in the signed form of the counter's type. An `int` that moves in small steps is taken to cover
-/// less than 2^31.
-Formula isCountable(const Loop &loop, Target target) {
-  const Counter &counter = *loop.counter;
-  const Type &type = *counter.variable->type;
-  Formula distance =
-      (counter.bound - counter.first) * (loop.isAscending() ? 1 : -1) + abs(counter.step);
-  Formula fits = lessEqual(
-      distance, mostOf({.kind = Type::Kind::Integer, .bytes = type.bytes, .isSigned = true}));
-  if (type.bytes < 4) return loop.runs() && (type.isSigned ? fits : 1);
-  bool mayBeFar = today(fits).isFalse() ||
-                  (type.isSigned ? abs(counter.step) >= LongStep && !counter.first.constant()
-                                 : isOpenAcc(target));
-  return type.bytes == 4 && mayBeFar ? fits : 1;
 }
 
 /// Whether `loop` goes through the points of a block that `blocks`, or a loop around that, picks:
@@ -217,14 +153,13 @@ std::vector<Nested> pointsOf(const Draft &draft, const Loop &blocks) {
 /// Adds a level for the threads of each team, over `loops`, if nothing else shares a variable.
 void addThreadLevel(Draft &draft, llvm::ArrayRef<Nested> loops) {
   const Parallelism &root = draft.verdict.parallelism;
-  auto isMiscounted = [&](const Nested &nested) {
-    return nested.loop->counter->hasWiderBound ||
-           !isCountable(*nested.loop, draft.kernel.target).isTrue();
+  auto isUnfit = [&](const Nested &nested) {
+    return isMiscounted(*nested.loop, draft.kernel.target);
   };
   if (loops.empty() || root.has(Sharing::LastPrivate) || !draft.kernel.atomicUpdates.empty() ||
       !root.sameStores.empty() || !draft.nest().failures.empty() ||
       root.has(Sharing::FirstPrivate) || !root.arrayReductions.empty() ||
-      llvm::any_of(loops, isMiscounted))
+      llvm::any_of(loops, isUnfit))
     return;
   Level threads{loops.front().loop->stmt, static_cast<unsigned>(loops.size())};
   for (const Scoped &own : loops.front().parallelism.scoped) {

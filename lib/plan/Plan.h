@@ -10,6 +10,7 @@ struct Options {
   bool weighsCost = true;
   Machine machine;
   patterns::Options patterns;
+  const Tuning *tuning = nullptr;
 };
 
 /// What is to be done to the program.

@@ -139,20 +139,6 @@ bool reduceInAlias(Draft &draft, const ArrayReduction &reduction, const patterns
   return true;
 }
 
-/// Whether the loop does nothing with the array but update its elements, under the array's own
-/// name.
-bool isReplaceable(const Draft &draft, const ArrayReduction &reduction) {
-  const Variable *variable = reduction.accesses.front()->base.variable();
-  return variable && !reduction.hasOtherAccesses && !variable->type->isReference &&
-         !variable->isThis() && draft.context.usage.isNameable(*variable, draft.kernel.loop()) &&
-         !draft.verdict.parallelism.find(*variable) &&
-         llvm::all_of(reduction.accesses, [&](const Access *access) {
-           return access->path.size() == 1 && !access->path[0].field &&
-                  anyExpr(*access->place,
-                          [&](const Expr &part) { return part.variable == variable; });
-         });
-}
-
 /// Requires that a copy of `section` has room, unless that is hopeless.
 bool requireRoom(Draft &draft, const Footprint &section, const Formula &assumed, int64_t elements) {
   Formula fits = between(1, section.length, elements);
@@ -168,12 +154,7 @@ bool reduceInPartials(Draft &draft, const ArrayReduction &reduction) {
   if (draft.verdict.band() || !isReplaceable(draft, reduction)) return false;
   const Access &sample = *reduction.accesses.front();
   const Variable &variable = *sample.base.variable();
-  // The copy is behind a pointer of the same name, which has another size.
-  bool isMeasured = false;
-  forEachExpr(*draft.kernel.loop().body, [&](const Expr &part) {
-    isMeasured |= variable.type->isArray() && llvm::is_contained(part.measured, &variable);
-  });
-  if (isMeasured || variable.name != variable.identifier()) return false;
+  if (!canBeHidden(draft, variable)) return false;
   Formula assumed = everyLoopRuns(draft.context, draft.nest());
   OrObstacle<Footprint> section = measure(draft.context, draft.nest(), reduction.accesses, assumed,
                                           draft.kernel.survey, /*mayOverreach=*/false);
@@ -297,6 +278,28 @@ std::optional<Obstacle> reduceArray(Draft &draft, const ArrayReduction &reductio
 }
 
 } // namespace
+
+bool isReplaceable(const Draft &draft, const ArrayReduction &reduction) {
+  const Variable *variable = reduction.accesses.front()->base.variable();
+  return variable && !reduction.hasOtherAccesses && !variable->type->isReference &&
+         !variable->isThis() && draft.context.usage.isNameable(*variable, draft.kernel.loop()) &&
+         !draft.verdict.parallelism.find(*variable) &&
+         llvm::all_of(reduction.accesses, [&](const Access *access) {
+           return access->path.size() == 1 && !access->path[0].field &&
+                  anyExpr(*access->place,
+                          [&](const Expr &part) { return part.variable == variable; });
+         });
+}
+
+bool canBeHidden(const Draft &draft, const Variable &variable) {
+  // The pointer has another size than an array.
+  bool isMeasured = false;
+  forEachExpr(*draft.kernel.loop().body, [&](const Expr &part) {
+    isMeasured |= variable.type->isArray() && llvm::is_contained(part.measured, &variable);
+  });
+  return !isMeasured && variable.name == variable.identifier() &&
+         !draft.nest().isUsedByCallee(variable);
+}
 
 std::optional<Obstacle> chooseReductions(Draft &draft) {
   const patterns::Parallelism &parallelism = draft.verdict.parallelism;

@@ -300,7 +300,7 @@ private:
     if (payoff == Payoff::Sometimes) tests.push_back(gain.positivity());
     kernel.testsResidence |= !residence.empty();
     // On the host, a kernel under a region of its own would have that region's copies put over it.
-    if (kernel.holdsData()) kernel.hasFallback = true;
+    if (kernel.needsDevice()) kernel.hasFallback = true;
     (kernel.hasFallback ? kernel.guard : kernel.offloadIf)
         .findings.push_back(llvm::join(tests, " || "));
   }

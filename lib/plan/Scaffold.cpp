@@ -26,9 +26,10 @@ public:
     scaffold.comment = std::string(TilesMarker) + ", on which " +
                        patterns::frontTextOf(*draft.verdict.wavefront) + " rises */";
     scaffold.transforms = {"skewing", "tiling"};
-    scaffold.isUneven = !llvm::all_of(axes, std::mem_fn(&Axis::isRectangular));
     std::vector<Formula> tiles = addTiles(tiling);
     offloads(kernel.target) ? addSteps(tiling, tiles) : addRows(tiling, tiles);
+    if (!offloads(kernel.target) && !llvm::all_of(axes, std::mem_fn(&Axis::isRectangular)))
+      kernel.levels.front().chunk = 1;
     if (!kernel.shape.selections.empty()) addBlocks();
   }
 

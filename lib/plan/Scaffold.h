@@ -31,7 +31,6 @@ struct Scaffold {
   std::vector<std::string> transforms;
   std::vector<Line> lines;
   int64_t threads = 0;   ///< That each team can use.
-  bool isUneven = false; ///< Its tiles differ much in their work.
   analysis::Formula launches = 1;
   int64_t pointsInTurn = 1; ///< How many one thread runs in a launch.
 };

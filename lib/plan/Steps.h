@@ -62,6 +62,19 @@ std::optional<Obstacle> chooseLevels(Draft &draft);
 /// Replaces `lastprivate` on a device.
 std::optional<Obstacle> chooseLastValues(Draft &draft);
 
+/// Reshapes the kernel for speed, if the draft has a tuning.
+std::optional<Obstacle> chooseTuning(Draft &draft);
+/// Sizes a launch for which GCC's own choice is poor.
+std::optional<Obstacle> chooseGangs(Draft &draft);
+/// Whether the tuning gets on with the aliases and replacements that have been chosen since.
+std::optional<Obstacle> checkTuning(Draft &draft);
+
+/// Whether the loop does nothing with the array but update its elements, under the array's own
+/// name.
+bool isReplaceable(const Draft &draft, const patterns::ArrayReduction &reduction);
+/// Whether a pointer that is declared in the loop could stand in for `variable`.
+bool canBeHidden(const Draft &draft, const Variable &variable);
+
 /// Decides between clauses, atomic updates and private copies.
 std::optional<Obstacle> chooseReductions(Draft &draft);
 

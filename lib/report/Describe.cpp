@@ -150,6 +150,9 @@ private:
     summary.isRewritten |= isSpread || isRestructured;
     if (isSpread && kernel->scaffold)
       for (const std::string &name : kernel->scaffold->transforms) addTransform(name);
+    if (isSpread && kernel->mapping) addTransform(nameOf(*kernel->mapping));
+    if (std::ranges::count(kernel->accumulators, verdict.loop, &plan::Accumulator::loop) > 0)
+      addTransform("accumulator");
     if (&kernel->loop() != verdict.loop) return;
     summary.benefit = summary.benefit.value_or(0) + plan.benefits.at(verdict.loop);
     if (isRestructured) {

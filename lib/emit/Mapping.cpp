@@ -1,0 +1,349 @@
+#include "emit/Mapping.h"
+
+#include "analysis/FormulaText.h"
+#include "emit/Scaffold.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace pwadvise::emit {
+namespace {
+
+using analysis::operandTextOf;
+using analysis::textOf;
+using llvm::formatv;
+using plan::Header;
+using plan::WarpThreads;
+using Texts = std::vector<std::string>;
+
+/// The names and the arithmetic of one mapping.
+class Vocabulary {
+public:
+  explicit Vocabulary(const plan::Kernel &kernel)
+      : kernel(kernel), mapping(*kernel.mapping), file(*kernel.loop().span.file),
+        index(mapping.isNarrow ? "unsigned" : "long"), point(name("point_number")),
+        points(name("point_count")), team(name("team_number")), thread(name("thread_number")),
+        word(name("tile_word")) {
+    for (const Header &header : mapping.band) counts.push_back(countOf(header));
+  }
+
+  Lines prelude() const {
+    Lines lines = {"/* pwadvise: " + purposeOf(mapping) + " */"};
+    for (const Header &header : mapping.band)
+      if (hasOwnCount(header))
+        lines.push_back(formatv("const {0} {1} = {2};", index, countOf(header), textOf(header.count)));
+    if (const auto *staging = std::get_if<plan::Staging>(&mapping.form)) {
+      bool isWide = llvm::all_of(staging->arrays, [](const plan::Staging::Array &array) {
+        return array.variable->type->element->alignment == 8;
+      });
+      lines.push_back(
+          formatv("typedef {0} __attribute__((may_alias)) {1};", isWide ? "long" : "int", word));
+      for (const plan::Staging::Array &array : staging->arrays)
+        lines.push_back(formatv("enum {{ {0} = sizeof *{1} / sizeof({2}) };", wordsOf(array),
+                                array.variable->name, word));
+      for (const plan::Staging::Array &array : staging->arrays)
+        lines.push_back(formatv("{0}(__alignof__(*{1}) >= sizeof({2}), \"it is copied in words\");",
+                                file.isCxx ? "static_assert" : "_Static_assert",
+                                array.variable->name, word));
+    } else if (!std::holds_alternative<plan::Parts>(mapping.form)) {
+      lines.push_back(formatv("const {0} {1} = {2}{3};", index, points,
+                              mapping.isNarrow || radices().size() == 1 ? "" : "(long)",
+                              llvm::join(radices(), " * ")));
+    }
+    if (std::holds_alternative<plan::Strides>(mapping.form))
+      lines.push_back(formatv("const {0} {1} = {2};", index, name("thread_count"),
+                              textOf(kernel.launch.teams * kernel.launch.threads)));
+    return lines;
+  }
+
+protected:
+  std::string name(const std::string &stem) const {
+    return unusedName(file, stem, kernel.survey.takenNames);
+  }
+  std::string name(const Variable &variable, const char *role) const {
+    return name(variable.identifier() + role);
+  }
+  std::string countOf(const Header &header) const {
+    return hasOwnCount(header) ? name(*header.counter, "_turns") : operandTextOf(header.count);
+  }
+  bool hasOwnCount(const Header &header) const { return mapping.isNarrow && !header.count.constant(); }
+  std::string wordsOf(const plan::Staging::Array &array) const {
+    return name(*array.variable, "_words");
+  }
+
+  /// The number of values of each digit of a point's number.
+  Texts radices() const {
+    Texts all = counts;
+    if (const auto *lanes = std::get_if<plan::Lanes>(&mapping.form))
+      all.push_back(std::to_string(lanes->count));
+    if (const auto *strips = std::get_if<plan::Strips>(&mapping.form); strips && strips->rows > 1)
+      all.end()[-2] = formatv("(({0} - 1) / {1} + 1)", all.end()[-2], strips->rows);
+    return all;
+  }
+
+  Texts digitsOfPoint() const {
+    Texts all = radices(), digits(all.size());
+    std::string rest = point;
+    for (size_t at = all.size(); at-- > 0; rest += " / " + all[at])
+      digits[at] = at == 0 ? rest : rest + " % " + all[at];
+    return digits;
+  }
+
+  /// The type of a pointer to the array's elements, ready for a name to follow.
+  std::string pointerTo(const Variable &array) const {
+    const Type &element = *array.type->element;
+    if (file.isCxx || element.spelling.find_first_of("([") != std::string::npos)
+      return "__typeof__(&*" + array.name + ") ";
+    return (element.isConst ? "const " : "") + element.spelling + " *";
+  }
+
+  const plan::Kernel &kernel;
+  const plan::Mapping &mapping;
+  const SourceFile &file;
+  const std::string index, point, points, team, thread, word;
+  Texts counts;
+};
+
+class MappingWriter : Vocabulary {
+public:
+  MappingWriter(Printer &out, const plan::Kernel &kernel, const Directives &directives,
+                const std::vector<Edit> &edits)
+      : Vocabulary(kernel), out(out), directives(directives), edits(edits) {
+    for (const Header &header : mapping.band) band.push_back(header.loop);
+  }
+
+  void operator()(const plan::Strips &strips) {
+    openLevel(0, index, point, "0", points);
+    if (strips.rows == 1) {
+      printPoint(digitsOfPoint());
+      return out.close();
+    }
+    Texts digits = digitsOfPoint();
+    const size_t across = band.size() - 2;
+    const Header &rows = mapping.band[across];
+    for (auto [header, digit] : llvm::zip(mapping.band, digits))
+      if (&header != &rows) set(header, digit);
+    const std::string start = name("strip_start"), end = name("strip_end"),
+                      turn = name(*rows.counter, "_turn");
+    out.line(formatv("const {0} {1} = {2} * {3};", index, start, digits[across], strips.rows));
+    out.line(formatv("const {0} {1} = {2} + {3} < {4} ? {2} + {3} : {4};", index, end, start,
+                     strips.rows, counts[across]));
+    open(index, turn, start, end);
+    set(rows, turn);
+    printBody();
+    close(2);
+  }
+
+  void operator()(const plan::Strides &) {
+    const std::string threads = name("thread_count");
+    openLevel(0, index, thread, "0", threads);
+    out.open(formatv("for ({0} {1} = {2}; {1} < {3}; {1} += {4})", index, point, thread, points,
+                     threads));
+    printPoint(digitsOfPoint());
+    close(2);
+  }
+
+  void operator()(const plan::Lanes &lanes) {
+    const Stmt &root = *band.front(), &inner = *lanes.loop;
+    auto operand = [&](const Expr &expr) {
+      std::string text = applied(expr.span, editsIn(expr.span, edits));
+      return operandSpellingOf(expr) == spellingOf(expr) ? text : "(" + text + ")";
+    };
+    const Texts digits = digitsOfPoint();
+    const std::string turn = name(*lanes.counter, "_turn");
+    openLevel(0, index, point, "0", points);
+    set(mapping.band.front(), digits.front());
+    out.copyFromBody(root, root.header.end, inner.span.begin, edits);
+    out.open(formatv("for (long {0} = {1} + {2}; {0} < {3}; {0} += {4})", turn,
+                     operand(*lanes.first), digits.back(), operand(*lanes.end), lanes.count));
+    printCounter(out, inner, lanes.counter, turn);
+    out.copyBody({&inner}, edits);
+    out.close();
+    out.copyFromBody(root, inner.span.end, root.span.end);
+    out.close();
+  }
+
+  void operator()(const plan::Bins &bins) {
+    const std::string teams = operandTextOf(bins.teams), bin = name("bin_number"),
+                      start = name("team_start"), end = name("team_end"),
+                      room = std::to_string(bins.room);
+    auto binsOf = [&](const plan::Bins::Array &array) { return name(*array.variable, "_bins"); };
+    openLevel(0, "long", team, "0", teams);
+    for (const plan::Bins::Array &array : bins.arrays)
+      out.line(formatv("__typeof__(*{0}) {1}[{2}];", array.variable->name, binsOf(array), room));
+    openShared("int", bin, room);
+    for (const plan::Bins::Array &array : bins.arrays)
+      out.line(formatv("{0}[{1}] = 0;", binsOf(array), bin));
+    out.close();
+
+    for (const plan::Bins::Array &array : bins.arrays)
+      for (const Expr *place : array.places) {
+        Span whole = (*place)[0].span, subscript = (*place)[1].span;
+        if (!editsIn(whole, edits).empty() && editsIn(whole, edits).back().span.end == whole.end)
+          continue; // A macro repeats its argument.
+        edits.push_back({whole, formatv("((unsigned long)({0}) < {1} ? {2} : {3})",
+                                        applied(subscript, editsIn(subscript, edits)), room,
+                                        binsOf(array), whole.text())});
+      }
+    out.line(formatv("const long {0} = {1} * {2} / {3};", start, points, team, teams));
+    out.line(formatv("const long {0} = {1} * ({2} + 1) / {3};", end, points, team, teams));
+    openLevel(1, "long", point, start, end);
+    printPoint(digitsOfPoint());
+    out.close();
+
+    openShared("int", bin, room);
+    for (const plan::Bins::Array &array : bins.arrays) {
+      out.open(formatv("if ({0}[{1}] != 0)", binsOf(array), bin));
+      out.pragma(directives.atomicUpdate);
+      out.line(formatv("{0}[{1}] += {2}[{1}];", array.variable->name, bin, binsOf(array)));
+      out.close();
+    }
+    close(2);
+  }
+
+  void operator()(const plan::Staging &staging) {
+    const Header &root = mapping.band.front();
+    const std::string room = std::to_string(staging.tile), start = name("tile_start"),
+                      size = name("tile_size"), at = name("word_number");
+    auto copy = [&](const plan::Staging::Array &array, const char *statement) {
+      openShared("int", at, size + " * " + wordsOf(array));
+      out.line(formatv(statement, name(*array.variable, "_tile"), at, word, array.variable->name,
+                       start));
+      out.close();
+    };
+    openLevel(0, "long", team, "0", formatv("({0} - 1) / {1} + 1", counts.front(), room));
+    out.line(formatv("const long {0} = {1};", start, valueOf(root, team + " * " + room, false)));
+    out.line(formatv("const int {0} = {1} < {2} / {3} ? {3} : {2} % {3};", size, team,
+                     counts.front(), room));
+    for (const plan::Staging::Array &array : staging.arrays) {
+      out.line(formatv("{0} {1}[{2} * {3}] __attribute__((aligned(16)));", word,
+                       name(*array.variable, "_tile"), room, wordsOf(array)));
+      copy(array, "{0}[{1}] = ((const {2} *)({3} + {4}))[{1}];");
+    }
+    Texts sizes = counts, digits = digitsOfPoint();
+    sizes.front() = size;
+    digits.front().insert(0, team + " * " + room + " + ");
+    openLevel(1, "int", point, "0", llvm::join(sizes, " * "));
+    for (const plan::Staging::Array &array : staging.arrays)
+      hide(*array.variable, formatv("({0}){1} - {2}", llvm::StringRef(pointerTo(*array.variable)).rtrim(),
+                                    name(*array.variable, "_tile"), start));
+    printPoint(digits);
+    out.close();
+    for (const plan::Staging::Array &array : staging.arrays)
+      if (array.isWritten) copy(array, "(({2} *)({3} + {4}))[{1}] = {0}[{1}];");
+    out.close();
+  }
+
+  void operator()(const plan::Parts &parts) {
+    const Stmt &root = *band.front(), &inner = *parts.inner.loop;
+    const std::string threads = std::to_string(parts.count * WarpThreads), part = name("part_number"),
+                      turn = name(*parts.inner.counter, "_turn"), end = name("part_end"),
+                      turns = operandTextOf(parts.inner.count);
+    auto begin = [&](const std::string &count) {
+      const std::string own = name(*mapping.band.front().counter, "_turn");
+      openLevel(1, "int", thread, "0", count);
+      out.line(formatv("const long {0} = {1} * {2} + {3} % {2};", own, team, WarpThreads, thread));
+      out.line(formatv("if ({0} >= {1}) continue;", own, counts.front()));
+      set(mapping.band.front(), own);
+      out.copyFromBody(root, root.header.end, inner.span.begin, edits);
+    };
+    auto forTotals = [&](const char *statement) {
+      for (const patterns::Scoped &total : parts.totals)
+        out.line(formatv(statement, total.variable->name, name(*total.variable, "_parts"), thread,
+                         part, total.variable->type->isFloating() ? "double" : "long", threads));
+    };
+    openLevel(0, "long", team, "0",
+              formatv("({0} - 1) / {1} + 1", counts.front(), WarpThreads));
+    forTotals("{4} {1}[{5}];");
+    begin(threads);
+    forTotals("{0} = 0;");
+    out.line(formatv("const long {0} = {1} / {2}, {3} = {4} * ({0} + 1) / {5};", part, thread,
+                     WarpThreads, end, turns, parts.count));
+    open("long", turn, formatv("{0} * {1} / {2}", turns, part, parts.count), end);
+    set(parts.inner, turn);
+    out.copyBody({&inner}, edits);
+    out.close();
+    forTotals("{1}[{2}] = {0};");
+    out.close();
+
+    begin(std::to_string(WarpThreads));
+    out.open(formatv("for (int {0} = {1}; {0} < {2}; {0} += {3})", part, thread, threads,
+                     WarpThreads));
+    forTotals("{0} += {1}[{3}];");
+    out.close();
+    out.copyFromBody(root, inner.span.end, root.span.end, edits);
+    close(2);
+  }
+
+private:
+  void open(const std::string &type, const std::string &counter, const std::string &first,
+            const std::string &end) {
+    out.open(formatv("for ({0} {1} = {2}; {1} < {3}; {1}++)", type, counter, first, end));
+  }
+  void openLevel(size_t level, const std::string &type, const std::string &counter,
+                 const std::string &first, const std::string &end) {
+    out.pragma(directives.levels[level]);
+    open(type, counter, first, end);
+  }
+  /// A loop of new code that a team's threads share.
+  void openShared(const std::string &type, const std::string &counter, const std::string &end) {
+    out.pragma(directives.threads);
+    open(type, counter, "0", end);
+  }
+  void close(unsigned loops) {
+    while (loops-- > 0) out.close();
+  }
+
+  /// The counter's value in a turn, which is computed in a signed type that holds it.
+  std::string valueOf(const Header &header, std::string turn, bool isUnsigned) const {
+    bool isScaled = abs(header.step) != 1;
+    if (header.first.isFalse() && header.step == 1) return turn;
+    if (turn.find(' ') != std::string::npos && (isUnsigned || header.step != 1))
+      turn = "(" + turn + ")";
+    const Type &type = *header.counter->type;
+    if (isUnsigned) turn.insert(0, type.isSigned && type.bytes <= 4 ? "(int)" : "(long)");
+    return llvm::join_items("", operandTextOf(header.first), header.step > 0 ? " + " : " - ",
+                            isScaled ? textOf(abs(header.step)) + "L * " : "", turn);
+  }
+
+  void set(const Header &header, const std::string &turn) {
+    bool isUsed = mentions(*header.loop->body, *header.counter);
+    printCounter(out, *header.loop, isUsed ? header.counter : nullptr,
+                 valueOf(header, turn, mapping.isNarrow));
+  }
+
+  void hide(const Variable &array, const std::string &value) {
+    // In its own initialiser, the name would already be the new one.
+    bool isSpelled = !llvm::StringRef(pointerTo(array)).starts_with("__typeof__");
+    const std::string stand = name(array, "_in_team");
+    if (!isSpelled) out.line(formatv("{0}{1} = {2};", pointerTo(array), stand, value));
+    out.line(formatv("{0}{1} = {2};", pointerTo(array), array.name, isSpelled ? value : stand));
+  }
+
+  void printBody() {
+    out.copyComments(band);
+    out.copyBody(band, edits);
+  }
+
+  void printPoint(const Texts &turns) {
+    for (auto [header, turn] : llvm::zip(mapping.band, turns)) set(header, turn);
+    printBody();
+  }
+
+  Printer &out;
+  const Directives &directives;
+  std::vector<Edit> edits;
+  std::vector<const Stmt *> band;
+};
+
+} // namespace
+
+Lines preludeOf(const plan::Kernel &kernel) { return Vocabulary(kernel).prelude(); }
+
+void printMapping(Printer &out, const plan::Kernel &kernel, const Directives &directives,
+                  const std::vector<Edit> &edits) {
+  std::visit(MappingWriter(out, kernel, directives, edits), kernel.mapping->form);
+}
+
+} // namespace pwadvise::emit

@@ -1,0 +1,237 @@
+// Shares out the loops inside an iteration: among a team's threads, or a core's lanes.
+
+#include "plan/Cost.h"
+#include "plan/Tuner.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace pwadvise::plan {
+namespace {
+
+using namespace analysis;
+using patterns::Chain;
+using patterns::Scoped;
+using Sharing = Scoped::Sharing;
+
+/// With fewer iterations than this, a thread for each leaves a device mostly idle.
+constexpr double NarrowBand = 32768;
+constexpr int64_t MostReducingTeams = 2048;
+constexpr int64_t PartsOfLoop = 16, LanesOfRow = 4, ShortRowsInChunk = 64;
+
+/// Clang's `min` and `max` would lose an infinity.
+bool canBeClause(Operator op, const Type &type) {
+  return (type.isIntegral() || type.isFloating()) && !type.isEnum && type.bytes >= 4 &&
+         (!type.isFloating() || (op != Operator::Min && op != Operator::Max));
+}
+
+/// Whether each iteration of the band has a `variable` of its own.
+bool isOwnedByIteration(const Draft &draft, const Variable &variable) {
+  const Scoped *outer = draft.verdict.parallelism.find(variable);
+  return outer ? outer->sharing == Sharing::Private
+               : draft.kernel.loop().contains(variable.declaration) && !variable.type->isReference;
+}
+
+bool addClauseFor(const Draft &draft, const Scoped &own, Level &level) {
+  const Variable &variable = *own.variable;
+  bool isRootsTotal = llvm::any_of(draft.kernel.levels.front().scoped, [&](const Scoped &outer) {
+    return outer.variable == &variable && outer.sharing == Sharing::Reduction && outer.op == own.op;
+  });
+  level.scoped.push_back(own);
+  if (own.sharing == Sharing::Private) return isOwnedByIteration(draft, variable);
+  return own.sharing == Sharing::Reduction && canBeClause(own.op, *variable.type) &&
+         (isRootsTotal || isOwnedByIteration(draft, variable));
+}
+
+/// An update of an element must be atomic already, or be one of an accumulator.
+bool addClauseFor(const Draft &draft, const patterns::Update &update, Level &level) {
+  if (llvm::is_contained(draft.kernel.atomicUpdates, update.statement)) return true;
+  for (const Accumulator &each : draft.kernel.accumulators) {
+    if (!llvm::is_contained(each.places, update.places.front())) continue;
+    auto known = std::ranges::find(level.scoped, each.variable, &Scoped::variable);
+    if (known != level.scoped.end()) return known->op == update.op;
+    level.scoped.push_back({each.variable, Sharing::Reduction, update.op});
+    return each.loop->contains(level.loop) && canBeClause(update.op, update.type());
+  }
+  return false;
+}
+
+bool isNarrow(const Draft &draft) {
+  Estimate width = 1;
+  for (const Loop *loop : bandOf(draft))
+    width = width * estimateOf(draft.context, draft.nest(), loop->turns(), NarrowBand);
+  return typical(width) <= NarrowBand;
+}
+
+bool hasSetRange(const Loop &loop) { return loop.counter && !loop.range.mentions(isVarying); }
+
+/// Adds a level for the outermost loops inside `outer` that can have one. Fails if that would leave
+/// a long loop to one thread.
+bool findLevels(const Draft &draft, const Loop &outer, std::vector<Level> &levels) {
+  Chain own = loopsIn(draft, outer);
+  for (const Loop &loop : draft.nest().loops) {
+    if (loop.parent != &outer || (!isLong(draft, loop) && !holdsLongLoop(draft, loop))) continue;
+    if (!llvm::is_contained(own, &loop)) return false;
+    std::optional<Level> level =
+        isLong(draft, loop) && hasSetRange(loop) ? innerLevelFor(draft, loop) : std::nullopt;
+    if (level)
+      levels.push_back(*level);
+    else if (!holdsLongLoop(draft, loop) || !findLevels(draft, loop, levels))
+      return false;
+  }
+  return true;
+}
+
+/// The one loop in the body of a band of one, if what comes before it only sets temporaries.
+const Loop *loopAfterPrologue(const Draft &draft) {
+  const Nest &nest = draft.nest();
+  Chain loops = loopsIn(draft, nest.root());
+  if (draft.kernel.levels.front().collapsed > 1 || loops.size() != 1) return nullptr;
+  const Stmt &inner = *loops.front()->stmt, &body = *nest.root().stmt->body;
+  bool isRepeatable = llvm::all_of(nest.accesses, [&](const Access &access) {
+    return !access.isWrite || access.statement == nest.root().stmt ||
+           access.statement->span.begin >= inner.span.begin || access.base.depth > 0 ||
+           (access.base.object && isOwnedByIteration(draft, *access.base.object));
+  });
+  auto hidesCounter = [&](const Variable *own) {
+    return body.contains(own->declaration) && own->name == nest.root().counter->variable->name;
+  };
+  return isRepeatable && (&inner == &body || inner.parent == &body) && canEditBody(inner) &&
+                 draft.kernel.accumulators.empty() && llvm::none_of(nest.declared, hidesCounter)
+             ? loops.front()
+             : nullptr;
+}
+
+bool hasCalls(const Stmt &stmt) {
+  bool found = false;
+  forEachExpr(stmt, [&](const Expr &expr) { found |= expr.is(Expr::Kind::Call); });
+  return found;
+}
+
+} // namespace
+
+std::optional<Level> innerLevelFor(const Draft &draft, const Loop &loop) {
+  const Kernel &kernel = draft.kernel;
+  if (!loop.counter || checkHeader(loop, kernel.target) || isMiscounted(loop, kernel.target))
+    return std::nullopt;
+  // GCC gives each lane a copy of an array that belongs to the iteration.
+  auto isUnfit = [&](const auto &group) {
+    const Base &base = group.first;
+    bool isTemporary = base.depth > 0 || (base.object && isOwnedByIteration(draft, *base.object));
+    return mayHaveTwin(draft, base) ||
+           (isOpenAcc(kernel.target) && isTemporary && !base.isScalarVariable());
+  };
+  if (llvm::any_of(sharedAccessesIn(draft.nest(), loop), isUnfit)) return std::nullopt;
+  OrObstacle<patterns::Parallelism> own =
+      parallelismOf(draft.context, draft.nest(), loop, draft.options);
+  if (!own || !isGuarded(draft, *own) || !own->selections.empty() || !own->sameStores.empty() ||
+      !own->scatters.empty() || !own->scans.empty())
+    return std::nullopt;
+  Level level{loop.stmt};
+  for (const Scoped &scoped : own->scoped)
+    if (!addClauseFor(draft, scoped, level)) return std::nullopt;
+  for (const patterns::ArrayReduction &reduction : own->arrayReductions)
+    for (const patterns::Update &update : reduction.updates)
+      if (!addClauseFor(draft, update, level)) return std::nullopt;
+  return level;
+}
+
+bool shareInnerLoops(Draft &draft) {
+  Kernel &kernel = draft.kernel;
+  std::vector<Level> levels;
+  if (!isNarrow(draft) || !findLevels(draft, *bandOf(draft).back(), levels) || levels.empty())
+    return false;
+  for (const Level &level : levels) kernel.parallelLoops.push_back(level.loop);
+  llvm::append_range(kernel.levels, levels);
+  kernel.launch = {reduces(kernel) ? MostReducingTeams : 0, draft.tuning->helpers};
+  return true;
+}
+
+bool mapToParts(Draft &draft) {
+  const Nest &nest = draft.nest();
+  const Loop *inner = loopAfterPrologue(draft);
+  if (!inner || reduces(draft.kernel) || !isNarrow(draft) || !hasSetRange(*inner) ||
+      !isLong(draft, *inner) || !isRectangular(*inner) || inner->reached != nest.root().domain())
+    return false;
+  std::optional<Level> level = innerLevelFor(draft, *inner);
+  // Along a row of memory, a whole team does better on one iteration.
+  auto isUnfit = [&](const Access &access) {
+    bool isTemporary = access.base.depth >= inner->depth || access.base.isScalarVariable();
+    return inner->contains(access.loop) && !isTemporary &&
+           (access.isWrite || (runsAlong(access, *inner) && access.follows(nest.root())));
+  };
+  if (!level || llvm::any_of(nest.accesses, isUnfit) || inner->counter->variable->type->isEnum)
+    return false;
+  std::erase_if(level->scoped, [](const Scoped &own) { return own.sharing != Sharing::Reduction; });
+  auto isSum = [](const Scoped &own) { return own.op == Operator::Add; };
+  constexpr size_t MostTotals = 8;
+  if (level->scoped.empty() || level->scoped.size() > MostTotals ||
+      !llvm::all_of(level->scoped, isSum))
+    return false;
+  startMapping(draft, Parts{PartsOfLoop, takeHeader(draft, *inner), level->scoped}, true);
+  draft.kernel.parallelLoops.push_back(inner->stmt);
+  draft.kernel.launch.threads = PartsOfLoop * WarpThreads;
+  return true;
+}
+
+bool mapToLanes(Draft &draft) {
+  const Loop *inner = loopAfterPrologue(draft);
+  const Stmt &body = *draft.kernel.loop().body;
+  if (!inner || !inner->counter || !inner->counter->variable || hasSetRange(*inner) || reduces(draft.kernel) ||
+      (inner->stmt != &body && inner->stmt != body.children.back()))
+    return false;
+  const Variable &counter = *inner->counter->variable;
+  const Stmt &loop = *inner->stmt;
+  std::optional<Level> level = innerLevelFor(draft, *inner);
+  auto isAlong = [&](const Access &access) { return runsAlong(access, *inner); };
+  auto isPrivate = [](const Scoped &own) { return own.sharing == Sharing::Private; };
+  if (!level || inner->counter->step != 1 || !loop.expr->is(Expr::Kind::Binary, Operator::Less) ||
+      llvm::none_of(draft.nest().accesses, isAlong) || !llvm::all_of(level->scoped, isPrivate))
+    return false;
+  const Stmt &init = withoutBraces(*loop.init);
+  const Expr &first = withoutImplicitConversions(init.variable ? *init.expr : (*init.expr)[1]),
+             &end = (*loop.expr)[1];
+  if (!first.span.exact || !end.span.exact || !first.type->isIntegral() ||
+      !counter.type->holds(*first.type) ||
+      loadedVariable(withoutImplicitConversions((*loop.expr)[0])) != &counter)
+    return false;
+  Mapping &mapping = startMapping(draft, Lanes{LanesOfRow, &loop, &counter, &first, &end}, false);
+  draft.kernel.parallelLoops.push_back(&loop);
+  int64_t threads = draft.tuning->threads;
+  draft.kernel.launch = {quotient(mapping.band.front().count, threads / LanesOfRow) + 1, threads};
+  return true;
+}
+
+void tuneForHost(Draft &draft) {
+  Kernel &kernel = draft.kernel;
+  const Nest &nest = draft.nest();
+  const Loop &last = *bandOf(draft).back();
+  auto isBandsIndex = [&](const Symbol &symbol) {
+    return symbol.kind == Symbol::Kind::Index && symbol.depth <= last.depth;
+  };
+  for (const Loop &loop : nest.loops) {
+    if (loop.depth <= last.depth || !draft.tuning->sharesOutUneven || !isLong(draft, loop)) continue;
+    int64_t &chunk = kernel.levels.front().chunk;
+    if (!loop.counter || loop.mayStopEarly || loop.turns().mentions(isBandsIndex))
+      chunk = 1;
+    else if (!hasSetRange(loop) && chunk == 0)
+      chunk = ShortRowsInChunk;
+  }
+
+  // The compiler warns of a `simd` that it cannot carry out.
+  if (!kernel.atomicUpdates.empty() || !kernel.atomicWrites.empty()) return;
+  for (const Loop &loop : nest.loops) {
+    const Stmt &stmt = *loop.stmt;
+    if (!last.contains(&loop) || !last.stmt->contains(&stmt) || !isLong(draft, loop) ||
+        !directlyNestedLoops(stmt).empty() || hasCalls(stmt))
+      continue;
+    if (&loop == &last) {
+      kernel.levels.front().isVector = kernel.levels.front().collapsed == 1 &&
+                                       kernel.unboundedExtrema.empty();
+    } else if (std::optional<Level> level = innerLevelFor(draft, loop)) {
+      level->isVector = true;
+      kernel.levels.push_back(*level);
+    }
+  }
+}
+
+} // namespace pwadvise::plan

@@ -1,0 +1,31 @@
+#include "plan/Mapping.h"
+
+namespace pwadvise::plan {
+namespace {
+
+struct Words {
+  const char *name, *purpose;
+};
+
+/// In the order of `Mapping::form`.
+constexpr std::array<Words, std::variant_size_v<decltype(Mapping::form)>> AllWords = {{
+    {"flattening", "one counter for all points"},
+    {"striding", "a few threads stride through all points"},
+    {"lanes", "neighbouring threads share the inner loop"},
+    {"team-bins", "each team fills bins of its own, as far as they go"},
+    {"staging", "each team works on a copy of its elements, which it moves word by word"},
+    {"partial-sums", "each warp sums a part of the inner loop"},
+}};
+
+} // namespace
+
+const char *nameOf(const Mapping &mapping) { return AllWords.at(mapping.form.index()).name; }
+
+std::string purposeOf(const Mapping &mapping) {
+  const auto *strips = std::get_if<Strips>(&mapping.form);
+  if (strips && strips->rows > 1)
+    return "each thread takes a column of " + std::to_string(strips->rows) + " points";
+  return AllWords.at(mapping.form.index()).purpose;
+}
+
+} // namespace pwadvise::plan

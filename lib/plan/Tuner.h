@@ -1,0 +1,55 @@
+// The steps by which a kernel is reshaped for speed. Tuner.cpp takes them in order.
+
+#pragma once
+
+#include "plan/Headers.h"
+
+namespace pwadvise::plan {
+
+/// The loops that the kernel's first directive covers.
+patterns::Chain bandOf(const Draft &draft);
+
+/// The loops inside `outer`, in its own text, that no other loop inside it encloses.
+patterns::Chain loopsIn(const Draft &draft, const analysis::Loop &outer);
+
+/// Whether the loop may have enough iterations to be worth sharing out.
+bool isLong(const Draft &draft, const analysis::Loop &loop);
+
+/// Whether `outer` holds such a loop, in its own text or in a callee's.
+bool holdsLongLoop(const Draft &draft, const analysis::Loop &outer);
+
+/// Whether `access` goes from one element to the next as `loop` steps.
+bool runsAlong(const analysis::Access &access, const analysis::Loop &loop);
+
+/// Whether the guard lets another name lead to the same elements.
+bool mayHaveTwin(const Draft &draft, const analysis::Base &base);
+
+/// The clauses with which an inner loop can run in parallel inside one iteration of the band.
+std::optional<Level> innerLevelFor(const Draft &draft, const analysis::Loop &loop);
+
+/// Whether the threads of the kernel combine a variable.
+bool reduces(const Kernel &kernel);
+
+/// Takes the loop's header out of the kernel, which then runs only if the loop has iterations.
+Header takeHeader(Draft &draft, const analysis::Loop &loop);
+
+/// Takes out the headers of the band. With `hasTeams`, teams and threads get a level each.
+Mapping &startMapping(Draft &draft, decltype(Mapping::form) form, bool hasTeams);
+
+/// Keeps in variables the elements that inner loops update.
+void addAccumulators(Draft &draft);
+
+// Each of these says whether it has given the kernel its shape. Mapping.h draws them.
+
+bool mapToBins(Draft &draft);
+bool mapToStaging(Draft &draft);
+bool mapToParts(Draft &draft);
+bool mapToLanes(Draft &draft);
+bool mapToPoints(Draft &draft);
+/// Gives each iteration of a narrow band a team, whose threads share its inner loops.
+bool shareInnerLoops(Draft &draft);
+
+/// Chooses a schedule, and the loops that get `simd`.
+void tuneForHost(Draft &draft);
+
+} // namespace pwadvise::plan
