@@ -1,7 +1,5 @@
 #include "tool/Options.h"
 
-#include "validate/Validate.h"
-
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
@@ -76,6 +74,17 @@ struct Flags {
 
   cl::opt<bool> validate{"validate", cl::desc("Build and run both versions, and compare them"),
                          cl::cat(validation)};
+  cl::opt<bool> benchmark{"benchmark",
+                          cl::desc("Time and validate the rewrite for each model, or for --emit's"),
+                          cl::cat(validation)};
+  cl::opt<std::string> reference{"reference", cl::value_desc("FILE.cu"),
+                                 cl::desc("Add this CUDA version to the benchmark"),
+                                 cl::cat(validation)};
+  cl::opt<int> runs{"runs", cl::init(validate::Settings().runs),
+                    cl::desc("Runs of each program in a benchmark or a tuning"), cl::cat(validation)};
+  cl::opt<std::string> timer{"timer", cl::value_desc("REGEX"),
+                             cl::desc("Go by the seconds that the program prints, in this group"),
+                             cl::cat(validation)};
   cl::opt<std::string> bundle{"bundle", cl::value_desc("DIR"),
                               cl::desc("Only build; DIR/run does the rest elsewhere"),
                               cl::cat(validation)};
@@ -97,6 +106,15 @@ struct Flags {
                                 cl::desc("Do not compare lines that match"), cl::cat(validation)};
   cl::opt<double> timeout{"timeout", cl::value_desc("SECONDS"), cl::desc("Time limit for each run"),
                           cl::cat(validation)};
+
+  bool validates() const { return validate || benchmark || !bundle.empty(); }
+
+  validate::Goal goal() const {
+    if (benchmark) return validate::Goal::Benchmark;
+    return validates() && tune.getNumOccurrences() > 0 && tune.empty() && candidate.empty()
+               ? validate::Goal::Tuning
+               : validate::Goal::Validation;
+  }
 };
 
 std::optional<double> given(const cl::opt<double> &flag) {
@@ -112,17 +130,29 @@ llvm::Error checkCombination(const Flags &flags) {
   if (flags.files.empty()) return failure("no input files; see --help");
   if (flags.costModel != "on" && flags.costModel != "off")
     return failure("--cost-model takes 'on' or 'off'");
-  for (const cl::opt<std::string> *flag : {&flags.output, &flags.bundle, &flags.candidate})
+  for (const cl::opt<std::string> *flag : {&flags.output, &flags.bundle, &flags.candidate, &flags.reference})
     if (flag->getNumOccurrences() > 0 && flag->empty())
       return failure(nameOf(*flag) + " needs a path");
   for (const cl::Option *flag : Some{&flags.output, &flags.inPlace, &flags.diff, &flags.strategy, &flags.tune, &flags.validate, &flags.bundle})
-    if (flag->getNumOccurrences() > 0 && flags.emit.getNumOccurrences() == 0)
+    if (flag->getNumOccurrences() > 0 && flags.emit.getNumOccurrences() == 0 && !flags.benchmark)
       return failure(nameOf(*flag) + " needs --emit=omp-target, acc, acc-kernels or omp");
   for (const cl::Option *flag :
        Some{&flags.candidate, &flags.device, &flags.runArguments, &flags.relative, &flags.absolute,
             std::addressof(flags.ignored), &flags.timeout})
-    if (flag->getNumOccurrences() > 0 && !flags.validate && flags.bundle.empty())
+    if (flag->getNumOccurrences() > 0 && !flags.validates())
       return failure(nameOf(*flag) + " needs --validate or --bundle");
+  for (const cl::Option *flag : Some{&flags.runs, &flags.timer})
+    if (flag->getNumOccurrences() > 0 && flags.goal() == validate::Goal::Validation)
+      return failure(nameOf(*flag) + " needs --benchmark, or --tune with --validate or --bundle");
+  for (const cl::Option *flag : Some{&flags.output, &flags.inPlace, &flags.diff, &flags.candidate})
+    if (flag->getNumOccurrences() > 0 && flags.benchmark)
+      return failure("--benchmark only measures, so it cannot go with " + nameOf(*flag));
+  if (!flags.reference.empty() && !flags.benchmark) return failure("--reference needs --benchmark");
+  if (!flags.reference.empty() && !llvm::sys::fs::is_regular_file(flags.reference))
+    return failure("cannot read " + quote(flags.reference) + ", the reference");
+  if (flags.emit == Target::Omp && flags.emit.getNumOccurrences() > 0 && flags.device == DeviceChoice::Gpu)
+    return failure(
+        "--emit=omp runs on the host's threads; --device=gpu needs --emit=omp-target or acc");
   int destinations = !flags.output.empty() + flags.inPlace + flags.diff;
   if (destinations > 1) return failure("only one of -o, -i and --diff may be given");
   if (destinations > 0 && !flags.candidate.empty())
@@ -237,20 +267,22 @@ llvm::Expected<Options> parseOptions(int argc, const char *const *argv) {
                   .output = flags.output == "-" ? "" : flags.output.getValue(),
                   .isInPlace = flags.inPlace,
                   .showsDiff = flags.diff,
-                  .validates = flags.validate || !flags.bundle.empty(),
+                  .validates = flags.validates(),
                   .bundle = flags.bundle,
                   .candidate = flags.candidate,
-                  .request = {.target = flags.emit,
+                  .request = {.goal = flags.goal(),
+                              .reference = flags.reference,
                               .device = flags.device,
-                              .runArguments = flags.runArguments,
-                              .relativeTolerance = given(flags.relative),
-                              .absoluteTolerance = given(flags.absolute),
-                              .ignored = {flags.ignored.begin(), flags.ignored.end()},
-                              .timeLimitSeconds = given(flags.timeout)}};
+                              .settings = {.runArguments = flags.runArguments,
+                                           .relativeTolerance = given(flags.relative),
+                                           .absoluteTolerance = given(flags.absolute),
+                                           .ignored = {flags.ignored.begin(), flags.ignored.end()},
+                                           .timeLimitSeconds = given(flags.timeout),
+                                           .runs = flags.runs,
+                                           .timer = flags.timer}}};
   if (llvm::Error error = tuningOf(flags.tune).moveInto(options.plan.tuning)) return error;
-  if (options.validates)
-    if (std::optional<std::string> problem = validate::checkOptions(options.request))
-      return failure(*problem);
+  if (std::optional<std::string> problem = validate::checkSettings(options.request.settings))
+    return failure(*problem);
   if (llvm::Error error = addInputs(options, flags, {dashes == end ? end : dashes + 1, end}))
     return error;
   return options;

@@ -37,7 +37,7 @@ struct Options {
   bool validates = false;
   std::string bundle;
   std::string candidate;
-  validate::Request request; ///< Without its sources.
+  validate::Request request; ///< Without its sources and variants.
 
   /// Whether standard output is taken by source code, so that the report goes to standard error.
   bool printsSource() const {

@@ -1,8 +1,6 @@
-#include "report/Describe.h"
 #include "report/Json.h"
 #include "report/Text.h"
-#include "tool/Output.h"
-#include "tool/Selection.h"
+#include "tool/Attempt.h"
 #include "validate/Validate.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -30,75 +28,80 @@ void print(const report::Report &report, const std::optional<validate::Outcome> 
   bool isColoured =
       options.colour == Colour::Always ||
       (options.colour == Colour::Auto && stream.has_colors() && !std::getenv("NO_COLOR"));
-  stream << report::toText(report, isColoured) << (outcome ? validate::toText(*outcome) : "");
+  if (!outcome || options.request.goal != validate::Goal::Benchmark)
+    stream << report::toText(report, isColoured);
+  if (outcome) stream << validate::toText(*outcome);
 }
 
 /// The candidate stands for the input file of the same name, or else for the first.
 llvm::Error useCandidate(validate::Request &request, const std::string &candidate) {
   auto text = llvm::MemoryBuffer::getFile(candidate);
   if (!text) return failure("cannot read " + quote(candidate) + ": " + text.getError().message());
-  validate::Source *replaced = &request.sources.front();
-  for (validate::Source &source : request.sources) {
-    source.rewritten.reset();
+  size_t replaced = 0;
+  for (auto [number, source] : llvm::enumerate(request.sources))
     if (llvm::sys::path::filename(source.path) == llvm::sys::path::filename(candidate))
-      replaced = &source;
-  }
-  replaced->rewritten = (*text)->getBuffer().str();
+      replaced = number;
+  request.variants.front().texts[replaced] = (*text)->getBuffer().str();
   return llvm::Error::success();
 }
 
-llvm::Expected<validate::Outcome> validateAll(const std::vector<Rewrite> &rewrites,
+validate::Variant variantOf(const Attempt &made) {
+  validate::Variant variant{made.recipe.name, made.recipe.plan.value().target};
+  for (const Rewrite &rewrite : made.rewrites)
+    variant.texts.push_back(rewrite.edits.empty() ? std::nullopt : std::optional(rewrite.text()));
+  return variant;
+}
+
+llvm::Expected<validate::Outcome> validateAll(const std::vector<Attempt> &attempts,
                                               const Options &options) {
   validate::Request request = options.request;
   llvm::SmallString<128> directory;
   if (std::error_code error = llvm::sys::fs::current_path(directory))
     return llvm::errorCodeToError(error);
-  for (const Rewrite &rewrite : rewrites)
-    request.sources.push_back(
-        {rewrite.file->path, directory.str().str(), options.inputs.front().flags,
-         rewrite.file->isCxx,
-         rewrite.edits.empty() ? std::nullopt : std::optional(rewrite.text())});
+  for (const Rewrite &rewrite : attempts.front().rewrites)
+    request.sources.push_back({rewrite.file->path, directory.str().str(),
+                               options.inputs.front().flags, rewrite.file->isCxx});
+  for (const Attempt &made : attempts) {
+    validate::Variant variant = variantOf(made);
+    if (llvm::none_of(request.variants, [&](const validate::Variant &known) {
+          return known.target == variant.target && known.texts == variant.texts;
+        }))
+      request.variants.push_back(std::move(variant));
+  }
   if (!options.candidate.empty())
     if (llvm::Error error = useCandidate(request, options.candidate)) return error;
-  return options.bundle.empty() ? validate::validate(request)
-                                : validate::bundle(request, options.bundle);
+
+  auto progress = [&](const std::string &step) {
+    // Beside a diff, standard error holds the report, which must stay valid JSON.
+    if (options.format == Format::Text || !options.printsSource())
+      llvm::errs() << "pwadvise: " << step << "\n";
+  };
+  return options.bundle.empty() ? validate::validate(request, progress)
+                                : validate::bundle(request, options.bundle, progress);
 }
 
 llvm::Expected<int> run(const Options &options) {
-  frontend::Parsed parsed = frontend::parse(
-      options.inputs, options.rewrites ? std::optional(options.plan.target) : std::nullopt);
-  report::Report report{.diagnostics = parsed.diagnostics};
-  if (parsed.failed()) {
-    print(report, std::nullopt, options);
+  std::vector<Attempt> attempts;
+  for (const Recipe &recipe : recipesFor(options)) {
+    if (llvm::Error error = attempt(recipe, options).moveInto(attempts.emplace_back()))
+      return error;
+    if (attempts.back().version) continue;
+    print(attempts.back().report, std::nullopt, options);
     return BadInput;
   }
-  llvm::Expected<std::vector<const Stmt *>> loops = selectLoops(*parsed.program, options);
-  if (!loops) return loops.takeError();
-
-  auto version =
-      std::make_shared<restructure::Version>(std::move(parsed.program), options.plan.patterns);
-  version->loops = *loops;
-  version->judgeAll();
-  std::optional<restructure::Rewriting> rewriting;
-  if (options.rewrites && options.candidate.empty())
-    rewriting = restructure::rewrite(version, options.inputs, options.plan);
-  report::describeLoops(report, *version, rewriting ? &*rewriting : nullptr);
-  if (rewriting) report::describeRegions(report, *rewriting);
-
-  std::vector<Rewrite> rewrites;
-  for (const SourceFile &file : version->program->files)
-    if (file.isInput)
-      rewrites.push_back({&file, rewriting ? rewriting->editsFor(file) : std::vector<Edit>()});
 
   std::optional<validate::Outcome> outcome;
   if (options.validates)
-    if (llvm::Error error = validateAll(rewrites, options).moveInto(outcome)) return error;
+    if (llvm::Error error = validateAll(attempts, options).moveInto(outcome)) return error;
+  const Attempt *kept = &attempts.front();
+  for (const Attempt &made : attempts)
+    if (outcome && made.recipe.name == outcome->fastest) kept = &made;
 
   int status = outcome ? validate::exitStatus(*outcome) : 0;
   bool isWithheld = options.isInPlace && status != 0;
   if (!isWithheld)
-    if (llvm::Error error = deliver(rewrites, options)) return error;
-  print(report, outcome, options);
+    if (llvm::Error error = deliver(kept->rewrites, options)) return error;
+  print(kept->report, outcome, options);
   if (isWithheld) llvm::errs() << "pwadvise: validation did not pass, so no file was changed\n";
   return status;
 }

@@ -1,14 +1,11 @@
 #include "validate/Build.h"
 
-#include "validate/Manifest.h"
 #include "validate/Process.h"
 #include "validate/Stop.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
-
-#include <ctime>
 
 namespace pwadvise::validate {
 namespace {
@@ -17,19 +14,19 @@ using Flags = std::vector<std::string>;
 
 /// One of the programs that can be made from a request.
 struct Version {
-  const char *name;
-  bool rewritten;
   bool parallel; ///< Built with the programming model's flags, and the probe.
   Verdict ifBroken;
   const char *complaint;
 };
 
-constexpr Version original = {entry::original, false, false, Verdict::NotRun,
+constexpr Version original = {false, Verdict::NotRun,
                               "the original does not build as a whole program"};
-constexpr Version rewritten = {entry::rewritten, true, true, Verdict::Failed,
+constexpr Version rewritten = {true, Verdict::Failed,
                                "the rewritten program does not build"};
-constexpr Version baseline = {entry::baseline, false, true, Verdict::NotRun,
+constexpr Version baseline = {true, Verdict::NotRun,
                               "the original does not build with its own directives enabled"};
+
+constexpr Version reference = {true, Verdict::NotRun, "the reference does not build"};
 
 /// Drops the flags that would write files in the user's folders.
 Flags withoutSideFiles(const Flags &flags) {
@@ -47,11 +44,13 @@ Flags withoutSideFiles(const Flags &flags) {
 
 class Builder {
 public:
-  Builder(const Request &request, const Toolchain &tools) : request(request), tools(tools) {}
+  Builder(const Request &request, const Toolchain &tools, const std::string &buildTime)
+      : request(request), tools(tools), buildTime(buildTime) {}
 
-  void build(const Version &version, const Path &folder) {
+  void build(const Version &version, const Path &program, const Variant *variant = nullptr) {
     Flags link = flagsFor(version);
-    for (const Source &source : request.sources) link.push_back(compile(version, source));
+    for (auto [number, source] : llvm::enumerate(request.sources))
+      link.push_back(compile(version, source, variant ? variant->texts[number] : std::nullopt));
     if (version.parallel) {
       link.push_back(compileProbe());
       llvm::append_range(link, tools.linkFlags);
@@ -63,9 +62,24 @@ public:
         seen.push_back(source.flags);
         llvm::append_range(link, withoutSideFiles(source.flags));
       }
-    link.insert(link.end(), {tools.runtimeFlag, "-lm", "-o", folder / version.name});
+    link.insert(link.end(), {tools.runtimeFlag, "-lm", "-o", program});
     run(version, tools.cxxCompiler.empty() ? tools.cCompiler : tools.cxxCompiler, link,
         request.sources.front().directory);
+  }
+
+  /// Of the user's flags, nvcc gets those that define macros and find headers.
+  void buildReference(const Path &program) {
+    const Source &first = request.sources.front();
+    Flags flags = tools.modelFlags;
+    for (auto flag = first.flags.begin(); flag != first.flags.end(); ++flag) {
+      const llvm::StringRef text = *flag;
+      if (!llvm::is_contained({"-D", "-U", "-I"}, text.take_front(2))) continue;
+      flags.push_back(*flag);
+      if (text.size() == 2 && flag + 1 != first.flags.end()) flags.push_back(*++flag);
+    }
+    flags.insert(flags.end(), {request.reference, compileProbe(), "-o", program});
+    llvm::append_range(flags, tools.linkFlags);
+    run(reference, tools.cxxCompiler, flags, first.directory);
   }
 
   /// Asks the preprocessor, so that headers, `_Pragma` and `#ifdef _OPENMP` are allowed for.
@@ -103,16 +117,16 @@ private:
     return flags;
   }
 
-  Path compile(const Version &version, const Source &source) {
+  Path compile(const Version &version, const Source &source, const std::optional<std::string> &text) {
     const Path unit = scratch.path() / std::to_string(units++);
     Flags flags = flagsFor(version, source);
     Path input = source.path;
-    if (version.rewritten && source.rewritten) {
+    if (text) {
       // In a stand-in for its folder, the new text finds the headers that the old one does.
       const Path standIn = mirror(input.parent_path(), unit);
       flags.push_back("-ffile-prefix-map=" + standIn.string() + "=" + input.parent_path().string());
       input = standIn / input.filename();
-      writeFile(input, *source.rewritten);
+      writeFile(input, *text);
       mirrorRoots.push_back(unit);
     }
     Path object = unit.string() + ".o";
@@ -155,19 +169,27 @@ private:
 
   const Request &request;
   const Toolchain &tools;
+  const std::string &buildTime;
   const ScratchFolder scratch;
-  const std::string buildTime = std::to_string(std::time(nullptr)); ///< One `__TIME__` for all.
   std::vector<Path> mirrorRoots;
   unsigned units = 0;
 };
 
 } // namespace
 
-void buildPrograms(const Request &request, const Toolchain &tools, const Path &folder) {
-  Builder builder(request, tools);
-  builder.build(original, folder);
-  builder.build(rewritten, folder);
-  if (builder.originalHasDirectives()) builder.build(baseline, folder);
+void Workshop::buildOriginal(const Toolchain &tools, const Path &program) const {
+  Builder(request, tools, buildTime).build(original, program);
+}
+
+void Workshop::buildVariant(const Variant &variant, const Toolchain &tools, const Path &program,
+                            const Path &baselineProgram) const {
+  Builder builder(request, tools, buildTime);
+  builder.build(rewritten, program, &variant);
+  if (builder.originalHasDirectives()) builder.build(baseline, baselineProgram);
+}
+
+void Workshop::buildReference(const Toolchain &tools, const Path &program) const {
+  Builder(request, tools, buildTime).buildReference(program);
 }
 
 } // namespace pwadvise::validate

@@ -2,11 +2,25 @@
 
 #include "validate/Toolchain.h"
 
+#include <ctime>
+
 namespace pwadvise::validate {
 
-/// Builds the programs of a bundle in `folder`. Throws `Stop`, with the compiler's messages: the
-/// validation has failed if the rewritten program does not build, and was not run if the original
-/// does not.
-void buildPrograms(const Request &request, const Toolchain &tools, const Path &folder);
+/// Builds the programs of one bundle. Each function throws `Stop`, with the compiler's messages: the
+/// validation has failed if a rewrite does not build, and was not run if the original does not.
+class Workshop {
+public:
+  explicit Workshop(const Request &request) : request(request) {}
+
+  void buildOriginal(const Toolchain &tools, const Path &program) const;
+  /// Builds `baseline` too, if the original has directives of its own.
+  void buildVariant(const Variant &variant, const Toolchain &tools, const Path &program,
+                    const Path &baselineProgram) const;
+  void buildReference(const Toolchain &tools, const Path &program) const;
+
+private:
+  const Request &request;
+  const std::string buildTime = std::to_string(std::time(nullptr)); ///< One `__TIME__` for all.
+};
 
 } // namespace pwadvise::validate

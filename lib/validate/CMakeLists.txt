@@ -1,8 +1,8 @@
 # Running and comparing. A bundle's runner links this with LLVM's static support library, and
 # pwadvise with the shared one, so it names neither.
 add_layer(validate-run
-  SOURCES Compare.cpp Files.cpp Hardware.cpp Judge.cpp Manifest.cpp Outcome.cpp Process.cpp Run.cpp
-          Settings.cpp Stop.cpp Tokens.cpp
+  SOURCES Compare.cpp Files.cpp Hardware.cpp Judge.cpp Launcher.cpp Manifest.cpp Outcome.cpp
+          Process.cpp Run.cpp Settings.cpp Standings.cpp Stop.cpp Tokens.cpp
   USES nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_include_directories(pwadvise-validate-run SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 

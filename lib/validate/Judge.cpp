@@ -68,8 +68,8 @@ std::optional<std::string> compareRuns(const Observations &seen, const Settings 
 
 } // namespace
 
-Outcome judge(const Observations &seen, const Manifest &manifest) {
-  Outcome outcome = {.execution = executionOf(seen, manifest.place), .notes = manifest.notes};
+Outcome judge(const Observations &seen, const Entrant &entrant, const Settings &settings) {
+  Outcome outcome = {.execution = executionOf(seen, entrant.place), .notes = entrant.notes};
   const auto conclude = [&](Verdict verdict, std::string summary) {
     outcome.verdict = verdict;
     outcome.summary = std::move(summary);
@@ -84,11 +84,11 @@ Outcome judge(const Observations &seen, const Manifest &manifest) {
 
   outcome.times = {seen.original.seconds, seen.rewritten.seconds};
   Comparison &comparison = outcome.comparison.emplace();
-  if (auto doubt = compareRuns(seen, manifest.settings, comparison))
+  if (auto doubt = compareRuns(seen, settings, comparison))
     return conclude(Verdict::Inconclusive, *doubt);
   if (comparison.difference) return conclude(Verdict::Failed, "the output differs");
   if (!outcome.execution)
-    return conclude(Verdict::Inconclusive, whyNoExecution(seen, manifest.place));
+    return conclude(Verdict::Inconclusive, whyNoExecution(seen, entrant.place));
   if (comparison.lines == 0)
     return conclude(Verdict::Inconclusive, comparison.omissions.empty()
                                                ? "the program printed nothing to compare"
@@ -99,7 +99,7 @@ Outcome judge(const Observations &seen, const Manifest &manifest) {
   if (comparison.numbers == 0) outcome.notes.emplace_back("the output compared holds no numbers");
   if (comparison.nans > 0)
     outcome.notes.emplace_back("both programs print NaN, which hides any difference behind it");
-  if (manifest.place == Place::HostFallback)
+  if (entrant.place == Place::HostFallback)
     outcome.notes.emplace_back("without a GPU, OpenACC runs on one thread in the program's own "
                                "memory: this proves nothing about data clauses or races");
   return conclude(Verdict::Passed, "the rewritten program gives the same answer");

@@ -14,11 +14,11 @@ struct Observations {
   Finished rewritten;
   PwadviseCounters counters = {};
   PwadviseCounters baseline = {}; ///< What the original's own directives account for.
-  std::string deviceName;         ///< Of the place that the manifest names.
+  std::string deviceName;         ///< Of the place that the entrant names.
 };
 
 /// The verdict. A difference fails, wherever the loops ran; a pass needs proof that a rewritten
-/// loop ran in the manifest's place, and output that agreed.
-Outcome judge(const Observations &seen, const Manifest &manifest);
+/// loop ran in the entrant's place, and output that agreed.
+Outcome judge(const Observations &seen, const Entrant &entrant, const Settings &settings);
 
 } // namespace pwadvise::validate

@@ -12,7 +12,8 @@ namespace pwadvise::validate {
 namespace {
 
 constexpr const char *formatName = "pwadvise-bundle";
-constexpr int formatVersion = 1;
+/// A validation is in the first version of the format, with its one entrant's fields at the top.
+constexpr int plainVersion = 1, latestVersion = 2;
 
 /// JSON holds only UTF-8, and a changed argument or pattern would change the verdict.
 json::Value text(const std::string &string) {
@@ -39,21 +40,69 @@ std::optional<Place> placeNamed(llvm::StringRef name) {
   return std::nullopt;
 }
 
+json::Object jsonOf(const Entrant &entrant) {
+  return json::Object{{"place", nameOf(entrant.place)}, {"notes", texts(entrant.notes)}};
+}
+
+bool readEntrant(const json::Value &value, Entrant &entrant) {
+  json::Path::Root root;
+  json::ObjectMapper fields(value, root);
+  std::string place;
+  const bool complete = fields && fields.map("place", place) && placeNamed(place) &&
+                        fields.map("notes", entrant.notes) &&
+                        fields.mapOptional("name", entrant.name) &&
+                        fields.mapOptional("reference", entrant.isReference) &&
+                        fields.mapOptional("failure", entrant.failure);
+  entrant.place = placeNamed(place).value_or(Place::Gpu);
+  return complete;
+}
+
+bool readEntrants(const json::Value &value, int version, Manifest &manifest) {
+  if (version == plainVersion) return readEntrant(value, manifest.entrants.emplace_back());
+  const json::Object &object = *value.getAsObject();
+  const json::Array *entrants = object.getArray("entrants");
+  manifest.goal = object.getString("goal") == "tuning" ? Goal::Tuning : Goal::Benchmark;
+  return entrants && !entrants->empty() && llvm::all_of(*entrants, [&](const json::Value &each) {
+    return readEntrant(each, manifest.entrants.emplace_back());
+  });
+}
+
 } // namespace
+
+Path Manifest::fileOf(std::size_t entrant, const char *program) const {
+  if (goal == Goal::Validation) return program;
+  return Path(entry::variants) / (program + std::to_string(entrant + 1));
+}
 
 void writeManifest(const Manifest &manifest, const Path &bundle) {
   const Settings &settings = manifest.settings;
-  const json::Value value = json::Object{{"format", formatName},
-                                         {"version", formatVersion},
-                                         {"place", nameOf(manifest.place)},
-                                         {"program", json::fixUTF8(manifest.programName)},
-                                         {"run-args", text(settings.runArguments)},
-                                         {"rtol", settings.relativeTolerance},
-                                         {"atol", settings.absoluteTolerance},
-                                         {"ignore", texts(settings.ignored)},
-                                         {"timeout", settings.timeLimitSeconds},
-                                         {"notes", texts(manifest.notes)}};
-  writeFile(bundle / entry::manifest, llvm::formatv("{0:2}\n", value).str());
+  json::Object object{{"format", formatName},
+                      {"program", json::fixUTF8(manifest.programName)},
+                      {"run-args", text(settings.runArguments)},
+                      {"rtol", settings.relativeTolerance},
+                      {"atol", settings.absoluteTolerance},
+                      {"ignore", texts(settings.ignored)},
+                      {"timeout", settings.timeLimitSeconds}};
+  if (manifest.goal == Goal::Validation) {
+    object["version"] = plainVersion;
+    for (auto &[key, value] : jsonOf(manifest.entrants.front())) object[key] = value;
+  } else {
+    json::Array entrants;
+    for (const Entrant &entrant : manifest.entrants) {
+      json::Object fields = jsonOf(entrant);
+      fields["name"] = json::fixUTF8(entrant.name);
+      fields["reference"] = entrant.isReference;
+      fields["failure"] = json::fixUTF8(entrant.failure);
+      entrants.push_back(std::move(fields));
+    }
+    object["version"] = latestVersion;
+    object["goal"] = manifest.goal == Goal::Tuning ? "tuning" : "benchmark";
+    object["runs"] = settings.runs;
+    object["timer"] = text(settings.timer);
+    object["entrants"] = std::move(entrants);
+  }
+  writeFile(bundle / entry::manifest,
+            llvm::formatv("{0:2}\n", json::Value(std::move(object))).str());
 }
 
 Manifest readManifest(const Path &bundle) {
@@ -62,26 +111,24 @@ Manifest readManifest(const Path &bundle) {
   json::Path::Root root;
   json::ObjectMapper fields(value, root);
   int version = 0;
-  if (!fields || !fields.map("version", version))
+  if (!fields || !fields.map("version", version) || version < plainVersion)
     throw Stop{Verdict::NotRun, file + " is missing or damaged"};
-  if (version != formatVersion)
-    throw Stop{
-        Verdict::NotRun,
-        llvm::formatv("{0} is in version {1} of the format, and this runner reads version {2}",
-                      file, version, formatVersion)};
+  if (version > latestVersion)
+    throw Stop{Verdict::NotRun,
+               llvm::formatv("{0} is in version {1} of the format, and this runner reads up to {2}",
+                             file, version, latestVersion)};
 
   Manifest manifest;
   Settings &settings = manifest.settings;
-  std::string place;
   const bool complete =
-      fields.map("place", place) && fields.map("program", manifest.programName) &&
+      fields.map("program", manifest.programName) &&
       fields.map("run-args", settings.runArguments) &&
       fields.map("rtol", settings.relativeTolerance) &&
       fields.map("atol", settings.absoluteTolerance) && fields.map("ignore", settings.ignored) &&
-      fields.map("timeout", settings.timeLimitSeconds) && fields.map("notes", manifest.notes);
-  if (!complete || !placeNamed(place) || checkSettings(settings))
-    throw Stop{Verdict::NotRun, file + " is damaged"};
-  manifest.place = *placeNamed(place);
+      fields.map("timeout", settings.timeLimitSeconds) &&
+      fields.mapOptional("runs", settings.runs) && fields.mapOptional("timer", settings.timer) &&
+      readEntrants(value, version, manifest);
+  if (!complete || checkSettings(settings)) throw Stop{Verdict::NotRun, file + " is damaged"};
   return manifest;
 }
 

@@ -18,23 +18,39 @@ constexpr const char *rewritten = "rewritten";
 /// of its own, whose launches must not be credited to the rewrite.
 constexpr const char *baseline = "baseline";
 
-constexpr std::array contents = {runner, libraries, original, rewritten, baseline};
+/// The programs of a tuning or a benchmark, in place of the last two.
+constexpr const char *variants = "variants";
+
+constexpr std::array contents = {runner, libraries, original, rewritten, baseline, variants};
 } // namespace entry
 
-/// The library, among a bundle's, that is built from runtime/clock.c.
+// The libraries, among a bundle's, that are built from runtime/clock.c and runtime/profile.c.
 constexpr const char *clockLibrary = "libpwadvise-clock.so";
+constexpr const char *profileLibrary = "libpwadvise-profile.so";
+
+/// A program that is compared with the original.
+struct Entrant {
+  std::string name;
+  Place place = Place::Gpu;
+  std::vector<std::string> notes; ///< From the build, for the report.
+  bool isReference = false;
+  std::string failure; ///< If it was not built, why.
+};
 
 /// What the runner must know about the programs in a bundle.
 struct Manifest {
-  Place place = Place::Gpu;
-  std::string programName; ///< The argv[0] of both programs.
+  Goal goal = Goal::Validation;
+  std::string programName; ///< The argv[0] of every program.
   Settings settings;
-  std::vector<std::string> notes; ///< From the build, for the report.
+  std::vector<Entrant> entrants;
+
+  /// Where in the bundle an entrant's `entry::rewritten` or `entry::baseline` is.
+  Path fileOf(std::size_t entrant, const char *program) const;
 };
 
 void writeManifest(const Manifest &manifest, const Path &bundle);
 
-/// Throws `Stop` if the manifest is damaged, or in a version of the format other than this one.
+/// Throws `Stop` if the manifest is damaged, or in a later version of the format.
 Manifest readManifest(const Path &bundle);
 
 /// Whether `folder` is a bundle, in any version of the format.

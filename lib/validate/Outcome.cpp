@@ -1,5 +1,7 @@
 #include "validate/Outcome.h"
 
+#include "validate/Standings.h"
+
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Format.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -42,17 +44,6 @@ std::string excerptOfLog(StringRef log) {
 
 std::string counted(std::uint64_t count, const char *one, const char *many) {
   return llvm::formatv("{0} {1}", count, count == 1 ? one : many);
-}
-
-const char *nameOf(Verdict verdict) {
-  switch (verdict) {
-  case Verdict::Passed: return "passed";
-  case Verdict::Failed: return "failed";
-  case Verdict::Inconclusive: return "inconclusive";
-  case Verdict::NotRun: return "not-run";
-  case Verdict::Bundled: return "bundled";
-  }
-  return "";
 }
 
 const char *nameOf(Stream stream) { return stream == Stream::Output ? "stdout" : "stderr"; }
@@ -156,6 +147,28 @@ Json jsonOf(const Times &times) {
           {"speedup", speedUp(times)}};
 }
 
+Json jsonOf(const Timing &timing) {
+  const auto seconds = [](std::optional<double> value) { return value ? Json(*value) : Json(); };
+  Json kernels = Json::array();
+  for (const KernelTime &kernel : timing.byKernel)
+    kernels.push_back({{"name", printable(kernel.name)},
+                       {"launches", kernel.launches},
+                       {"seconds", kernel.seconds}});
+  return {{"whole", timing.whole},
+          {"own", seconds(timing.own)},
+          {"kernels", seconds(timing.kernels)},
+          {"copies", seconds(timing.copies)},
+          {"byKernel", kernels}};
+}
+
+Json jsonOf(const Standing &standing) {
+  return {{"name", printable(standing.name)},
+          {"verdict", nameOf(standing.verdict)},
+          {"summary", printable(standing.summary)},
+          {"device", standing.execution ? jsonOf(*standing.execution) : Json()},
+          {"times", standing.timing ? jsonOf(*standing.timing) : Json()}};
+}
+
 Json jsonOf(const Difference &difference) {
   const auto line = [](const std::optional<std::string> &text) {
     return text ? Json(excerpt(*text)) : Json();
@@ -187,6 +200,17 @@ Json jsonOf(const Comparison &comparison) {
 }
 
 } // namespace
+
+const char *nameOf(Verdict verdict) {
+  switch (verdict) {
+  case Verdict::Passed: return "passed";
+  case Verdict::Failed: return "failed";
+  case Verdict::Inconclusive: return "inconclusive";
+  case Verdict::NotRun: return "not-run";
+  case Verdict::Bundled: return "bundled";
+  }
+  return "";
+}
 
 const char *nameOf(Place place) {
   switch (place) {
@@ -226,19 +250,24 @@ std::string toText(const Outcome &outcome) {
   if (!log.empty())
     for (StringRef line : llvm::split(StringRef(log).drop_back(), '\n'))
       text += "  | " + line.str() + "\n";
+  if (!outcome.standings.empty()) text += "\n" + printable(tableOf(outcome.standings));
+  if (!outcome.fastest.empty()) text += "\nfastest: " + printable(outcome.fastest) + "\n";
   return text;
 }
 
 Json toJson(const Outcome &outcome) {
   Json notes = Json::array();
   for (const std::string &note : outcome.notes) notes.push_back(printable(note));
-  return {{"verdict", nameOf(outcome.verdict)},
+  Json json = {{"verdict", nameOf(outcome.verdict)},
           {"summary", printable(outcome.summary)},
           {"device", outcome.execution ? jsonOf(*outcome.execution) : Json()},
           {"times", outcome.times ? jsonOf(*outcome.times) : Json()},
           {"comparison", outcome.comparison ? jsonOf(*outcome.comparison) : Json()},
           {"notes", notes},
           {"log", excerptOfLog(outcome.log)}};
+  for (const Standing &standing : outcome.standings) json["standings"].push_back(jsonOf(standing));
+  if (!outcome.fastest.empty()) json["fastest"] = printable(outcome.fastest);
+  return json;
 }
 
 } // namespace pwadvise::validate

@@ -17,6 +17,9 @@ enum class Verdict {
   Bundled,      ///< Built for another machine.
 };
 
+/// The name in JSON.
+const char *nameOf(Verdict verdict);
+
 /// Where rewritten loops run.
 enum class Place {
   Gpu,
@@ -85,6 +88,34 @@ struct Comparison {
   std::vector<Omission> omissions;
 };
 
+/// The time that one kernel took on a GPU, in all its launches.
+struct KernelTime {
+  std::string name;
+  std::uint64_t launches = 0;
+  double seconds = 0;
+};
+
+/// The seconds of one run, or the medians of several.
+struct Timing {
+  double whole = 0;              ///< Without the start and the shutdown of the device.
+  std::optional<double> own;     ///< What the program printed, if there is a `--timer`.
+  std::optional<double> kernels; ///< From NVIDIA's profiler, as the next two are.
+  std::optional<double> copies;
+  std::vector<KernelTime> byKernel;
+};
+
+/// How one program did in a tuning or a benchmark.
+struct Standing {
+  enum class Role { Original, Rewrite, Reference };
+
+  std::string name;
+  Role role = Role::Rewrite;
+  Verdict verdict = Verdict::NotRun;
+  std::string summary;
+  std::optional<Execution> execution;
+  std::optional<Timing> timing;
+};
+
 /// All that a validation found. Parts that it did not get as far as are empty.
 struct Outcome {
   Verdict verdict = Verdict::NotRun;
@@ -94,6 +125,8 @@ struct Outcome {
   std::optional<Comparison> comparison;
   std::vector<std::string> notes;
   std::string log; ///< What a compiler or a crashing program printed.
+  std::vector<Standing> standings;
+  std::string fastest; ///< The variant that a tuning keeps. The fields above are about that one.
 };
 
 /// 0 if passed or bundled, 1 if failed, otherwise 3.

@@ -1,10 +1,7 @@
 #pragma once
 
 #include "model/Target.h"
-
-#include <optional>
-#include <string>
-#include <vector>
+#include "validate/Settings.h"
 
 namespace pwadvise::validate {
 
@@ -14,21 +11,25 @@ struct Source {
   std::string directory;          ///< Relative paths in `flags` start here.
   std::vector<std::string> flags; ///< The user's own: no compiler name, input, `-c` or `-o`.
   bool isCxx = false;
-  std::optional<std::string> rewritten; ///< The new text, if the file changed.
+  };
+
+/// One rewrite of the program.
+struct Variant {
+  std::string name; ///< The options that give it.
+  Target target = Target::OmpTarget;
+  std::vector<std::optional<std::string>> texts; ///< For each source, the new text if it changed.
 };
 
 enum class DeviceChoice { Auto, Gpu, Host };
 
 /// What to validate, and how.
 struct Request {
-  Target target = Target::OmpTarget;
+  Goal goal = Goal::Validation;
   std::vector<Source> sources;
+  std::vector<Variant> variants; ///< Just one for a validation.
+  std::string reference;         ///< A CUDA program that prints the same, for a benchmark.
   DeviceChoice device = DeviceChoice::Auto;
-  std::string runArguments; ///< Split into words as a shell would, with no expansion.
-  std::optional<double> relativeTolerance;
-  std::optional<double> absoluteTolerance;
-  std::vector<std::string> ignored; ///< Regular expressions for output that is not compared.
-  std::optional<double> timeLimitSeconds;
+  Settings settings;
 };
 
 } // namespace pwadvise::validate

@@ -4,8 +4,7 @@
 
 namespace pwadvise::validate {
 
-/// Runs the programs in `bundle`, from a stand-in for the current folder, and judges what they did.
-/// To be called under `guarded`.
-Outcome runBundle(const Path &bundle, const Manifest &manifest);
+/// Runs the programs in `bundle`, and judges what they did. To be called under `guarded`.
+Outcome runBundle(const Path &bundle, const Manifest &manifest, const Progress &progress);
 
 } // namespace pwadvise::validate

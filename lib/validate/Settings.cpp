@@ -27,6 +27,10 @@ std::optional<std::string> checkSettings(const Settings &settings) {
     if (std::string error; !llvm::Regex(pattern).isValid(error))
       return llvm::formatv("--ignore='{0}' is not a regular expression: {1}", pattern, error);
   }
+  if (settings.runs < 1 || settings.runs > 1000) return "--runs must be from 1 to 1000";
+  if (const llvm::Regex timer(settings.timer);
+      !settings.timer.empty() && (!timer.isValid() || timer.getNumMatches() == 0))
+    return "--timer must be a regular expression with the seconds in parentheses";
   return std::nullopt;
 }
 

@@ -47,6 +47,15 @@ Outcome guarded(llvm::function_ref<Outcome()> work) {
   }
 }
 
+Outcome caught(llvm::function_ref<Outcome()> part) {
+  try {
+    return part();
+  } catch (const Stop &stop) {
+    if (interrupted()) throw;
+    return {.verdict = stop.verdict, .summary = stop.summary, .log = stop.log};
+  }
+}
+
 bool interrupted() { return heldSignal != 0; }
 
 } // namespace pwadvise::validate

@@ -21,6 +21,9 @@ struct Stop {
 /// are removed as the stack unwinds. The signal is delivered afterwards.
 Outcome guarded(llvm::function_ref<Outcome()> work);
 
+/// Runs one part of guarded work, whose `Stop` is to end only that part, unless it is for a signal.
+Outcome caught(llvm::function_ref<Outcome()> part);
+
 /// Whether a signal is being held back. Whoever waits must look, and throw `Stop`.
 bool interrupted();
 

@@ -139,37 +139,51 @@ Toolchain gcc(const Request &request, Place place) {
   return tools;
 }
 
-Toolchain forHost(const Request &request) {
-  if (isOpenAcc(request.target)) return gcc(request, Place::HostFallback);
-  return offloads(request.target) ? clangForHostDevice(request) : clangForThreads(request);
+Toolchain forHost(const Request &request, Target target) {
+  if (isOpenAcc(target)) return gcc(request, Place::HostFallback);
+  return offloads(target) ? clangForHostDevice(request) : clangForThreads(request);
 }
 
-Toolchain forGpu(const Request &request, const std::vector<Gpu> &gpus) {
-  return isOpenAcc(request.target) ? gcc(request, Place::Gpu) : clangForGpu(request, gpus);
+Toolchain forGpu(const Request &request, Target target, const std::vector<Gpu> &gpus) {
+  return isOpenAcc(target) ? gcc(request, Place::Gpu) : clangForGpu(request, gpus);
 }
 
 } // namespace
 
-Toolchain findToolchain(const Request &request, Destination destination) {
-  if (!offloads(request.target) || request.device == DeviceChoice::Host) return forHost(request);
-  if (destination == Destination::Elsewhere) return forGpu(request, {});
+Toolchain findToolchain(const Request &request, Target target, Destination destination) {
+  if (!offloads(target) || request.device == DeviceChoice::Host) return forHost(request, target);
+  if (destination == Destination::Elsewhere) return forGpu(request, target, {});
 
   const std::vector<Gpu> gpus = visibleGpus();
   if (request.device == DeviceChoice::Gpu) {
     if (gpus.empty())
       throw Stop{Verdict::NotRun,
                  "no NVIDIA GPU is visible; --bundle=DIR builds for a machine that has one"};
-    return forGpu(request, gpus);
+    return forGpu(request, target, gpus);
   }
 
-  if (gpus.empty()) return forHost(request);
+  if (gpus.empty()) return forHost(request, target);
   try {
-    return forGpu(request, gpus);
+    return forGpu(request, target, gpus);
   } catch (const Stop &obstacle) {
-    Toolchain tools = forHost(request);
+    Toolchain tools = forHost(request, target);
     tools.notes.push_back("the GPU was not used: " + obstacle.summary);
     return tools;
   }
+}
+
+Toolchain findNvcc(Destination destination) {
+  const std::vector<Gpu> gpus = destination == Destination::Here ? visibleGpus() : std::vector<Gpu>();
+  Toolchain tools = {.cCompiler = findCompiler({"gcc-12", "gcc"}),
+                     .cxxCompiler = findCuda12() / "bin" / "nvcc",
+                     .modelFlags = {"-O3", "-w", "--fmad=false", "-Xcompiler=-ffp-contract=off"},
+                     .linkFlags = {"-Xlinker=--wrap=cudaLaunchKernel"},
+                     .probe = supportFile("probe-cuda.c")};
+  const std::string all = architectures(gpus);
+  for (llvm::StringRef name : llvm::split(all, ','))
+    tools.modelFlags.push_back(
+        llvm::formatv("-gencode=arch=compute_{0},code={1}", name.rsplit('_').second, name));
+  return tools;
 }
 
 Path supportFile(const std::string &name) {

@@ -25,8 +25,11 @@ struct Toolchain {
 /// Whether the programs will run on the machine that builds them.
 enum class Destination { Here, Elsewhere };
 
-/// Decides where the request's loops are to run, and finds the tools. Throws `Stop`.
-Toolchain findToolchain(const Request &request, Destination destination);
+/// Decides where the loops are to run, and finds the tools. Throws `Stop`, as the next does.
+Toolchain findToolchain(const Request &request, Target target, Destination destination);
+
+/// The tools for a reference: nvcc is the C++ compiler.
+Toolchain findNvcc(Destination destination);
 
 /// One of the files that are built along with pwadvise, in ../lib/pwadvise from its executable.
 Path supportFile(const std::string &name);

@@ -12,31 +12,59 @@ namespace fs = std::filesystem;
 namespace pwadvise::validate {
 namespace {
 
-Settings settingsOf(const Request &request) {
-  return {request.runArguments, request.relativeTolerance, request.absoluteTolerance,
-          request.ignored, request.timeLimitSeconds};
+void link(const Path &library, const Path &folder) {
+  const Path name = folder / entry::libraries / library.filename();
+  if (!fs::exists(name)) fs::create_symlink(library, name);
 }
 
 /// Builds a bundle in `folder`, with links for the files that come ready-made.
-Manifest assemble(const Request &request, Destination destination, const Path &folder) {
-  if (auto problem = checkOptions(request)) throw Stop{Verdict::NotRun, *problem};
-  if (llvm::none_of(request.sources, [](const Source &source) { return source.rewritten; }))
+Manifest assemble(const Request &request, Destination destination, const Path &folder,
+                  const Progress &progress) {
+  if (llvm::none_of(request.variants, [](const Variant &variant) {
+        return llvm::any_of(variant.texts, std::identity());
+      }))
     throw Stop{Verdict::Inconclusive, "no loop was rewritten"};
 
-  const Toolchain tools = findToolchain(request, destination);
-  buildPrograms(request, tools, folder);
-
-  const Path libraries = folder / entry::libraries;
-  fs::create_directory(libraries);
-  fs::create_symlink(supportFile(clockLibrary), libraries / clockLibrary);
-  for (const Path &library : tools.libraries)
-    fs::create_symlink(library, libraries / library.filename());
+  const bool isContest = request.goal != Goal::Validation;
+  Manifest manifest = {request.goal, Path(request.sources.front().path).stem(), request.settings};
+  fs::create_directory(folder / entry::libraries);
   fs::create_symlink(supportFile("pwadvise-run"), folder / entry::runner);
+  link(supportFile(clockLibrary), folder);
+  if (isContest) link(supportFile(profileLibrary), folder);
+  if (isContest) fs::create_directory(folder / entry::variants);
 
-  return {.place = tools.place,
-          .programName = Path(request.sources.front().path).stem(),
-          .settings = settingsOf(request),
-          .notes = tools.notes};
+  // In a contest, an entrant that does not build leaves the others in.
+  const auto enter = [&](Entrant entrant, const Toolchain &tools, auto build) {
+    if (isContest) progress("building " + entrant.name);
+    const auto file = [&](const char *program) {
+      return folder / manifest.fileOf(manifest.entrants.size(), program);
+    };
+    try {
+      build(file(entry::rewritten), file(entry::baseline));
+    } catch (const Stop &stop) {
+      if (!isContest || entrant.isReference || stop.verdict != Verdict::Failed) throw;
+      entrant.failure = stop.summary;
+      progress(stop.summary + "\n" + llvm::StringRef(stop.log).rtrim().str());
+    }
+    for (const Path &library : tools.libraries) link(library, folder);
+    entrant.place = tools.place;
+    entrant.notes = tools.notes;
+    manifest.entrants.push_back(std::move(entrant));
+  };
+  const Workshop workshop(request);
+  for (const Variant &variant : request.variants) {
+    const Toolchain tools = findToolchain(request, variant.target, destination);
+    if (manifest.entrants.empty()) workshop.buildOriginal(tools, folder / entry::original);
+    enter({variant.name}, tools, [&](const Path &program, const Path &baseline) {
+      workshop.buildVariant(variant, tools, program, baseline);
+    });
+  }
+  if (!request.reference.empty()) {
+    const Toolchain tools = findNvcc(destination);
+    enter({.name = "CUDA", .isReference = true}, tools,
+          [&](const Path &program, const Path &) { workshop.buildReference(tools, program); });
+  }
+  return manifest;
 }
 
 void requireReplaceable(const Path &directory) {
@@ -60,30 +88,26 @@ void publish(const Path &built, const Manifest &manifest, const Path &directory)
 
 } // namespace
 
-std::optional<std::string> checkOptions(const Request &request) {
-  if (!offloads(request.target) && request.device == DeviceChoice::Gpu)
-    return "--emit=omp runs on the host's threads; --device=gpu needs --emit=omp-target or acc";
-  return checkSettings(settingsOf(request));
-}
-
-Outcome validate(const Request &request) {
+Outcome validate(const Request &request, const Progress &progress) {
   return guarded([&] {
     const ScratchFolder scratch;
-    return runBundle(scratch.path(), assemble(request, Destination::Here, scratch.path()));
+    const Manifest manifest = assemble(request, Destination::Here, scratch.path(), progress);
+    return runBundle(scratch.path(), manifest, progress);
   });
 }
 
-Outcome bundle(const Request &request, const std::string &directory) {
+Outcome bundle(const Request &request, const std::string &directory, const Progress &progress) {
   return guarded([&]() -> Outcome {
     requireReplaceable(directory);
     const ScratchFolder scratch;
-    const Manifest manifest = assemble(request, Destination::Elsewhere, scratch.path());
+    const Manifest manifest = assemble(request, Destination::Elsewhere, scratch.path(), progress);
     publish(scratch.path(), manifest, directory);
+    const bool needsGpu = llvm::any_of(
+        manifest.entrants, [](const Entrant &entrant) { return entrant.place == Place::Gpu; });
     return {.verdict = Verdict::Bundled,
             .summary = "run " + (Path(directory) / entry::runner).string() +
-                       (manifest.place == Place::Gpu ? " on a machine with an NVIDIA GPU"
-                                                     : " to validate on the host"),
-            .notes = manifest.notes};
+                       (needsGpu ? " on a machine with an NVIDIA GPU" : " to validate on the host"),
+            .notes = manifest.entrants.front().notes};
   });
 }
 

@@ -30,7 +30,11 @@ struct Options {
   cl::opt<double> timeLimit{"timeout", cl::desc("Time limit for each run"),
                             cl::value_desc("seconds"), cl::cat(category)};
 
+  cl::opt<int> runs{"runs", cl::desc("Runs of each program in a tuning or a benchmark"),
+                    cl::cat(category)};
+
   Settings over(Settings settings) const {
+    if (runs.getNumOccurrences()) settings.runs = runs;
     if (runArguments.getNumOccurrences()) settings.runArguments = runArguments;
     if (relative.getNumOccurrences()) settings.relativeTolerance = relative;
     if (absolute.getNumOccurrences()) settings.absoluteTolerance = absolute;
@@ -64,7 +68,7 @@ int main(int argc, char **argv) {
     const Path bundle = findBundle(argv[0]);
     Manifest manifest = readManifest(bundle);
     manifest.settings = options.over(manifest.settings);
-    return runBundle(bundle, manifest);
+    return runBundle(bundle, manifest, [](const std::string &step) { llvm::errs() << "run: " << step << "\n"; });
   });
 
   if (options.format == Format::Json)

@@ -2,15 +2,18 @@
 set(PWADVISE_SUPPORT_DIR ${PROJECT_BINARY_DIR}/lib/pwadvise CACHE INTERNAL "")
 
 # The probes stay source: each is compiled by the compiler whose runtime it watches.
-foreach(file Counters.h probe.h probe-acc.c probe-omp.c probe-omp-target.c)
+foreach(file Counters.h probe.h probe-acc.c probe-cuda.c probe-omp.c probe-omp-target.c)
   configure_file(${file} ${PWADVISE_SUPPORT_DIR}/${file} COPYONLY)
 endforeach()
 
 configure_file(unfused-as ${PWADVISE_SUPPORT_DIR}/unfused/as COPYONLY)
 
-add_library(pwadvise-clock MODULE clock.c)
-target_link_libraries(pwadvise-clock PRIVATE pwadvise-settings ${CMAKE_DL_LIBS})
-set_target_properties(pwadvise-clock PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PWADVISE_SUPPORT_DIR})
+foreach(name clock profile)
+  add_library(pwadvise-${name} MODULE ${name}.c)
+  target_link_libraries(pwadvise-${name} PRIVATE pwadvise-settings ${CMAKE_DL_LIBS})
+  set_target_properties(pwadvise-${name} PROPERTIES
+    LIBRARY_OUTPUT_DIRECTORY ${PWADVISE_SUPPORT_DIR})
+endforeach()
 
 set(packed libomp.so.5 libomptarget.so.19.1 libLLVM.so.19.1)
 list(TRANSFORM packed PREPEND ${PWADVISE_SUPPORT_DIR}/)
@@ -21,4 +24,4 @@ add_custom_command(OUTPUT ${packed}
   VERBATIM)
 
 add_custom_target(pwadvise-runtime DEPENDS ${packed})
-add_dependencies(pwadvise-runtime pwadvise-clock)
+add_dependencies(pwadvise-runtime pwadvise-clock pwadvise-profile)

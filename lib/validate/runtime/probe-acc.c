@@ -20,3 +20,5 @@ void __wrap_GOACC_parallel_keyed(int flags, ...) {
   count(onGpu ? &counters->onDevice : &counters->onHost);
   if (onGpu) counters->device = (uint32_t)acc_get_device_num(acc_device_nvidia);
 }
+
+static void startDevice(void) { acc_free(acc_malloc(1)); }

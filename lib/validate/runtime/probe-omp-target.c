@@ -17,6 +17,12 @@ int __wrap___tgt_target_kernel(void *location, int64_t device, int32_t teams, in
   return failed;
 }
 
+static void startDevice(void) {
+  int device = omp_get_default_device();
+  omp_get_max_threads(); /* Makes the host's runtime survey the processor. */
+  omp_target_free(omp_target_alloc(1, device), device);
+}
+
 /* The host device loads its code through a file in /tmp, whatever TMPDIR says, and never removes
  * it. Give it a file in memory instead. One descriptor stays open to keep the name valid. */
 __attribute__((weak)) int mkstemp(char *name) {

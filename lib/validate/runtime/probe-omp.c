@@ -24,3 +24,5 @@ ompt_start_tool_result_t *ompt_start_tool(unsigned version, const char *runtime)
   static ompt_start_tool_result_t tool = {initialize, finalize, {0}};
   return &tool;
 }
+
+static void startDevice(void) {}

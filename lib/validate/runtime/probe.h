@@ -8,6 +8,7 @@
 #include <fcntl.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 /* Outside the runner the program still works, and counts into memory that nobody reads. */
@@ -25,3 +26,23 @@ __attribute__((constructor(101))) static void mapCounters(void) {
 }
 
 static void count(uint64_t *counter) { __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED); }
+
+static void startDevice(void);
+
+static uint64_t began;
+
+static uint64_t nanosecondsNow(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+static void stopTiming(void) { counters->nanoseconds = nanosecondsNow() - began; }
+
+/* Runs after the constructors that register the device's code. */
+__attribute__((constructor)) static void startTiming(void) {
+  if (!getenv(PWADVISE_PROFILE_VARIABLE)) return;
+  startDevice();
+  began = nanosecondsNow();
+  atexit(stopTiming);
+}

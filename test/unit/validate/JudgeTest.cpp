@@ -11,7 +11,7 @@ Observations agreeing(const std::string &output = "sum 4.25\n") {
   return {run, run, run, run, {.onDevice = 3}};
 }
 
-Outcome judgeOn(Place place, const Observations &seen) { return judge(seen, {.place = place}); }
+Outcome judgeOn(Place place, const Observations &seen) { return judge(seen, {.place = place}, {}); }
 
 Verdict onGpu(const Observations &seen) { return judgeOn(Place::Gpu, seen).verdict; }
 

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "validate/Manifest.h"
+#include "validate/Process.h"
+#include "validate/runtime/Counters.h"
+
+namespace pwadvise::validate {
+
+/// One run of a program, and what the probe and the profiler saw of it.
+struct Launched {
+  Finished process;
+  PwadviseCounters counters = {};
+  Timing timing;
+};
+
+/// Runs the programs of one bundle, each in the same surroundings and from a stand-in for the
+/// current folder.
+class Launcher {
+public:
+  Launcher(const Path &bundle, const Manifest &manifest);
+
+  /// `clock` is the setting that runtime/clock.c takes, or empty for the real clock. Throws `Stop`
+  /// if this machine cannot load the program, which shows nothing for or against it.
+  Launched run(const Path &program, Place place, const std::string &clock = "");
+
+  bool has(const Path &program) const { return exists(bundle / program); }
+
+private:
+  Path countersFile() const { return scratch.path() / "counters"; }
+  Path profileFile() const { return scratch.path() / "profile"; }
+
+  const Path bundle;
+  const std::string timer;
+  const ScratchFolder scratch;
+  Command common;
+};
+
+} // namespace pwadvise::validate

@@ -1,0 +1,56 @@
+#include "tool/Attempt.h"
+
+#include "report/Describe.h"
+#include "tool/Selection.h"
+
+namespace pwadvise::tool {
+
+std::vector<Recipe> recipesFor(const Options &options) {
+  std::vector<Recipe> recipes;
+  plan::Options plan = options.plan;
+  switch (options.request.goal) {
+  case validate::Goal::Validation:
+    return {{"", options.rewrites ? std::optional(plan) : std::nullopt}};
+  case validate::Goal::Tuning:
+    for (const plan::Tuning &tuning : plan::Tunings) {
+      plan.tuning = &tuning;
+      recipes.push_back({"--tune=" + std::string(tuning.name), plan});
+    }
+    plan.tuning = nullptr;
+    recipes.push_back({std::string("--tune=") + Untuned, plan});
+    break;
+  case validate::Goal::Benchmark:
+    for (Target target : options.rewrites
+                             ? std::vector{plan.target}
+                             : std::vector{Target::Omp, Target::OmpTarget, Target::Acc}) {
+      plan.target = target;
+      recipes.push_back({nameOf(target), plan});
+    }
+  }
+  return recipes;
+}
+
+llvm::Expected<Attempt> attempt(const Recipe &recipe, const Options &options) {
+  frontend::Parsed parsed = frontend::parse(
+      options.inputs, recipe.plan ? std::optional(recipe.plan->target) : std::nullopt);
+  Attempt made{recipe, {.diagnostics = parsed.diagnostics}};
+  if (parsed.failed()) return made;
+  llvm::Expected<std::vector<const Stmt *>> loops = selectLoops(*parsed.program, options);
+  if (!loops) return loops.takeError();
+
+  made.version =
+      std::make_shared<restructure::Version>(std::move(parsed.program), options.plan.patterns);
+  made.version->loops = *loops;
+  made.version->judgeAll();
+  if (recipe.plan && options.candidate.empty())
+    made.rewriting = restructure::rewrite(made.version, options.inputs, *recipe.plan);
+  report::describeLoops(made.report, *made.version, made.rewriting ? &*made.rewriting : nullptr);
+  if (made.rewriting) report::describeRegions(made.report, *made.rewriting);
+  for (const SourceFile &file : made.version->program->files)
+    if (file.isInput)
+      made.rewrites.push_back(
+          {&file, made.rewriting ? made.rewriting->editsFor(file) : std::vector<Edit>()});
+  return made;
+}
+
+} // namespace pwadvise::tool
