@@ -3,12 +3,13 @@
 #   make demo   build, then rewrite and validate a sample
 #   make test   build, then run the tests; TESTS=REGEX picks some of them
 #   make cuda   install the CUDA 12 tools with which Clang 19 builds for a GPU
+#   make bench  bundle the samples' benchmark, and run it if there is a GPU
 
 BUILD ?= build
 CMAKE_FLAGS ?=
 TESTS ?= .
 
-.PHONY: build demo test cuda
+.PHONY: build demo test cuda bench
 
 export CCACHE_SLOPPINESS = pch_defines,time_macros
 
@@ -29,3 +30,8 @@ test: build
 
 cuda:
 	scripts/install-cuda
+
+bench: build cuda
+	python3 bench/samples.py build $(BUILD)/bench --pwadvise=$(BUILD)/bin/pwadvise
+	@if nvidia-smi -L >/dev/null 2>&1; then $(BUILD)/bench/run; \
+	else echo "Copy $(BUILD)/bench to a machine with an NVIDIA GPU, and start its 'run'."; fi

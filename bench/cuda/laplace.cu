@@ -1,10 +1,13 @@
 // The sample's two passes, a stencil and a copy that finds the largest change, with a few points
 // of a column for each thread.
+#ifndef N
+#define N 512
+#endif
+constexpr int SIDE = N;
+#undef N // CUB uses the name.
+
 #include "common.cuh"
 
-#ifndef SIDE
-#define SIDE 512 // The sample's N, a name that CUB uses.
-#endif
 constexpr double TOLERANCE = 0.02;
 constexpr int N = SIDE, WIDTH = N + 2, ROWS = 4;
 

@@ -62,6 +62,19 @@ bool isNarrow(const Draft &draft) {
   return typical(width) <= NarrowBand;
 }
 
+/// Whether threads that share `loop` would touch neighbouring elements, where those that share the
+/// band would not.
+bool isBetterAlong(const Draft &draft, const Loop &loop) {
+  const Loop &last = *bandOf(draft).back();
+  int gain = 0;
+  for (const Access &access : draft.nest().accesses) {
+    if (!loop.contains(access.loop)) continue;
+    auto isScattered = [&](const Loop &by) { return access.follows(by) && !runsAlong(access, by); };
+    gain += isScattered(last) - isScattered(loop);
+  }
+  return gain > 0;
+}
+
 bool hasSetRange(const Loop &loop) { return loop.counter && !loop.range.mentions(isVarying); }
 
 /// Adds a level for the outermost loops inside `outer` that can have one. Fails if that would leave
@@ -117,8 +130,7 @@ std::optional<Level> innerLevelFor(const Draft &draft, const Loop &loop) {
   auto isUnfit = [&](const auto &group) {
     const Base &base = group.first;
     bool isTemporary = base.depth > 0 || (base.object && isOwnedByIteration(draft, *base.object));
-    return mayHaveTwin(draft, base) ||
-           (isOpenAcc(kernel.target) && isTemporary && !base.isScalarVariable());
+    return isOpenAcc(kernel.target) && isTemporary && !base.isScalarVariable();
   };
   if (llvm::any_of(sharedAccessesIn(draft.nest(), loop), isUnfit)) return std::nullopt;
   OrObstacle<patterns::Parallelism> own =
@@ -138,11 +150,23 @@ std::optional<Level> innerLevelFor(const Draft &draft, const Loop &loop) {
 bool shareInnerLoops(Draft &draft) {
   Kernel &kernel = draft.kernel;
   std::vector<Level> levels;
-  if (!isNarrow(draft) || !findLevels(draft, *bandOf(draft).back(), levels) || levels.empty())
+  auto isBetter = [&](const Level &level) {
+    return isBetterAlong(draft, *draft.nest().find(*level.loop));
+  };
+  if (!findLevels(draft, *bandOf(draft).back(), levels) || levels.empty() ||
+      !(isNarrow(draft) || llvm::all_of(levels, isBetter)))
     return false;
   for (const Level &level : levels) kernel.parallelLoops.push_back(level.loop);
   llvm::append_range(kernel.levels, levels);
   kernel.launch = {reduces(kernel) ? MostReducingTeams : 0, draft.tuning->helpers};
+  return true;
+}
+
+bool spreadThinly(Draft &draft) {
+  if (isOpenAcc(draft.kernel.target) || reduces(draft.kernel) || !isNarrow(draft) ||
+      !holdsLongLoop(draft, *bandOf(draft).back()))
+    return false;
+  draft.kernel.launch.threads = draft.tuning->thinThreads;
   return true;
 }
 

@@ -130,7 +130,7 @@ std::optional<Obstacle> chooseTuning(Draft &draft) {
     return std::nullopt;
   if (draft.tuning->helpers > 0 && (shareInnerLoops(draft) || (isMappable && mapToLanes(draft))))
     return std::nullopt;
-  if (isMappable) mapToPoints(draft);
+  if (!spreadThinly(draft) && isMappable) mapToPoints(draft);
   return std::nullopt;
 }
 

@@ -48,6 +48,8 @@ bool mapToLanes(Draft &draft);
 bool mapToPoints(Draft &draft);
 /// Gives each iteration of a narrow band a team, whose threads share its inner loops.
 bool shareInnerLoops(Draft &draft);
+/// Gives a narrow band of long iterations small teams, so that it reaches more multiprocessors.
+bool spreadThinly(Draft &draft);
 
 /// Chooses a schedule, and the loops that get `simd`.
 void tuneForHost(Draft &draft);
