@@ -35,7 +35,12 @@ std::vector<Edit> KernelWriter::edits() const {
     std::vector<Edit> all = {layout.insert(directives.levels.front())};
     all.front().text.insert(0, ended(preamble(), 0));
     llvm::append_range(all, innerEdits());
-    return all;
+    // What is added to the loop's end must come before what a data region puts there.
+    if (
+        llvm::none_of(all, [&](const Edit &edit) { return edit.span.begin == loop.span.end; }))
+      return all;
+    Span whole = {&file, std::min(all.front().span.begin, loop.span.begin), loop.span.end, true};
+    return {{whole, applied(whole, all)}};
   }
   if (isInBlock && !kernel.guard.isTrue()) return {{loop.span, ended(preamble(), 0) + guarded(0)}};
   return {{loop.span, "{" + layout.nextLine(1) + ended(preamble(), 1) +
