@@ -34,7 +34,10 @@ llvm::Expected<Attempt> attempt(const Recipe &recipe, const Options &options) {
   frontend::Parsed parsed = frontend::parse(
       options.inputs, recipe.plan ? std::optional(recipe.plan->target) : std::nullopt);
   Attempt made{recipe, {.diagnostics = parsed.diagnostics}};
-  if (parsed.failed()) return made;
+  if (parsed.failed()) {
+    made.failed = std::move(parsed.program);
+    return made;
+  }
   llvm::Expected<std::vector<const Stmt *>> loops = selectLoops(*parsed.program, options);
   if (!loops) return loops.takeError();
 

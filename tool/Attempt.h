@@ -18,6 +18,7 @@ std::vector<Recipe> recipesFor(const Options &options);
 struct Attempt {
   Recipe recipe;
   report::Report report;
+  std::unique_ptr<Program> failed;               ///< The files that a compiler's errors point into.
   std::shared_ptr<restructure::Version> version; ///< Null if the input does not compile.
   std::optional<restructure::Rewriting> rewriting;
   std::vector<Rewrite> rewrites; ///< One for each input file.

@@ -39,9 +39,12 @@ public:
       });
       lines.push_back(
           formatv("typedef {0} __attribute__((may_alias)) {1};", isWide ? "long" : "int", word));
-      for (const plan::Staging::Array &array : staging->arrays)
+      for (const plan::Staging::Array &array : staging->arrays) {
         lines.push_back(formatv("enum {{ {0} = sizeof *{1} / sizeof({2}) };", wordsOf(array),
                                 array.variable->name, word));
+        lines.push_back(formatv("enum {{ {0} = ({1} * {2} - 1) / {3} + 1 };", turnsOf(array),
+                                staging->tile, wordsOf(array), kernel.launch.threads));
+      }
       for (const plan::Staging::Array &array : staging->arrays)
         lines.push_back(formatv("{0}(__alignof__(*{1}) >= sizeof({2}), \"it is copied in words\");",
                                 file.isCxx ? "static_assert" : "_Static_assert",
@@ -72,13 +75,17 @@ protected:
     return name(*array.variable, "_words");
   }
 
+  std::string turnsOf(const plan::Staging::Array &array) const {
+    return name(*array.variable, "_words_each");
+  }
+
   /// The number of values of each digit of a point's number.
   Texts radices() const {
     Texts all = counts;
     if (const auto *lanes = std::get_if<plan::Lanes>(&mapping.form))
       all.push_back(std::to_string(lanes->count));
-    if (const auto *strips = std::get_if<plan::Strips>(&mapping.form); strips && strips->rows > 1)
-      all.end()[-2] = formatv("(({0} - 1) / {1} + 1)", all.end()[-2], strips->rows);
+    if (int64_t rows = rowsOf(mapping); rows > 1)
+      all.end()[-2] = formatv("(({0} - 1) / {1} + 1)", all.end()[-2], rows);
     return all;
   }
 
@@ -113,26 +120,10 @@ public:
     for (const Header &header : mapping.band) band.push_back(header.loop);
   }
 
-  void operator()(const plan::Strips &strips) {
+  void operator()(const plan::Strips &) {
     openLevel(0, index, point, "0", points);
-    if (strips.rows == 1) {
-      printPoint(digitsOfPoint());
-      return out.close();
-    }
-    Texts digits = digitsOfPoint();
-    const size_t across = band.size() - 2;
-    const Header &rows = mapping.band[across];
-    for (auto [header, digit] : llvm::zip(mapping.band, digits))
-      if (&header != &rows) set(header, digit);
-    const std::string start = name("strip_start"), end = name("strip_end"),
-                      turn = name(*rows.counter, "_turn");
-    out.line(formatv("const {0} {1} = {2} * {3};", index, start, digits[across], strips.rows));
-    out.line(formatv("const {0} {1} = {2} + {3} < {4} ? {2} + {3} : {4};", index, end, start,
-                     strips.rows, counts[across]));
-    open(index, turn, start, end);
-    set(rows, turn);
-    printBody();
-    close(2);
+    printColumn();
+    out.close();
   }
 
   void operator()(const plan::Strides &) {
@@ -140,7 +131,7 @@ public:
     openLevel(0, index, thread, "0", threads);
     out.open(formatv("for ({0} {1} = {2}; {1} < {3}; {1} += {4})", index, point, thread, points,
                      threads));
-    printPoint(digitsOfPoint());
+    printColumn();
     close(2);
   }
 
@@ -168,14 +159,22 @@ public:
     const std::string teams = operandTextOf(bins.teams), bin = name("bin_number"),
                       start = name("team_start"), end = name("team_end"),
                       room = std::to_string(bins.room);
-    auto binsOf = [&](const plan::Bins::Array &array) { return name(*array.variable, "_bins"); };
+    const std::string copies = std::to_string(bins.copies), copy = name("copy_number");
+    auto binsOf = [&](const plan::Bins::Array &array, const std::string &which) {
+      return name(*array.variable, "_bins") + "[" + which + "]";
+    };
+    auto openBins = [&] {
+      openShared("int", bin, room);
+      open("int", copy, "0", copies);
+    };
     openLevel(0, "long", team, "0", teams);
     for (const plan::Bins::Array &array : bins.arrays)
-      out.line(formatv("__typeof__(*{0}) {1}[{2}];", array.variable->name, binsOf(array), room));
-    openShared("int", bin, room);
+      out.line(
+          formatv("__typeof__(*{0}) {1}[{2}];", array.variable->name, binsOf(array, copies), room));
+    openBins();
     for (const plan::Bins::Array &array : bins.arrays)
-      out.line(formatv("{0}[{1}] = 0;", binsOf(array), bin));
-    out.close();
+      out.line(formatv("{0}[{1}] = 0;", binsOf(array, copy), bin));
+    close(2);
 
     for (const plan::Bins::Array &array : bins.arrays)
       for (const Expr *place : array.places) {
@@ -184,7 +183,7 @@ public:
           continue; // A macro repeats its argument.
         edits.push_back({whole, formatv("((unsigned long)({0}) < {1} ? {2} : {3})",
                                         applied(subscript, editsIn(subscript, edits)), room,
-                                        binsOf(array), whole.text())});
+                                        binsOf(array, point + " % " + copies), whole.text())});
       }
     out.line(formatv("const long {0} = {1} * {2} / {3};", start, points, team, teams));
     out.line(formatv("const long {0} = {1} * ({2} + 1) / {3};", end, points, team, teams));
@@ -192,25 +191,30 @@ public:
     printPoint(digitsOfPoint());
     out.close();
 
-    openShared("int", bin, room);
+    openBins();
     for (const plan::Bins::Array &array : bins.arrays) {
-      out.open(formatv("if ({0}[{1}] != 0)", binsOf(array), bin));
+      out.open(formatv("if ({0}[{1}] != 0)", binsOf(array, copy), bin));
       out.pragma(directives.atomicUpdate);
-      out.line(formatv("{0}[{1}] += {2}[{1}];", array.variable->name, bin, binsOf(array)));
+      out.line(formatv("{0}[{1}] += {2}[{1}];", array.variable->name, bin, binsOf(array, copy)));
       out.close();
     }
-    close(2);
+    close(3);
   }
 
   void operator()(const plan::Staging &staging) {
     const Header &root = mapping.band.front();
     const std::string room = std::to_string(staging.tile), start = name("tile_start"),
                       size = name("tile_size"), at = name("word_number");
+    // Each thread loads a fixed number of words, with no branch between them, so that it need not
+    // wait for one before it asks for the next. Those beyond the end repeat the first word.
     auto copy = [&](const plan::Staging::Array &array, const char *statement) {
-      openShared("int", at, size + " * " + wordsOf(array));
+      const std::string threads = std::to_string(kernel.launch.threads), turn = name("word_turn");
+      openShared("int", thread, threads);
+      open("int", turn, "0", turnsOf(array));
+      out.line(formatv("const int {0} = {1} * {2} + {3};", at, turn, threads, thread));
       out.line(formatv(statement, name(*array.variable, "_tile"), at, word, array.variable->name,
-                       start));
-      out.close();
+                       start, size + " * " + wordsOf(array)));
+      close(2);
     };
     openLevel(0, "long", team, "0", formatv("({0} - 1) / {1} + 1", counts.front(), room));
     out.line(formatv("const long {0} = {1};", start, valueOf(root, team + " * " + room, false)));
@@ -218,8 +222,8 @@ public:
                      counts.front(), room));
     for (const plan::Staging::Array &array : staging.arrays) {
       out.line(formatv("{0} {1}[{2} * {3}] __attribute__((aligned(16)));", word,
-                       name(*array.variable, "_tile"), room, wordsOf(array)));
-      copy(array, "{0}[{1}] = ((const {2} *)({3} + {4}))[{1}];");
+                       name(*array.variable, "_tile"), turnsOf(array), kernel.launch.threads));
+      copy(array, "{0}[{1}] = ((const {2} *)({3} + {4}))[{1} < {5} ? {1} : 0];");
     }
     Texts sizes = counts, digits = digitsOfPoint();
     sizes.front() = size;
@@ -231,7 +235,7 @@ public:
     printPoint(digits);
     out.close();
     for (const plan::Staging::Array &array : staging.arrays)
-      if (array.isWritten) copy(array, "(({2} *)({3} + {4}))[{1}] = {0}[{1}];");
+      if (array.isWritten) copy(array, "if ({1} < {5}) (({2} *)({3} + {4}))[{1}] = {0}[{1}];");
     out.close();
   }
 
@@ -329,6 +333,25 @@ private:
   void printPoint(const Texts &turns) {
     for (auto [header, turn] : llvm::zip(mapping.band, turns)) set(header, turn);
     printBody();
+  }
+
+  void printColumn() {
+    const Texts digits = digitsOfPoint();
+    const int64_t height = rowsOf(mapping);
+    if (height == 1) return printPoint(digits);
+    const size_t across = band.size() - 2;
+    const Header &rows = mapping.band[across];
+    for (auto [header, digit] : llvm::zip(mapping.band, digits))
+      if (&header != &rows) set(header, digit);
+    const std::string start = name("strip_start"), end = name("strip_end"),
+                      turn = name(*rows.counter, "_turn");
+    out.line(formatv("const {0} {1} = {2} * {3};", index, start, digits[across], height));
+    out.line(formatv("const {0} {1} = {2} + {3} < {4} ? {2} + {3} : {4};", index, end, start,
+                     height, counts[across]));
+    open(index, turn, start, end);
+    set(rows, turn);
+    printBody();
+    out.close();
   }
 
   Printer &out;

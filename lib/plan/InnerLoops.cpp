@@ -15,8 +15,10 @@ using Sharing = Scoped::Sharing;
 
 /// With fewer iterations than this, a thread for each leaves a device mostly idle.
 constexpr double NarrowBand = 32768;
-constexpr int64_t MostReducingTeams = 2048;
-constexpr int64_t PartsOfLoop = 16, LanesOfRow = 4, ShortRowsInChunk = 64;
+constexpr int64_t MostReducingTeams = 16384;
+/// Each part of each total takes a warp's worth of words, of which a team has room for this many.
+constexpr int64_t MostParts = 32, MostPartialSums = 128;
+constexpr int64_t LanesOfRow = 4, ShortRowsInChunk = 64;
 
 /// Clang's `min` and `max` would lose an infinity.
 bool canBeClause(Operator op, const Type &type) {
@@ -187,13 +189,13 @@ bool mapToParts(Draft &draft) {
     return false;
   std::erase_if(level->scoped, [](const Scoped &own) { return own.sharing != Sharing::Reduction; });
   auto isSum = [](const Scoped &own) { return own.op == Operator::Add; };
-  constexpr size_t MostTotals = 8;
-  if (level->scoped.empty() || level->scoped.size() > MostTotals ||
-      !llvm::all_of(level->scoped, isSum))
+  int64_t parts = MostParts;
+  while (parts * std::ssize(level->scoped) > MostPartialSums) parts /= 2;
+  if (level->scoped.empty() || parts < MostParts / 2 || !llvm::all_of(level->scoped, isSum))
     return false;
-  startMapping(draft, Parts{PartsOfLoop, takeHeader(draft, *inner), level->scoped}, true);
+  startMapping(draft, Parts{parts, takeHeader(draft, *inner), level->scoped}, true);
   draft.kernel.parallelLoops.push_back(inner->stmt);
-  draft.kernel.launch.threads = PartsOfLoop * WarpThreads;
+  draft.kernel.launch.threads = parts * WarpThreads;
   return true;
 }
 

@@ -19,6 +19,12 @@ constexpr std::array<Words, std::variant_size_v<decltype(Mapping::form)>> AllWor
 
 } // namespace
 
+int64_t rowsOf(const Mapping &mapping) {
+  if (const auto *strips = std::get_if<Strips>(&mapping.form)) return strips->rows;
+  const auto *strides = std::get_if<Strides>(&mapping.form);
+  return strides ? strides->rows : 1;
+}
+
 const char *nameOf(const Mapping &mapping) { return AllWords.at(mapping.form.index()).name; }
 
 std::string purposeOf(const Mapping &mapping) {

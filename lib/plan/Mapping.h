@@ -28,7 +28,11 @@ struct Strips {
 ///
 ///   for (unsigned thread = 0; thread < threads; thread++)
 ///     for (unsigned point = thread; point < points; point += threads) ...
-struct Strides {};
+///
+/// As in `Strips`, each of those points may be a column.
+struct Strides {
+  int64_t rows;
+};
 
 /// Neighbouring threads take neighbouring iterations of an inner loop whose range the data gives,
 /// such as a row of a sparse matrix.
@@ -48,6 +52,7 @@ struct Bins {
   };
   std::vector<Array> arrays;
   int64_t room;
+  int64_t copies; ///< Neighbouring threads fill different ones, so that they seldom collide.
   analysis::Formula teams;
 };
 
@@ -77,6 +82,9 @@ struct Mapping {
   bool isNarrow = false; ///< Its points can be counted in 32 bits.
   std::variant<Strips, Strides, Lanes, Bins, Staging, Parts> form;
 };
+
+/// The points of a column that one thread takes together.
+int64_t rowsOf(const Mapping &mapping);
 
 /// Its name among a report's transforms.
 const char *nameOf(const Mapping &mapping);

@@ -11,10 +11,10 @@ using namespace analysis;
 using patterns::Chain;
 
 /// With these many teams and threads a device is just full, and a reduction is still cheap.
-constexpr int64_t ReducingTeams = 512, ReducingThreads = 512;
-constexpr int64_t BinningTeams = 1024, PointsOfBinningThread = 16;
-/// What a team may have of the memory that several share on one multiprocessor.
-constexpr int64_t BinBytes = 16 << 10, TileBytes = 24 << 10;
+constexpr int64_t ReducingTeams = 1024, ReducingThreads = 256, TurnsOfReducingThread = 4;
+constexpr int64_t BinningTeams = 1024, PointsOfBinningThread = 16, CopiesOfBins = 4;
+/// What a team may have of the memory that several share on one multiprocessor. The limit is 48 KiB.
+constexpr int64_t BinBytes = 32 << 10, TileBytes = 40 << 10;
 constexpr int64_t StagingThreads = 128, MostStagingTeams = 4096;
 /// A thread whose element is larger shares no sector of memory with its neighbour.
 constexpr int64_t LargeElementBytes = 64;
@@ -122,12 +122,16 @@ bool mapToPoints(Draft &draft) {
   // GCC takes a collapsed counter apart only once for each thread.
   if (isOpenAcc(kernel.target) || holdsLongLoop(draft, *band.back())) return false;
   int64_t threads = draft.tuning->threads;
+  bool hasColumns = band.size() > 1 && isLong(draft, *band.back()) &&
+                    isLong(draft, **(band.end() - 2)) && draft.nest().loops.size() == band.size();
   if (reduces(kernel)) {
+    int64_t rows = hasColumns ? TurnsOfReducingThread * draft.tuning->rows : 1;
     bool isNarrow = band.size() > 1 && makeNarrow(draft, band);
-    Mapping &mapping = startMapping(draft, Strides{}, false);
+    Mapping &mapping = startMapping(draft, Strides{rows}, false);
     mapping.isNarrow = isNarrow;
-    Formula teams = minimum(quotient(pointsOf(mapping), 4 * ReducingThreads) + 1, ReducingTeams);
-    kernel.launch = {draft.hoisted(teams, "team_count"), ReducingThreads};
+    Formula teams =
+        quotient(pointsOf(mapping), std::max(rows, TurnsOfReducingThread) * ReducingThreads) + 1;
+    kernel.launch = {draft.hoisted(minimum(teams, ReducingTeams), "team_count"), ReducingThreads};
     return true;
   }
   if (band.size() == 1) {
@@ -136,9 +140,7 @@ bool mapToPoints(Draft &draft) {
                      threads};
     return true;
   }
-  bool hasStrips = isLong(draft, *band.back()) && isLong(draft, **(band.end() - 2)) &&
-                   draft.nest().loops.size() == band.size();
-  int64_t rows = hasStrips ? draft.tuning->rows : 1;
+  int64_t rows = hasColumns ? draft.tuning->rows : 1;
   bool isNarrow = makeNarrow(draft, band);
   Mapping &mapping = startMapping(draft, Strips{rows}, false);
   mapping.isNarrow = isNarrow;
@@ -158,7 +160,9 @@ bool mapToBins(Draft &draft) {
       bytes += elementBytesOf(*array->variable);
     }
   if (bins.arrays.empty()) return false;
-  bins.room = BinBytes / bytes;
+  bins.copies = CopiesOfBins;
+  // With one bin less, the same bin of each copy lies in another bank of the memory.
+  bins.room = BinBytes / bytes / bins.copies - 1;
   int64_t threads = draft.tuning->threads;
   Mapping &mapping = startMapping(draft, bins, true);
   Formula teams = quotient(pointsOf(mapping), PointsOfBinningThread * threads) + 1;
@@ -171,7 +175,7 @@ bool mapToStaging(Draft &draft) {
   Kernel &kernel = draft.kernel;
   Chain band = bandOf(draft);
   const Loop &root = *band.front();
-  if (root.counter->step != 1 || holdsLongLoop(draft, root) || !kernel.atomicUpdates.empty() ||
+  if (root.counter->step != 1 || !isLong(draft, root) || holdsLongLoop(draft, root) || !kernel.atomicUpdates.empty() ||
       !kernel.atomicWrites.empty())
     return false;
   int64_t pointsOfElement = 1;
@@ -188,10 +192,12 @@ bool mapToStaging(Draft &draft) {
     bytes += elementBytesOf(*base.variable());
   }
   if (staging.arrays.empty() || !hasOnlyOwnNames(draft)) return false;
-  staging.tile = std::min(StagingThreads / pointsOfElement, TileBytes / bytes);
-  if (staging.tile * pointsOfElement < WarpThreads) return false;
+  int64_t threads = StagingThreads;
+  while (threads >= WarpThreads && threads / pointsOfElement * bytes > TileBytes) threads /= 2;
+  staging.tile = threads / pointsOfElement;
+  if (threads < WarpThreads || staging.tile == 0) return false;
   startMapping(draft, staging, true);
-  kernel.launch = {reduces(kernel) ? MostStagingTeams : 0, StagingThreads};
+  kernel.launch = {reduces(kernel) ? MostStagingTeams : 0, threads};
   return true;
 }
 

@@ -125,7 +125,9 @@ std::optional<Obstacle> chooseTuning(Draft &draft) {
     return std::nullopt;
   }
   bool isMappable = canBeMapped(draft);
-  if (isMappable && draft.tuning->usesTeamMemory &&
+  // GCC sets aside up to three times a gang's arrays, for all the kernels of a file together. The
+  // program does not load if that exceeds 48 KiB.
+  if (isMappable && draft.tuning->usesTeamMemory && !isOpenAcc(kernel.target) &&
       (mapToBins(draft) || mapToStaging(draft) || mapToParts(draft)))
     return std::nullopt;
   if (draft.tuning->helpers > 0 && (shareInnerLoops(draft) || (isMappable && mapToLanes(draft))))

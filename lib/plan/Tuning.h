@@ -11,7 +11,7 @@ struct Tuning {
   std::string_view name;
   int64_t threads = 256;       ///< In a team whose threads each have points of their own.
   int64_t rows = 4;            ///< The points of a column that one thread takes.
-  int64_t helpers = 64;        ///< The threads that share an iteration's inner loops, if any.
+  int64_t helpers = 128;       ///< The threads that share an iteration's inner loops, if any.
   int64_t thinThreads = 32;    ///< In a team, if there are few iterations and they are long.
   bool usesTeamMemory = true;  ///< For bins, for large elements and for partial sums.
   bool sharesOutUneven = true; ///< A host's threads take uneven iterations as they come free.

@@ -61,35 +61,44 @@ void addProfile(Timing &timing, llvm::StringRef profile) {
 Launcher::Launcher(const Path &bundle, const Manifest &manifest)
     : bundle(fs::absolute(bundle)), timer(manifest.settings.timer) {
   // By way of a link, since a search path cannot hold a name with a colon in it.
-  const Path libraries = scratch.path() / entry::libraries;
-  fs::create_symlink(this->bundle / entry::libraries, libraries);
+  fs::create_symlink(this->bundle / entry::libraries, libraries());
 
   common.name = manifest.programName;
   common.arguments = splitWords(manifest.settings.runArguments).value();
   common.timeLimitSeconds = manifest.settings.timeLimit();
-  common.environment = {{"LD_LIBRARY_PATH", prepend(libraries, "LD_LIBRARY_PATH")},
+  common.environment = {{"LD_LIBRARY_PATH", prepend(libraries(), "LD_LIBRARY_PATH")},
                         {"LD_PRELOAD", prepend(clockLibrary, "LD_PRELOAD")},
                         {"CUDA_CACHE_PATH", scratch.path() / "cuda-cache"},
                         {PWADVISE_COUNTERS_VARIABLE, countersFile()}};
   if (manifest.goal != Goal::Validation)
-    common.environment.insert({{"CUDA_INJECTION64_PATH", libraries / profileLibrary},
-                               {PWADVISE_PROFILE_VARIABLE, profileFile()}});
+    common.environment[PWADVISE_PROFILE_VARIABLE] = profileFile();
   // One thread would show nothing.
   if (!std::getenv("OMP_NUM_THREADS") && llvm::hardware_concurrency().compute_thread_count() < 2)
     common.environment["OMP_NUM_THREADS"] = "2";
 }
 
 Launched Launcher::run(const Path &program, Place place, const std::string &clock) {
+  Command command = common;
+  command.environment["PWADVISE_CLOCK"] = clock;
+  return launch(std::move(command), program, place);
+}
+
+Launched Launcher::profile(const Path &program) {
+  Command command = common;
+  command.environment["PWADVISE_CLOCK"] = "";
+  command.environment["CUDA_INJECTION64_PATH"] = libraries() / profileLibrary;
+  return launch(std::move(command), program, Place::Gpu);
+}
+
+Launched Launcher::launch(Command command, const Path &program, Place place) {
   const Path root = scratch.path() / "files";
   fs::remove_all(root);
   writeFile(countersFile(), std::string(sizeof(PwadviseCounters), '\0'));
   writeFile(profileFile(), "");
 
-  Command command = common;
   command.program = bundle / program;
   command.directory = mirror(fs::current_path(), root);
   command.environment["PWD"] = command.directory;
-  command.environment["PWADVISE_CLOCK"] = clock;
   if (place == Place::HostFallback) command.environment["ACC_DEVICE_TYPE"] = "host";
   // The runtime would say that the processor has fewer threads than a directive asks for.
   if (place == Place::HostDevice) command.environment["KMP_WARNINGS"] = "0";

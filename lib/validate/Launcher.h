@@ -23,9 +23,14 @@ public:
   /// if this machine cannot load the program, which shows nothing for or against it.
   Launched run(const Path &program, Place place, const std::string &clock = "");
 
+  /// A run on the GPU that times each kernel and copy, which slows the program as a whole.
+  Launched profile(const Path &program);
+
   bool has(const Path &program) const { return exists(bundle / program); }
 
 private:
+  Launched launch(Command command, const Path &program, Place place);
+  Path libraries() const { return scratch.path() / entry::libraries; }
   Path countersFile() const { return scratch.path() / "counters"; }
   Path profileFile() const { return scratch.path() / "profile"; }
 

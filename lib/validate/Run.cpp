@@ -63,6 +63,17 @@ public:
     return outcome;
   }
 
+  /// Takes the times of kernels and copies from further runs. They vary less, so fewer will do.
+  void addProfile(std::size_t number, int runs, Timing &timing) {
+    std::vector<Timing> timings;
+    for (int run = 0; run < runs; run += 2)
+      timings.push_back(launcher.profile(manifest.fileOf(number, entry::rewritten)).timing);
+    Timing profiled = medianOf(timings);
+    timing.kernels = profiled.kernels;
+    timing.copies = profiled.copies;
+    timing.byKernel = std::move(profiled.byKernel);
+  }
+
 private:
   void observe(Launched &launched, const Entrant &entrant) {
     seen.rewritten = std::move(launched.process);
@@ -143,8 +154,9 @@ Outcome runContest(Trial &trial, const Manifest &manifest, const Progress &progr
         outcomes.emplace_back(caught([&] { return trial.runEntrant(number, runs, timings); }));
     standings.push_back({entrant.name, entrant.isReference ? Role::Reference : Role::Rewrite,
                          outcome.verdict, outcome.summary, outcome.execution});
-    if (!timings.empty() && outcome.verdict != Verdict::Failed)
-      standings.back().timing = medianOf(timings);
+    if (timings.empty() || outcome.verdict == Verdict::Failed) continue;
+    Timing &timing = standings.back().timing.emplace(medianOf(timings));
+    if (entrant.place == Place::Gpu) trial.addProfile(number, runs, timing);
   }
 
   const Standing *fastest = manifest.goal == Goal::Tuning ? fastestOf(standings) : nullptr;

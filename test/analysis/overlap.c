@@ -42,6 +42,14 @@ static void bound_in_reach(int *p) {
   for (int i = 0; i < limit; i++) p[i] = 0; // is: parallel forall guarded
 }
 
+// Clang can crash on a test in a section of a data region.
+// CHECK-LABEL: void tested_bound(
+// CHECK: const long out_size = {{.*}}||
+// CHECK: omp target data map(tofrom: out[0:out_size]) if(
+static void tested_bound(double *out, const double *in, int n, int p, int q) {
+  for (int i = 0; i < n + (p > 0 || q > 0); i++) out[i] = 2 * in[i]; // is: parallel forall guarded
+}
+
 static void swapped(int steps) {
   double *now = doubles(N), *next = doubles(N), *same = now;
   for (int t = 0; t < steps; t++) {
@@ -64,6 +72,7 @@ int main(int argc, char **argv) {
   printf("%g %g\n", only_read(a, b), only_read(a, a + 7));
   int *numbers = malloc(N * sizeof *numbers);
   bound_in_reach(numbers), bound_in_reach(&limit);
+  tested_bound(a, b, N - argc, argc, argc - 1), tested_bound(a, a, N / argc, argc - 1, -argc);
   swapped(2), swapped(3);
   show(a, N), show(b, N), printf("%d %d\n", numbers[N - 1], limit);
 }

@@ -18,9 +18,11 @@ int __wrap___tgt_target_kernel(void *location, int64_t device, int32_t teams, in
 }
 
 static void startDevice(void) {
-  int device = omp_get_default_device();
   omp_get_max_threads(); /* Makes the host's runtime survey the processor. */
-  omp_target_free(omp_target_alloc(1, device), device);
+  /* The first directive makes the device's runtime load the program's code. */
+  int word = 0;
+#pragma omp target data map(tofrom : word)
+  {}
 }
 
 /* The host device loads its code through a file in /tmp, whatever TMPDIR says, and never removes

@@ -1,1 +1,2 @@
-add_unit_test(validate CompareTest.cpp JudgeTest.cpp OutcomeTest.cpp ProcessTest.cpp TokensTest.cpp)
+add_unit_test(validate CompareTest.cpp JudgeTest.cpp OutcomeTest.cpp ProcessTest.cpp
+  StandingsTest.cpp TokensTest.cpp)

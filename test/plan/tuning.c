@@ -1,0 +1,140 @@
+// RUN: env PWADVISE_FLAGS=--tune check-rewrite %s %t omp omp-target acc
+// RUN: FileCheck %s --input-file=%t/omp-target.c --check-prefixes=ALL,DEVICE,TARGET
+// RUN: FileCheck %s --input-file=%t/acc.c --check-prefixes=ALL,DEVICE,ACC
+// RUN: FileCheck %s --input-file=%t/omp.c --check-prefixes=ALL,HOST
+// RUN: env PWADVISE_FLAGS=--tune=solo check-rewrite %s %t.solo omp-target
+// RUN: FileCheck %s --input-file=%t.solo/omp-target.c --check-prefix=SOLO
+// SOLO-NOT: {{_bins|_tile|_parts|omp parallel for}}
+#include "data.h"
+
+enum { N = 67 };
+static double a[N][N], b[N][N], c[N][N], v[N];
+
+// ALL-LABEL: void strips(
+// TARGET: each thread takes a column of 4 points
+// TARGET: for (unsigned point_number = 0;
+// ACC: collapse(2)
+// ACC: num_workers(8)
+static void strips(int rows, int columns) {
+  for (int i = rows - 2; i > 0; i--)
+    for (int j = 1; j < columns - 1; j += 2) b[i][j] = a[i - 1][j] + a[i][j + 1] + i - j;
+}
+
+// ALL-LABEL: double strides(
+// TARGET: a few threads stride through all points
+static double strides(int rows, int columns) {
+  double largest = 0;
+  for (int i = 0; i < rows; i++)
+    for (int j = 1; j < columns; j++) {
+      if (j == 5) continue;
+      largest = fmax(largest, fabs(a[i][j] - b[i][j]));
+      c[i][j] += a[i][j];
+    }
+  return largest;
+}
+
+// ALL-LABEL: void accumulator(
+// ALL: c_value +=
+// ALL: c[i][j] = c_value;
+static void accumulator(int n, int depth) {
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < n; j++)
+      for (int k = 0; k < depth; k++) c[i][j] += a[i][k] * b[k][j];
+}
+
+// The store is the last line both of the kernel and of the region.
+// ALL-LABEL: void accumulator_ends_region(
+// DEVICE: c[i][j] = c_value;
+// DEVICE: exit data
+static void accumulator_ends_region(int n) {
+  for (int i = 0; i < n; i++) {
+    for (int j = 0; j <= i; j++)
+      c[i][j] *= 0.5;
+    for (int k = 0; k < n; k++) {
+      for (int j = 0; j <= i; j++)
+        c[i][j] += a[i][k] * a[j][k];
+    }
+  }
+}
+
+// ALL-LABEL: void shared_row(
+// TARGET: omp parallel for reduction(+: sum)
+// ACC: acc loop vector reduction(+: sum)
+// HOST: omp simd reduction(+: sum)
+static void shared_row(int n) {
+  for (int i = 0; i < n; i++) {
+    double sum = v[i];
+    for (int j = 0; j < n; j++) sum += a[i][j];
+    v[i] = sum;
+  }
+}
+
+// ALL-LABEL: void parts(
+// TARGET: each warp sums a part of the inner loop
+static void parts(int n) {
+  for (int j = 0; j < n; j++) {
+    double sum = j;
+    for (int i = 0; i < n; i++) sum += a[i][j];
+    v[j] -= sum;
+  }
+}
+
+// ALL-LABEL: void lanes(
+// DEVICE: neighbouring threads share the inner loop
+// HOST: schedule(dynamic, 64)
+static void lanes(int n, const int *start, const double *restrict from, double *restrict to) {
+  for (int i = 0; i < n; i++)
+    for (int k = start[i]; k < start[i + 1]; k++) to[k % 7] += from[k] * i;
+}
+
+// Some subscripts are beyond a team's bins.
+// ALL-LABEL: void bins(
+// TARGET: each team fills bins of its own
+static void bins(int n, const int *restrict key, double *restrict total) {
+  for (int i = 0; i < n; i++) total[key[i]] += i % 5;
+}
+
+struct cell { double value[9]; };
+
+// ALL-LABEL: void staging(
+// TARGET: each team works on a copy of its elements
+static void staging(int n, struct cell *cells) {
+  for (int i = 1; i < n; i++)
+    for (int d = 1; d < 9; d++) cells[i].value[d] += cells[i].value[d - 1];
+}
+
+// ALL-LABEL: void uneven(
+// HOST: schedule(dynamic)
+static void uneven(int n) {
+  for (int i = 0; i < n; i++)
+    for (int j = 1; j < i; j++) b[i][j] += b[i][j - 1];
+}
+
+// ALL-LABEL: int main(
+int main(int argc, char **argv) {
+  fill(*a, N * N);
+  int start[N + 1], key[300];
+  for (int i = 0; i <= N; i++) start[i] = i * i / 16;
+  for (int i = 0; i < 300; i++) key[i] = i * i % 5000;
+  double *from = doubles(N * N / 16), *total = doubles(5000);
+  struct cell *cells = (struct cell *)doubles(9 * 300);
+
+  accumulator_ends_region(9 / argc);
+  show(*c, N * N);
+
+  const int sizes[] = {N, 0, 1, 34};
+  for (int turn = 0; turn < 4; turn++) {
+    int n = sizes[turn] / argc;
+    strips(n, N);
+    printf("%g\n", strides(N, n));
+    accumulator(N / 2, n);
+    accumulator_ends_region(n / 2);
+    shared_row(n);
+    parts(n);
+    lanes(n, start, from, total);
+    bins(4 * n, key, total);
+    staging(4 * n, cells);
+    uneven(n);
+    show(*b, N * N), show(*c, N * N), show(v, N), show(total, 5000), show(cells->value, 9 * 300);
+  }
+}
