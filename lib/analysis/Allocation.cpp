@@ -178,7 +178,7 @@ bool areDeadAfter(Context &context, const std::vector<Base> &bases, Stretch stre
   return llvm::all_of(bases, [&](const Base &base) {
     const Variable *variable = base.variable();
     if (base.object)
-      return !stretch.hasJumpOut() && !isLiveAfter(context, *variable, *stretch.last);
+      return !isLiveAfter(context, *variable, *stretch.last) && !stretch.hasJumpOut();
     const Expr *value = variable && variable->isLocal() && !usage.escapes(*variable)
                             ? usage.definitionAt(*variable, *stretch.first)
                             : nullptr;

@@ -1,8 +1,8 @@
 add_layer(analysis
   SOURCES Allocation.cpp Arithmetic.cpp Constants.cpp Context.cpp Coverage.cpp Dependence.cpp
           Distances.cpp Estimate.cpp Extremes.cpp Facts.cpp Failure.cpp
-          Footprint.cpp Formula.cpp FormulaText.cpp Guard.cpp Isl.cpp Liveness.cpp Nest.cpp Overlap.cpp
-          PointerFlow.cpp PointsTo.cpp RowLists.cpp Slice.cpp Solver.cpp Survey.cpp Symbol.cpp Trace.cpp
+          Footprint.cpp Formula.cpp FormulaText.cpp Guard.cpp Inequalities.cpp Isl.cpp Liveness.cpp Nest.cpp Overlap.cpp
+          PointerFlow.cpp PointsTo.cpp Precedents.cpp RowLists.cpp Slice.cpp Solver.cpp Survey.cpp Symbol.cpp Trace.cpp
           Usage.cpp WalkCall.cpp WalkEntry.cpp WalkExpr.cpp WalkInduction.cpp WalkLoop.cpp WalkPlace.cpp
-          WalkLibrary.cpp WalkStmt.cpp WalkStretch.cpp
+          WalkLibrary.cpp WalkStmt.cpp WalkStretch.cpp Witness.cpp
   USES pwadvise-model PkgConfig::isl)

@@ -149,6 +149,14 @@ Formula incompletenessOf(Context &context, const Nest &nest, const Loop &loop,
 bool fills(Context &context, const Accesses &accesses, const Formula &first, const Formula &last,
            const Formula &given) {
   std::vector<Access> writes = mergedWrites(accesses);
+  // Each leaves holes for isl to track, in numbers so large that its budget does not limit the time.
+  constexpr int MostStridedWrites = 27;
+  auto isStrided = [](const Access &write) {
+    return !write.path.empty() && llvm::any_of(write.path[0].index.terms(), [](const auto &term) {
+      return !term.factors.empty() && abs(term.coefficient) > 1;
+    });
+  };
+  if (llvm::count_if(writes, isStrided) > MostStridedWrites) return false;
   if (writes.empty() || writes.front().path.empty() || writes.front().path[0].field) return false;
   AnyElement element;
   element.addDimension(context, first, last);

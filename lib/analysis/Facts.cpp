@@ -12,6 +12,8 @@ namespace {
 using Kind = Expr::Kind;
 
 constexpr size_t MostCallers = 8;
+/// The nearest ones are kept. isl's time rises with the cube of their number.
+constexpr size_t MostFacts = 64;
 constexpr unsigned DeepestCaller = 3;
 
 bool neverCompletes(const Stmt &stmt) {
@@ -216,7 +218,7 @@ private:
   }
 
   void keepConnected(std::vector<const Symbol *> &wanted, std::vector<Formula> &kept) {
-    for (size_t next = 0; next < wanted.size(); ++next) {
+    for (size_t next = 0; next < wanted.size() && kept.size() < MostFacts; ++next) {
       if (isConstant(*wanted[next])) continue;
       for (const Formula &fact : facts) {
         if (!fact.mentions(*wanted[next]) || llvm::is_contained(kept, fact)) continue;

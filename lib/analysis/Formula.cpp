@@ -5,13 +5,22 @@
 #include "llvm/ADT/STLExtras.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace pwadvise::analysis {
 namespace {
 
 using Kind = Atom::Kind;
 using Term = Formula::Term;
-using Factor = std::shared_ptr<const Atom>;
+using Factor = llvm::IntrusiveRefCntPtr<const Atom>;
+
+size_t mixed(size_t hash, size_t more) { return (std::rotl(hash, 23) ^ more) * 0x9e3779b97f4a7c15; }
+
+size_t hashOf(Kind kind, const std::vector<Formula> &operands, const Symbol *symbol) {
+  size_t hash = mixed(static_cast<size_t>(kind) + 1, symbol ? symbol->id : 0);
+  for (const Formula &operand : operands) hash = mixed(hash, operand.hash());
+  return hash;
+}
 
 std::strong_ordering compareFactors(const Factor &a, const Factor &b) {
   if (a == b) return std::strong_ordering::equal;
@@ -37,16 +46,25 @@ const Atom *atomOf(const Formula &formula, Kind kind) {
 }
 
 /// `And` or `Or` of `parts`, in the order given, without repeats.
-Formula joined(Kind kind, const std::vector<Formula> &parts) {
-  Formula neutral = kind == Kind::And ? 1 : 0;
+Formula joined(Kind kind, llvm::ArrayRef<Formula> parts) {
+  const Formula neutral = kind == Kind::And ? 1 : 0, *first = &neutral;
+  size_t ofFirst = 0;
   std::vector<Formula> kept;
-  for (const Formula &part : parts)
-    for (const Formula &operand : kind == Kind::And ? conjunctsOf(part) : disjunctsOf(part)) {
-      if (operand.constant()) return operand;
-      if (!llvm::is_contained(kept, operand)) kept.push_back(operand);
+  for (const Formula &part : parts) {
+    if (part == neutral) continue;
+    const Atom *same = atomOf(part, kind);
+    llvm::ArrayRef<Formula> operands = same ? llvm::ArrayRef(same->operands) : part;
+    if (!same && part.constant()) return part;
+    if (kept.empty()) {
+      kept.reserve(operands.size() + parts.size());
+      first = &part, ofFirst = operands.size();
     }
-  if (kept.size() < 2) return kept.empty() ? neutral : kept.front();
-  return Formula(Atom{kind, std::move(kept)});
+    const size_t known = kept.size();
+    for (const Formula &operand : operands)
+      if (!llvm::is_contained(llvm::ArrayRef(kept).take_front(known), operand))
+        kept.push_back(operand);
+  }
+  return kept.size() == ofFirst ? *first : Atom::make(kind, std::move(kept));
 }
 
 std::vector<Formula> negated(const std::vector<Formula> &conditions) {
@@ -60,24 +78,42 @@ std::vector<Formula> negated(const std::vector<Formula> &conditions) {
 
 Formula Term::monomial() const { return Formula(std::vector{Term{Integer(1), factors}}); }
 
+Formula::Formula(int64_t value) {
+  static const std::array common = {Formula(std::vector<Term>()),
+                                    Formula(std::vector{Term{Integer(1), {}}})};
+  sum = value == 0 || value == 1 ? common[value].sum : new Sum({Term{Integer(value), {}}});
+}
+
 Formula::Formula(const Integer &value) : Formula(std::vector{Term{value, {}}}) {}
 
-Formula::Formula(const Symbol &symbol) : Formula(Atom{Kind::Symbol, {}, &symbol}) {}
+Formula::Formula(const Symbol &symbol) : Formula(Atom::make(Kind::Symbol, {}, &symbol)) {}
 
-Formula::Formula(Atom atom)
-    : Formula(std::vector{Term{Integer(1), {std::make_shared<const Atom>(std::move(atom))}}}) {}
+Formula::Formula(const Atom &atom) : Formula(std::vector{Term{Integer(1), {Factor(&atom)}}}) {}
 
-Formula::Formula(std::vector<Term> unsorted) {
-  std::ranges::sort(unsorted, [](auto &a, auto &b) { return compareMonomials(a, b) < 0; });
-  std::vector<Term> merged;
-  for (Term &term : unsorted) {
-    if (!merged.empty() && compareMonomials(merged.back(), term) == 0)
-      merged.back().coefficient += term.coefficient;
-    else
-      merged.push_back(std::move(term));
+Formula::Formula(std::vector<Term> unsorted) : sum(new Sum(std::move(unsorted))) {}
+
+Formula::Sum::Sum(std::vector<Term> unsorted) : terms(std::move(unsorted)) {
+  if (terms.size() > 1) {
+    std::ranges::sort(terms, [](auto &a, auto &b) { return compareMonomials(a, b) < 0; });
+    for (size_t at = 1; at < terms.size(); ++at)
+      if (compareMonomials(terms[at - 1], terms[at]) == 0)
+        terms[at].coefficient += std::exchange(terms[at - 1].coefficient, Integer(0));
   }
-  std::erase_if(merged, [](const Term &term) { return term.coefficient == 0; });
-  sum = std::make_shared<const std::vector<Term>>(std::move(merged));
+  std::erase_if(terms, [](const Term &term) { return term.coefficient == 0; });
+  for (const Term &term : terms) {
+    bool isSmall = term.coefficient < INT32_MAX && term.coefficient > INT32_MIN;
+    hash = mixed(hash, isSmall ? static_cast<int64_t>(term.coefficient) : INT32_MAX);
+    for (const Factor &factor : term.factors) hash = mixed(hash, factor->hash);
+  }
+}
+
+Atom::Atom(Kind kind, std::vector<Formula> operands, const Symbol *symbol)
+    : kind(kind), operands(std::move(operands)), symbol(symbol),
+      hash(hashOf(kind, this->operands, symbol)) {}
+
+Formula Atom::make(Kind kind, std::vector<Formula> operands, const Symbol *symbol) {
+  Factor atom = new Atom(kind, std::move(operands), symbol);
+  return Formula(*atom);
 }
 
 Integer Formula::constantTerm() const {
@@ -124,12 +160,8 @@ bool Formula::mentions(SymbolTest test) const {
   for (const Term &term : terms())
     for (const Factor &factor : term.factors) {
       if (factor->symbol && test(*factor->symbol)) return true;
-      auto isFree = [&](const Symbol &symbol) {
-        return llvm::none_of(llvm::drop_begin(factor->operands),
-                             [&](const Formula &bound) { return bound.symbol() == &symbol; });
-      };
       if (factor->kind == Kind::Exists) {
-        if (factor->operands[0].mentions([&](auto &s) { return isFree(s) && test(s); }))
+        if (factor->operands[0].mentions([&](auto &s) { return !factor->binds(s) && test(s); }))
           return true;
       } else if (llvm::any_of(factor->operands, [&](auto &each) { return each.mentions(test); })) {
         return true;
@@ -152,29 +184,32 @@ std::vector<const Symbol *> Formula::symbols() const {
 }
 
 Formula Formula::mapAtoms(llvm::function_ref<Formula(const Atom &)> replace) const {
-  Formula total;
+  if (const Atom *only = atom()) return replace(*only);
+  std::vector<Term> total;
   for (const Term &term : terms()) {
     Formula product = term.coefficient;
     for (const Factor &factor : term.factors) product = product * replace(*factor);
-    total = total + product;
+    llvm::append_range(total, product.terms());
   }
-  return total;
+  return Formula(std::move(total));
 }
 
 Formula
 Formula::substitute(llvm::function_ref<std::optional<Formula>(const Symbol &)> valueOf) const {
+  if (constant()) return *this;
   return mapAtoms([&](const Atom &atom) {
-    if (atom.symbol) return valueOf(*atom.symbol).value_or(*atom.symbol);
-    std::vector<Formula> operands = atom.operands;
-    if (atom.kind != Kind::Exists) {
-      for (Formula &operand : operands) operand = operand.substitute(valueOf);
-      return atom.with(operands);
+    if (atom.symbol) {
+      std::optional<Formula> value = valueOf(*atom.symbol);
+      return value ? *value : Formula(atom);
     }
-    operands[0] = operands[0].substitute([&](const Symbol &symbol) {
-      bool isBound = llvm::is_contained(llvm::drop_begin(atom.operands), Formula(symbol));
-      return isBound ? std::nullopt : valueOf(symbol);
-    });
-    return atom.with(operands);
+    std::vector<Formula> operands = atom.operands;
+    if (atom.kind != Kind::Exists)
+      for (Formula &operand : operands) operand = operand.substitute(valueOf);
+    else
+      operands[0] = operands[0].substitute([&](const Symbol &symbol) {
+        return atom.binds(symbol) ? std::nullopt : valueOf(symbol);
+      });
+    return operands == atom.operands ? Formula(atom) : atom.with(operands);
   });
 }
 
@@ -185,8 +220,13 @@ Formula Formula::substitute(const Symbol &symbol, const Formula &value) const {
 
 std::strong_ordering Formula::operator<=>(const Formula &other) const {
   if (sum == other.sum) return std::strong_ordering::equal;
-  return std::lexicographical_compare_three_way(sum->begin(), sum->end(), other.sum->begin(),
-                                                other.sum->end(), compareTerms);
+  return std::lexicographical_compare_three_way(terms().begin(), terms().end(), other.terms().begin(), other.terms().end(), compareTerms);
+}
+
+bool Atom::binds(const Symbol &other) const {
+  return kind == Kind::Exists && llvm::any_of(llvm::drop_begin(operands), [&](const Formula &bound) {
+           return bound.symbol() == &other;
+         });
 }
 
 Formula Atom::with(const std::vector<Formula> &others) const {
@@ -204,19 +244,28 @@ Formula Atom::with(const std::vector<Formula> &others) const {
   case Kind::Or: return anyOf(others);
   case Kind::Exists: break;
   }
-  return others[0].constant() ? others[0] : Formula(Atom{kind, others});
+  return others[0].constant() ? others[0] : Atom::make(kind, others);
 }
 
 Formula operator+(const Formula &a, const Formula &b) {
   if (a.isFalse() || b.isFalse()) return a.isFalse() ? b : a;
-  std::vector<Term> terms = a.terms();
+  std::vector<Term> terms;
+  terms.reserve(a.terms().size() + b.terms().size());
+  llvm::append_range(terms, a.terms());
   llvm::append_range(terms, b.terms());
   return Formula(std::move(terms));
 }
 
-Formula operator-(const Formula &a, const Formula &b) { return a + -b; }
+Formula operator-(const Formula &a, const Formula &b) {
+  if (b.isFalse()) return a;
+  std::vector<Term> terms;
+  terms.reserve(a.terms().size() + b.terms().size());
+  llvm::append_range(terms, a.terms());
+  for (const Term &term : b.terms()) terms.push_back({-term.coefficient, term.factors});
+  return Formula(std::move(terms));
+}
 
-Formula operator-(const Formula &a) { return a * -1; }
+Formula operator-(const Formula &a) { return 0 - a; }
 
 Formula operator*(const Formula &a, const Formula &b) {
   if (a.isTrue() || b.isTrue()) return a.isTrue() ? b : a;
@@ -239,24 +288,24 @@ Formula quotient(const Formula &a, const Formula &b) {
       return Formula(std::move(terms));
     }
   }
-  return Formula(Atom{Kind::Quotient, {a, b}});
+  return Atom::make(Kind::Quotient, {a, b});
 }
 
 Formula remainder(const Formula &a, const Formula &b) {
   Formula whole = quotient(a, b);
   const Atom *atom = atomOf(whole, Kind::Quotient);
   if (!atom || atom->operands[0] != a) return a - whole * b;
-  return Formula(Atom{Kind::Remainder, {a, b}});
+  return Atom::make(Kind::Remainder, {a, b});
 }
 
 Formula minimum(const Formula &a, const Formula &b) {
   if (std::optional<Integer> gap = (a - b).constant()) return *gap < 0 ? a : b;
-  return Formula(Atom{Kind::Min, {std::max(a, b), std::min(a, b)}});
+  return Atom::make(Kind::Min, {std::max(a, b), std::min(a, b)});
 }
 
 Formula maximum(const Formula &a, const Formula &b) {
   if (std::optional<Integer> gap = (a - b).constant()) return *gap < 0 ? b : a;
-  return Formula(Atom{Kind::Max, {std::max(a, b), std::min(a, b)}});
+  return Atom::make(Kind::Max, {std::max(a, b), std::min(a, b)});
 }
 
 Formula select(const Formula &condition, const Formula &a, const Formula &b) {
@@ -264,13 +313,13 @@ Formula select(const Formula &condition, const Formula &a, const Formula &b) {
   if (condition == less(a, b) || condition == lessEqual(a, b)) return minimum(a, b);
   if (condition == less(b, a) || condition == lessEqual(b, a)) return maximum(a, b);
   if (a.isCondition() && b.isCondition()) return (condition && a) || (!condition && b);
-  return Formula(Atom{Kind::Select, {condition, a, b}});
+  return Atom::make(Kind::Select, {condition, a, b});
 }
 
 Formula lessEqual(const Formula &a, const Formula &b) {
   Formula gap = b - a;
   if (std::optional<Integer> known = gap.constant()) return *known >= 0;
-  return Formula(Atom{Kind::NonNegative, {gap}});
+  return Atom::make(Kind::NonNegative, {gap});
 }
 
 Formula less(const Formula &a, const Formula &b) { return lessEqual(a + 1, b); }
@@ -279,7 +328,7 @@ Formula equal(const Formula &a, const Formula &b) {
   Formula gap = a - b;
   if (gap.constant()) return gap.isFalse();
   if (gap.isCondition()) return !gap;
-  return Formula(Atom{Kind::Zero, {gap.terms().back().coefficient < 0 ? -gap : gap}});
+  return Atom::make(Kind::Zero, {gap.terms().back().coefficient < 0 ? -gap : gap});
 }
 
 Formula between(const Formula &least, const Formula &value, const Formula &most) {
@@ -294,13 +343,13 @@ Formula operator!(const Formula &condition) {
   case Kind::Not: return operands[0];
   case Kind::And: return anyOf(negated(operands));
   case Kind::Or: return allOf(negated(operands));
-  default: return Formula(Atom{Kind::Not, {condition}});
+  default: return Atom::make(Kind::Not, {condition});
   }
 }
 
-Formula operator&&(const Formula &a, const Formula &b) { return allOf({a, b}); }
+Formula operator&&(const Formula &a, const Formula &b) { return joined(Kind::And, {a, b}); }
 
-Formula operator||(const Formula &a, const Formula &b) { return anyOf({a, b}); }
+Formula operator||(const Formula &a, const Formula &b) { return joined(Kind::Or, {a, b}); }
 
 Formula allOf(const std::vector<Formula> &conditions) { return joined(Kind::And, conditions); }
 
@@ -313,7 +362,7 @@ Formula exists(SymbolTest isBound, const Formula &condition) {
       operands[0] = operands[0] && symbol->bounds();
       operands.emplace_back(*symbol);
     }
-  return operands.size() == 1 ? condition : Formula(Atom{Kind::Exists, std::move(operands)});
+  return operands.size() == 1 ? condition : Atom::make(Kind::Exists, std::move(operands));
 }
 
 std::vector<Formula> conjunctsOf(const Formula &condition) {

@@ -1,10 +1,11 @@
 #pragma once
 
 #include "llvm/ADT/DynamicAPInt.h"
+#include "llvm/ADT/IntrusiveRefCntPtr.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SmallVector.h"
 
 #include <compare>
-#include <memory>
 #include <optional>
 #include <vector>
 
@@ -18,31 +19,35 @@ struct Symbol;
 using SymbolTest = llvm::function_ref<bool(const Symbol &)>;
 
 /// A mathematical integer, as a polynomial in a normal form: `(i - 1) * n + n` is `i * n`.
-/// A condition is a formula that is 0 or 1. Formulas are immutable, and cheap to copy.
+/// A condition is a formula that is 0 or 1. Formulas are immutable, and cheap to copy and to
+/// compare for equality. They are for one thread only.
 class Formula {
 public:
   struct Term {
     Integer coefficient;
-    std::vector<std::shared_ptr<const Atom>> factors; ///< Sorted.
+    llvm::SmallVector<llvm::IntrusiveRefCntPtr<const Atom>, 2> factors; ///< Sorted.
 
     /// The product of the factors alone.
     Formula monomial() const;
   };
 
-  Formula(int64_t value = 0) : Formula(Integer(value)) {}
+  Formula(int64_t value = 0);
   Formula(const Integer &value);
   Formula(const Symbol &symbol);
-  explicit Formula(Atom atom);
+  explicit Formula(const Atom &atom);
   explicit Formula(std::vector<Term> unsorted);
 
   /// In order of rising degree.
-  const std::vector<Term> &terms() const { return *sum; }
+  const std::vector<Term> &terms() const { return sum->terms; }
+  size_t hash() const { return sum->hash; }
   std::optional<Integer> constant() const;
   Integer constantTerm() const;
   /// The atom, if the formula is nothing more.
   const Atom *atom() const;
   const Symbol *symbol() const;
-  bool isTrue() const { return constant() == Integer(1); }
+  bool isTrue() const {
+    return terms().size() == 1 && terms()[0].factors.empty() && terms()[0].coefficient == 1;
+  }
   bool isFalse() const { return terms().empty(); }
   bool isCondition() const;
   /// Whether it has only sums, products and quotients, so that its C text has no branch.
@@ -60,14 +65,21 @@ public:
 
   /// These compare the trees. For conditions on the values see `equal` and `less`.
   std::strong_ordering operator<=>(const Formula &other) const;
-  bool operator==(const Formula &other) const { return (*this <=> other) == 0; }
+  bool operator==(const Formula &other) const { return hash() == other.hash() && (*this <=> other) == 0; }
 
 private:
-  std::shared_ptr<const std::vector<Term>> sum;
+  struct Sum : llvm::RefCountedBase<Sum> {
+    explicit Sum(std::vector<Term> unsorted);
+
+    std::vector<Term> terms;
+    size_t hash = 0;
+  };
+
+  llvm::IntrusiveRefCntPtr<const Sum> sum;
 };
 
 /// A part of a formula that is neither a sum nor a product.
-struct Atom {
+struct Atom : llvm::RefCountedBase<Atom> {
   enum class Kind {
     Symbol,
     Quotient, ///< Rounded towards zero, as in C.
@@ -84,12 +96,20 @@ struct Atom {
     Exists, ///< A condition, then the symbols that are bound in it.
   };
 
-  Kind kind;
-  std::vector<Formula> operands;
-  const Symbol *symbol = nullptr;
+  const Kind kind;
+  const std::vector<Formula> operands;
+  const Symbol *const symbol;
+  const size_t hash;
 
+  /// The formula that is just a new atom, with nothing simplified.
+  static Formula make(Kind kind, std::vector<Formula> operands, const Symbol *symbol = nullptr);
+
+  bool binds(const Symbol &other) const;
   /// The formula of this kind over other operands, simplified.
   Formula with(const std::vector<Formula> &others) const;
+
+private:
+  Atom(Kind kind, std::vector<Formula> operands, const Symbol *symbol);
 };
 
 Formula operator+(const Formula &a, const Formula &b);
@@ -118,3 +138,7 @@ std::vector<Formula> conjunctsOf(const Formula &condition);
 std::vector<Formula> disjunctsOf(const Formula &condition);
 
 } // namespace pwadvise::analysis
+
+template <> struct std::hash<pwadvise::analysis::Formula> {
+  size_t operator()(const pwadvise::analysis::Formula &formula) const { return formula.hash(); }
+};

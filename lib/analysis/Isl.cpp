@@ -23,9 +23,7 @@ using IslId = IslHandle<isl_id, isl_id_copy, isl_id_free>;
 constexpr int64_t Chunk = int64_t(1) << 32;
 
 auto isBoundBy(const Atom &quantifier) {
-  return [&quantifier](const Symbol &symbol) {
-    return llvm::is_contained(llvm::drop_begin(quantifier.operands), Formula(symbol));
-  };
+  return [&quantifier](const Symbol &symbol) { return quantifier.binds(symbol); };
 }
 
 /// isl has no `!=`, and says `x < 0 || x > 0`.

@@ -22,27 +22,28 @@ const Expr &withoutOffsets(const Expr &pointer) {
 class Flow {
 public:
   Flow(const Usage &usage, const Stmt &at, MayShareObject mayShare)
-      : usage(usage), at(at), mayShare(mayShare) {
-    for (const Variable *parameter : at.function->parameters) track(*parameter);
+      : usage(usage), at(at), mayShare(mayShare) {}
+
+  bool areApart(const Variable &a, const Variable &b) {
+    if (!track(a) || !track(b)) return false;
     for (const Variable *one : pointers)
       for (const Variable *other : pointers)
-        if (one != other && mayShare(nullptr, *one, *other)) link(one, other);
-    forEachStmt(*at.function->body, [&](const Stmt &stmt) {
-      if (stmt.variable) track(*stmt.variable);
-      // A `throw` may skip any assignment in a `try` block.
-      isFollowable &= !stmt.is(Kind::Opaque) || stmt.children.empty();
-    });
+        if (one != other && seen.contains(one) && seen.contains(other) &&
+            mayShare(nullptr, *one, *other))
+          link(one, other);
+    markAround(&at);
     run(*at.function->body);
-  }
-
-  bool areApart(const Variable &a, const Variable &b) const {
-    return isFollowable && wasReached && llvm::is_contained(pointers, &a) &&
-           llvm::is_contained(pointers, &b) && !onReaching.contains({&a, &b});
+    return wasReached && !onReaching.contains({&a, &b});
   }
 
 private:
-  /// Only a pointer that whole statements assign is followed.
-  void track(const Variable &variable) {
+  void markAround(const Stmt *stmt) {
+    while (stmt && around.insert(stmt).second) stmt = stmt->parent;
+  }
+
+  /// Follows the pointer, and those that it is copied from, if whole statements assign it.
+  bool track(const Variable &variable) {
+    if (llvm::is_contained(pointers, &variable)) return true;
     auto isInExpression = [](const Stmt *stmt) {
       for (; stmt->parent; stmt = stmt->parent)
         if (!llvm::is_contained(substatementsOf(*stmt->parent), stmt)) return true;
@@ -53,11 +54,21 @@ private:
              (use.expr->op != Operator::None ||
               (use.statement->is(Kind::Expression) && use.statement->expr == use.expr));
     };
-    if (variable.type->isPointer() && variable.isLocal() && !usage.escapes(variable) &&
-        !usage.isUnsteady(variable) &&
-        !(variable.declaration && isInExpression(variable.declaration)) &&
-        llvm::all_of(usage.changesOf(variable), isWholeStatement))
-      pointers.push_back(&variable);
+    const Stmt *declaration = variable.declaration;
+    bool isOwn = declaration ? declaration->function == at.function && !isInExpression(declaration)
+                             : llvm::is_contained(at.function->parameters, &variable);
+    if (!isOwn || !variable.type->isPointer() || !variable.isLocal() || usage.escapes(variable) ||
+        usage.isUnsteady(variable) || !llvm::all_of(usage.changesOf(variable), isWholeStatement))
+      return false;
+    pointers.push_back(&variable);
+    auto follow = [&](const Stmt &stmt, const Expr &value) {
+      markAround(&stmt);
+      if (const Variable *copied = loadedVariable(withoutOffsets(value))) track(*copied);
+    };
+    if (declaration && declaration->expr) follow(*declaration, *declaration->expr);
+    for (const Use &change : usage.changesOf(variable))
+      if (change.expr->op == Operator::None) follow(*change.statement, (*change.expr)[1]);
+    return true;
   }
 
   void link(const Variable *a, const Variable *b) { now.insert({{a, b}, {b, a}}); }
@@ -95,6 +106,8 @@ private:
   }
 
   void run(const Stmt &stmt) {
+    // Anything else may jump to where the pointers matter.
+    if (!around.contains(&stmt) && (stmt.isLoop() || stmt.is(Kind::Expression))) return;
     if (&stmt == &at) wasReached = true, join(onReaching, now);
     if (stmt.init) run(*stmt.init);
     Sharing before = now;
@@ -133,7 +146,7 @@ private:
   Sharing now, onReaching;
   std::map<const Stmt *, Sharing> jumps;
   std::vector<Sharing> switchEntry;
-  bool isFollowable = true;
+  std::set<const Stmt *> around; ///< Those that hold `at`, or an assignment to one of the pointers.
   bool wasReached = false;
 };
 
@@ -141,7 +154,8 @@ private:
 
 bool stayApart(const Usage &usage, const Variable &a, const Variable &b, const Stmt &at,
                MayShareObject mayShare) {
-  return &a != &b && !usage.hasJumps(*at.function) && Flow(usage, at, mayShare).areApart(a, b);
+  // A `throw` may skip any assignment in a `try` block.
+  return &a != &b && !usage.hasJumps(*at.function) && !usage.hasOpaqueBlock(*at.function) && Flow(usage, at, mayShare).areApart(a, b);
 }
 
 } // namespace pwadvise::analysis

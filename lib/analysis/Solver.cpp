@@ -2,6 +2,7 @@
 
 #include "analysis/Isl.h"
 #include "analysis/Symbol.h"
+#include "analysis/Witness.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -20,7 +21,7 @@ constexpr unsigned MostExhaustions = 4;
 constexpr unsigned MostQuestions = 6000;
 
 Formula limitsOfType(const Symbol &symbol) {
-  if (!symbol.type || !symbol.type->isIntegral() || symbol.kind == Symbol::Kind::Index) return 1;
+  if (!hasLimitsOfType(symbol)) return 1;
   return between(leastOf(*symbol.type), symbol, mostOf(*symbol.type));
 }
 
@@ -131,16 +132,30 @@ void Solver::renewBudget() {
 
 Solver::~Solver() { isl_ctx_free(isl); }
 
+std::optional<Formula> Solver::answer(Topic topic, llvm::ArrayRef<Formula> formulas,
+                                      llvm::function_ref<std::optional<Formula>()> ask) {
+  Precedents::Question question(static_cast<int64_t>(topic), formulas);
+  if (std::optional<Precedents::Answer> known = precedents.find(question)) return *known;
+  unsigned before = exhausted;
+  std::optional<Formula> found = ask();
+  if (exhausted == before) precedents.keep(question, found);
+  return found;
+}
+
 bool Solver::isImpossible(const Formula &condition) {
   if (condition.constant()) return condition.isFalse();
   if (auto known = impossible.find(condition); known != impossible.end()) return known->second;
   if (!mayAsk()) return false;
-  Query query(*this, {condition});
-  IslSet set = query.boundedSetOf(condition, /*withTypes=*/true);
-  bool isAffine =
-      llvm::all_of(query.parameters(), [](const Formula &each) { return each.symbol(); });
-  return impossible[condition] =
-             query.isEmpty(set) || (!isAffine && query.isEmpty(query.tighten(set)));
+  if (Solubility found = seekWitness(condition); found != Solubility::Unknown)
+    return impossible[condition] = found == Solubility::None;
+  std::optional<Formula> isEmpty = answer(Topic::Emptiness, condition, [&] {
+    Query query(*this, {condition});
+    IslSet set = query.boundedSetOf(condition, /*withTypes=*/true);
+    bool isAffine =
+        llvm::all_of(query.parameters(), [](const Formula &each) { return each.symbol(); });
+    return Formula(query.isEmpty(set) || (!isAffine && query.isEmpty(query.tighten(set))));
+  });
+  return impossible[condition] = isEmpty && isEmpty->isTrue();
 }
 
 bool Solver::implies(const Formula &context, const Formula &condition) {
@@ -153,6 +168,7 @@ bool Solver::implies(const Formula &context, const Formula &condition) {
 std::optional<Formula> Solver::simplify(const Formula &condition, const Formula &context) {
   if (condition.constant()) return condition;
   if (!mayAsk()) return std::nullopt;
+  return answer(Topic::Simplification, {condition, context}, [&]() -> std::optional<Formula> {
   Query query(*this, {condition, context});
   IslSet known = query.contextFor(condition, context);
   IslSet set = isl_set_coalesce(isl_set_intersect(query.setOf(condition), known));
@@ -161,12 +177,17 @@ std::optional<Formula> Solver::simplify(const Formula &condition, const Formula 
   set = isl_set_coalesce(isl_set_gist(isl_set_compute_divs(set), known));
   std::optional<Formula> result = query.formulaOf(set, query.setOf(1));
   return query.failed() ? std::nullopt : result;
+  });
 }
 
 std::optional<Formula> Solver::least(const Formula &value, const Formula &domain,
                                      const Formula &context) {
   if (!value.mentions(isInner)) return value;
   if (!isAffineIn(value, isInner) || !isAffineIn(domain, isInner) || !mayAsk()) return std::nullopt;
+  return answer(Topic::Least, {value, domain, context}, [&] { return askLeast(value, domain, context); });
+}
+
+std::optional<Formula> Solver::askLeast(const Formula &value, const Formula &domain, const Formula &context) {
   Symbol result{.kind = Symbol::Kind::Entry, .id = UINT_MAX};
   Formula graph = exists(isInner, domain && equal(result, value));
   Query query(*this, {result, graph, context});
@@ -183,10 +204,13 @@ std::optional<Formula> Solver::least(const Formula &value, const Formula &domain
 
 std::optional<Integer> Solver::fixedValue(const Formula &value, const Formula &context) {
   if (value.constant() || !mayAsk()) return value.constant();
-  Query query(*this, {value, context});
-  IslSet set = query.boundedSetOf(context);
-  std::optional<Integer> least = query.leastIn(set, value), negated = query.leastIn(set, -value);
-  return least && negated && *least == -*negated && !query.failed() ? least : std::nullopt;
+  std::optional<Formula> fixed = answer(Topic::FixedValue, {value, context}, [&]() -> std::optional<Formula> {
+    Query query(*this, {value, context});
+    IslSet set = query.boundedSetOf(context);
+    std::optional<Integer> least = query.leastIn(set, value), negated = query.leastIn(set, -value);
+    return least && negated && *least == -*negated && !query.failed() ? least : std::nullopt;
+  });
+  return fixed ? fixed->constant() : std::nullopt;
 }
 
 Formula Solver::resolve(const Formula &value, const Formula &context) {

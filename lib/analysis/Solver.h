@@ -1,14 +1,14 @@
 #pragma once
 
-#include "analysis/Formula.h"
+#include "analysis/Precedents.h"
 
-#include <map>
+#include <unordered_map>
 
 struct isl_ctx;
 
 namespace pwadvise::analysis {
 
-/// Answers questions about formulas, with isl. A product of unknowns is an unknown of its own, so
+/// Answers questions about formulas, with isl where `seekWitness` cannot. A product of unknowns is an unknown of its own, so
 /// every answer errs towards "possible". Each question has a budget, and errs that way when it
 /// runs out.
 class Solver {
@@ -43,12 +43,19 @@ public:
 private:
   class Query;
 
+  enum class Topic { Emptiness, Simplification, Least, FixedValue };
+
   bool mayAsk();
+  /// The answer that `ask` gives, or has given before.
+  std::optional<Formula> answer(Topic topic, llvm::ArrayRef<Formula> formulas,
+                                llvm::function_ref<std::optional<Formula>()> ask);
+  std::optional<Formula> askLeast(const Formula &value, const Formula &domain, const Formula &context);
 
   isl_ctx *isl;
   unsigned exhausted = 0;
   unsigned asked = 0;
-  std::map<Formula, bool> impossible; ///< The answers so far about this subject.
+  std::unordered_map<Formula, bool> impossible; ///< The answers so far about this subject.
+  Precedents precedents;
 };
 
 /// Whether isl can see all of how `formula` depends on the symbols that pass `test`.

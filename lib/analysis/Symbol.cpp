@@ -14,12 +14,13 @@ Integer valueCountOf(const Type &type) {
 } // namespace
 
 Formula Symbol::bounds() const {
-  return between(least.value_or(*this), *this, most.value_or(*this));
+  return (least ? lessEqual(*least, *this) : 1) && (most ? lessEqual(*this, *most) : 1);
 }
 
 bool isCompileTime(const Formula &formula) { return !formula.mentions(std::not_fn(isConstant)); }
 
 Formula today(const Formula &formula) {
+  if (!formula.mentions(isConstant)) return formula;
   return formula.substitute([](const Symbol &symbol) -> std::optional<Formula> {
     return isConstant(symbol) ? symbol.expr->value : std::nullopt;
   });

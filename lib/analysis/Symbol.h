@@ -36,6 +36,11 @@ inline bool isVarying(const Symbol &symbol) { return symbol.kind == Symbol::Kind
 /// Whether the symbol has no value before the nest begins.
 inline bool isInner(const Symbol &symbol) { return symbol.kind >= Symbol::Kind::Index; }
 
+/// Whether the symbol is known to lie within its type. A counter is a mathematical integer.
+inline bool hasLimitsOfType(const Symbol &symbol) {
+  return symbol.type && symbol.type->isIntegral() && symbol.kind != Symbol::Kind::Index;
+}
+
 /// Whether the compiler can work `formula` out.
 bool isCompileTime(const Formula &formula);
 /// `formula`, with the values that today's flags give to its constants.

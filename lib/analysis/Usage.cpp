@@ -103,8 +103,10 @@ void Usage::index(const Stmt &stmt) {
   Moments own{.start = ++now};
   if (stmt.is(Stmt::Kind::Goto) || (stmt.is(Stmt::Kind::Case) && isBuriedCase(stmt)))
     jumping.insert(stmt.function);
+  if (stmt.variable) localNames.insert({stmt.function, stmt.variable->name});
   if (stmt.is(Stmt::Kind::Opaque)) {
     excursions.push_back(now);
+    if (!stmt.children.empty()) opaque.insert(stmt.function);
     for (const Stmt *child : stmt.children)
       if (child->is(Stmt::Kind::Expression)) {
         escaped.insert(containingVariable(*child->expr));
@@ -282,7 +284,8 @@ const Expr *Usage::definitionAt(const Variable &variable, const Stmt &at) const 
 
 bool Usage::isNameable(const Variable &variable, const Stmt &at) const {
   if (variable.name.empty()) return false;
-  for (const Stmt *inner = &at; inner->parent; inner = inner->parent)
+  bool mayBeLocal = localNames.contains({at.function, variable.name});
+  for (const Stmt *inner = &at; mayBeLocal && inner->parent; inner = inner->parent)
     for (auto siblings = substatementsOf(*inner->parent);
          const Stmt *earlier : llvm::reverse(siblings))
       if (startOf(*earlier) < startOf(*inner))

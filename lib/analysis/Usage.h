@@ -5,6 +5,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace pwadvise::analysis {
 
@@ -56,6 +57,9 @@ public:
   /// Whether control may arrive at a statement of `function` other than through what encloses it.
   bool hasJumps(const Function &function) const { return jumping.contains(&function); }
 
+  /// Whether `function` has a statement, such as `try`, that is not modelled and holds others.
+  bool hasOpaqueBlock(const Function &function) const { return opaque.contains(&function); }
+
   Moment startOf(const Stmt &stmt) const { return moments.lookup(&stmt).start; }
   /// Just before `stmt.expr` is evaluated.
   Moment testOf(const Stmt &stmt) const { return moments.lookup(&stmt).test; }
@@ -102,6 +106,8 @@ private:
   llvm::DenseSet<const Variable *> changedByFlags; ///< In code that is switched off.
   llvm::DenseSet<const Function *> calledByFlags;
   llvm::DenseSet<const Function *> jumping;
+  llvm::DenseSet<const Function *> opaque;
+  llvm::DenseSet<std::pair<const Function *, llvm::StringRef>> localNames;
   std::vector<Moment> excursions;    ///< Calls and opaque code, which may change any global.
   std::vector<Moment> pointerWrites; ///< What may change an integer or a pointer that has escaped.
 };

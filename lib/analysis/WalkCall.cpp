@@ -126,6 +126,10 @@ Value Walker::inlineCall(const Expr &call, const std::vector<Value> &arguments, 
   frames.pop_back();
   state = merge(state, frame.returned, state.reach);
   state.reach = reach;
+  if (call.callee != root.function)
+    std::erase_if(state.scalars, [&](const auto &each) {
+      return each.first->isLocal() && each.first->function == call.callee;
+    });
   // What a return from inside a loop left behind is seen only as far as the caller's loops go.
   for (auto &[variable, value] : state.scalars)
     if (value.depth > depth()) value = unknown(*variable->type, depth());

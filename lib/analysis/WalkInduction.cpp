@@ -183,7 +183,7 @@ void Walker::noteInductions(Loop &loop, const Scalars &before, const Scalars &se
 
 void Walker::learnSteps(const Loop &loop, const Scalars &atStart) {
   for (const auto &[variable, start] : atStart) {
-    const Value &end = state.scalars.at(variable);
+    const Value end = valueOf(*variable);
     const Type &type = *variable->type;
     std::optional<Formula> step;
     if (areInOneArray(start, end) || (start.number && end.number))

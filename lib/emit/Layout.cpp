@@ -9,6 +9,8 @@ namespace pwadvise::emit {
 namespace {
 
 constexpr size_t Columns = 100;
+/// How far the code that sets the style may lie on either side.
+constexpr unsigned NearbyBytes = 2000;
 constexpr llvm::StringLiteral Blanks = " \t";
 
 llvm::StringRef indentOf(llvm::StringRef line) {
@@ -47,7 +49,9 @@ Layout::Layout(Span statement, Span scope) : statement(statement) {
   unsigned start = file.startOfLine(statement.begin);
   beginsLine = start + indent.size() == statement.begin &&
                !llvm::StringRef(file.text).take_front(start).rtrim("\r\n").ends_with("\\");
-  step = stepIn(scope.text());
+  unsigned nearby = file.startOfLine(start - std::min(start, NearbyBytes));
+  scope.begin = std::clamp(nearby, scope.begin, scope.end);
+  step = stepIn(scope.text().substr(0, 2UL * NearbyBytes));
   if (step.empty()) step = indent.starts_with('\t') ? "\t" : "  ";
 }
 

@@ -39,19 +39,27 @@ bool isVisible(const Visibility &visibility, Span place) {
 
 bool hasWord(std::string_view text, const std::string &word) {
   auto isLetter = [](char c) { return llvm::isAlnum(c) || c == '_'; };
-  for (size_t at = text.find(word); at != std::string_view::npos; at = text.find(word, at + 1))
+  auto findFrom = [&](size_t at) { return llvm::StringRef(text).find(word, at); };
+  for (size_t at = findFrom(0); at != llvm::StringRef::npos; at = findFrom(at + 1))
     if ((at == 0 || !isLetter(text[at - 1])) &&
         (at + word.size() == text.size() || !isLetter(text[at + word.size()])))
       return true;
   return false;
 }
 
+bool SourceFile::uses(const std::string &word) const {
+  auto [known, isNew] = wordsSought.try_emplace(word);
+  if (isNew)
+    known->second = hasWord(text, word) || llvm::any_of(headers, [&](const SourceFile *header) {
+                      return hasWord(header->text, word);
+                    });
+  return known->second;
+}
+
 std::string unusedName(const SourceFile &file, std::string_view text,
                        const std::vector<std::string> &taken) {
   auto isUsed = [&](const std::string &name) {
-    return hasWord(file.text, name) || llvm::is_contained(taken, name) ||
-           llvm::any_of(file.headers,
-                        [&](const SourceFile *header) { return hasWord(header->text, name); });
+    return llvm::is_contained(taken, name) || file.uses(name);
   };
   std::string stem;
   for (char c : text)

@@ -81,8 +81,12 @@ struct SourceFile {
   /// The line that holds `offset`, without its ending.
   std::string_view lineAt(unsigned offset) const;
 
+  /// Whether `word` is in it or in one of its headers.
+  bool uses(const std::string &word) const;
+
 private:
   std::vector<unsigned> lineStarts;
+  mutable std::map<std::string, bool> wordsSought;
 };
 
 /// Whether `word` is in `text`, other than as a part of a longer identifier.

@@ -52,7 +52,7 @@ public:
              for (const SourceFile &file : draft.context.program.files)
                for (const InactiveCode &other : file.inactiveCode)
                  if (!other.isComment && !file.isSystem &&
-                     defines(other, code.identifiers.front()) && !add(other))
+                     llvm::is_contained(macrosIn(other), code.identifiers.front()) && !add(other))
                    return false;
              return true;
            });
@@ -76,15 +76,19 @@ private:
           return llvm::any_of(program.functions,
                               [&](const Function &each) { return each.body && each.name == name; });
         };
-        bool isAtFileScope = llvm::none_of(
-            program.functions, [&](const Function &each) { return each.span.contains(code.span); });
+        auto isAtFileScope = [&] {
+          return llvm::none_of(program.functions,
+                               [&](const Function &each) { return each.span.contains(code.span); });
+        };
+        std::vector<std::string> defined = macrosIn(code);
         bool hasSubscript = code.span.text().find('[') != std::string_view::npos;
         if (llvm::any_of(code.identifiers,
                          [&](const std::string &name) {
-                           return hasWord(text.text(), name) &&
-                                  (defines(code, name)
-                                       ? hasSubscript || llvm::any_of(code.identifiers, isOwn)
-                                       : isAtFileScope && hasSubscript && isFunction(name));
+                           return llvm::is_contained(defined, name)
+                                      ? hasWord(text.text(), name) &&
+                                            (hasSubscript || llvm::any_of(code.identifiers, isOwn))
+                                      : hasSubscript && isFunction(name) && isAtFileScope() &&
+                                            hasWord(text.text(), name);
                          }) &&
             !add(code))
           return false;
@@ -92,11 +96,12 @@ private:
     return true;
   }
 
-  static bool defines(const InactiveCode &code, const std::string &macro) {
-    return llvm::any_of(code.span.file->preprocessorLines, [&](const Line &line) {
-      return line.kind == Line::Kind::Definition && code.span.contains(line.span) &&
-             !line.words.empty() && line.words[0] == macro;
-    });
+  static std::vector<std::string> macrosIn(const InactiveCode &code) {
+    std::vector<std::string> names;
+    for (const Line &line : code.span.file->preprocessorLines)
+      if (line.kind == Line::Kind::Definition && code.span.contains(line.span) && !line.words.empty())
+        names.push_back(line.words[0]);
+    return names;
   }
 
   /// Whether it may do more than look at numbers.

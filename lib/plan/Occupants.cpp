@@ -103,13 +103,14 @@ bool isSettled(const Occupant &occupant, const RegionDraft &region, const Course
 } // namespace
 
 const Occupant &Occupants::of(const Course::Visit &visit) const {
-  return *llvm::find_if(all, [&](const Occupant &each) { return &each.summary == visit.summary; });
+  return *bySummary.at(visit.summary);
 }
 
 void Occupants::add(Occupant occupant, const Stmt &at) {
+  const Occupant &added = all.emplace_back(std::move(occupant));
+  bySummary[&added.summary] = &added;
   // A region comes before the kernel that it begins with.
-  outline.summaries.emplace_hint(outline.summaries.lower_bound(&at), &at,
-                                 &all.emplace_back(std::move(occupant)).summary);
+  outline.summaries.emplace_hint(outline.summaries.lower_bound(&at), &at, &added.summary);
 }
 
 Occupant occupantFor(Context &context, const Nest &nest, Kernel &kernel, const Machine &machine) {

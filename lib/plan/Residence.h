@@ -28,6 +28,7 @@ struct Occupant {
 struct Occupants {
   std::list<Occupant> all;
   analysis::Outline outline;
+  std::map<const analysis::Summary *, const Occupant *> bySummary;
 
   const Occupant &of(const analysis::Course::Visit &visit) const;
   void add(Occupant occupant, const Stmt &at);

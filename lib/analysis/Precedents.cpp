@@ -1,0 +1,79 @@
+#include "analysis/Precedents.h"
+
+#include "analysis/Symbol.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+namespace pwadvise::analysis {
+namespace {
+
+bool hasQuantifier(const Formula &formula) {
+  return llvm::any_of(formula.terms(), [](const Formula::Term &term) {
+    return llvm::any_of(term.factors, [](const auto &factor) {
+      return factor->kind == Atom::Kind::Exists || llvm::any_of(factor->operands, hasQuantifier);
+    });
+  });
+}
+
+} // namespace
+
+Precedents::Question::Question(int64_t kind, llvm::ArrayRef<Formula> formulas) : shape{kind} {
+  for (const Formula &formula : formulas) add(formula);
+}
+
+void Precedents::Question::add(const Formula &formula) {
+  shape.push_back(std::ssize(formula.terms()));
+  for (const Formula::Term &term : formula.terms()) {
+    add(term.coefficient);
+    shape.push_back(std::ssize(term.factors));
+    for (const auto &factor : term.factors) {
+      shape.insert(shape.end(), {static_cast<int64_t>(factor->kind), std::ssize(factor->operands)});
+      if (factor->symbol) add(*factor->symbol);
+      for (const Formula &operand : factor->operands) add(operand);
+    }
+  }
+}
+
+void Precedents::Question::add(const Integer &number) {
+  constexpr int64_t Chunk = int64_t(1) << 62;
+  if (number < Chunk && number > -Chunk) return shape.push_back(static_cast<int64_t>(number));
+  shape.push_back(Chunk);
+  add(number / Chunk);
+  add(number % Chunk);
+}
+
+/// The first time, it adds all that the solver knows of the symbol.
+void Precedents::Question::add(const Symbol &symbol) {
+  auto known = llvm::find(symbols, &symbol);
+  shape.push_back(known - symbols.begin());
+  if (known != symbols.end()) return;
+  symbols.push_back(&symbol);
+  shape.push_back(isInner(symbol));
+  for (const std::optional<Formula> &bound : {symbol.least, symbol.most}) {
+    shape.push_back(bound.has_value());
+    if (bound) add(*bound);
+  }
+  const Type *type = hasLimitsOfType(symbol) ? symbol.type : nullptr;
+  shape.push_back(type ? static_cast<int64_t>(type->bytes) : -1);
+  if (type) shape.insert(shape.end(), {type->isSigned, type->is(Type::Kind::Bool)});
+}
+
+std::optional<Precedents::Answer> Precedents::find(const Question &question) const {
+  auto found = answers.find(question.shape);
+  if (found == answers.end()) return std::nullopt;
+  const std::vector<const Symbol *> &named = found->second.first;
+  Answer answer = found->second.second;
+  if (answer)
+    answer = answer->substitute([&](const Symbol &symbol) {
+      return Formula(*question.symbols.at(llvm::find(named, &symbol) - named.begin()));
+    });
+  return std::optional<Answer>(std::in_place, answer);
+}
+
+void Precedents::keep(const Question &question, const Answer &answer) {
+  // A new name might be one that the quantifier binds.
+  if (!answer || !hasQuantifier(*answer))
+    answers.try_emplace(question.shape, question.symbols, answer);
+}
+
+} // namespace pwadvise::analysis

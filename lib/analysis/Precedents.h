@@ -1,0 +1,41 @@
+#pragma once
+
+#include "analysis/Formula.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+#include <map>
+
+namespace pwadvise::analysis {
+
+/// Answers to earlier questions. One serves for any question that differs only in which symbols it
+/// names, as those about another walk of a nest do, or about another array in it.
+class Precedents {
+public:
+  using Answer = std::optional<Formula>;
+
+  /// A question with its symbols numbered in the order in which they appear.
+  class Question {
+  public:
+    Question(int64_t kind, llvm::ArrayRef<Formula> formulas);
+
+  private:
+    friend Precedents;
+
+    void add(const Formula &formula);
+    void add(const Integer &number);
+    void add(const Symbol &symbol);
+
+    std::vector<int64_t> shape;
+    std::vector<const Symbol *> symbols;
+  };
+
+  std::optional<Answer> find(const Question &question) const;
+  /// The answer may name only the question's symbols.
+  void keep(const Question &question, const Answer &answer);
+
+private:
+  std::map<std::vector<int64_t>, std::pair<std::vector<const Symbol *>, Answer>> answers;
+};
+
+} // namespace pwadvise::analysis
