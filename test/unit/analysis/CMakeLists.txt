@@ -1,1 +1,1 @@
-add_unit_test(analysis FormulaTest.cpp)
+add_unit_test(analysis FormulaTest.cpp SolverTest.cpp)
