@@ -81,7 +81,8 @@ struct Flags {
                                  cl::desc("Add this CUDA version to the benchmark"),
                                  cl::cat(validation)};
   cl::opt<int> runs{"runs", cl::init(validate::Settings().runs),
-                    cl::desc("Runs of each program in a benchmark or a tuning"), cl::cat(validation)};
+                    cl::desc("Runs of each program in a benchmark or a tuning"),
+                    cl::cat(validation)};
   cl::opt<std::string> timer{"timer", cl::value_desc("REGEX"),
                              cl::desc("Go by the seconds that the program prints, in this group"),
                              cl::cat(validation)};
@@ -130,10 +131,12 @@ llvm::Error checkCombination(const Flags &flags) {
   if (flags.files.empty()) return failure("no input files; see --help");
   if (flags.costModel != "on" && flags.costModel != "off")
     return failure("--cost-model takes 'on' or 'off'");
-  for (const cl::opt<std::string> *flag : {&flags.output, &flags.bundle, &flags.candidate, &flags.reference})
+  for (const cl::opt<std::string> *flag :
+       {&flags.output, &flags.bundle, &flags.candidate, &flags.reference})
     if (flag->getNumOccurrences() > 0 && flag->empty())
       return failure(nameOf(*flag) + " needs a path");
-  for (const cl::Option *flag : Some{&flags.output, &flags.inPlace, &flags.diff, &flags.strategy, &flags.tune, &flags.validate, &flags.bundle})
+  for (const cl::Option *flag : Some{&flags.output, &flags.inPlace, &flags.diff, &flags.strategy,
+                                     &flags.tune, &flags.validate, &flags.bundle})
     if (flag->getNumOccurrences() > 0 && flags.emit.getNumOccurrences() == 0 && !flags.benchmark)
       return failure(nameOf(*flag) + " needs --emit=omp-target, acc, acc-kernels or omp");
   for (const cl::Option *flag :
@@ -150,7 +153,8 @@ llvm::Error checkCombination(const Flags &flags) {
   if (!flags.reference.empty() && !flags.benchmark) return failure("--reference needs --benchmark");
   if (!flags.reference.empty() && !llvm::sys::fs::is_regular_file(flags.reference))
     return failure("cannot read " + quote(flags.reference) + ", the reference");
-  if (flags.emit == Target::Omp && flags.emit.getNumOccurrences() > 0 && flags.device == DeviceChoice::Gpu)
+  if (flags.emit == Target::Omp && flags.emit.getNumOccurrences() > 0 &&
+      flags.device == DeviceChoice::Gpu)
     return failure(
         "--emit=omp runs on the host's threads; --device=gpu needs --emit=omp-target or acc");
   int destinations = !flags.output.empty() + flags.inPlace + flags.diff;

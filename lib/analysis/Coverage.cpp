@@ -149,7 +149,8 @@ Formula incompletenessOf(Context &context, const Nest &nest, const Loop &loop,
 bool fills(Context &context, const Accesses &accesses, const Formula &first, const Formula &last,
            const Formula &given) {
   std::vector<Access> writes = mergedWrites(accesses);
-  // Each leaves holes for isl to track, in numbers so large that its budget does not limit the time.
+  // Each leaves holes for isl to track, in numbers so large that its budget does not limit the
+  // time.
   constexpr int MostStridedWrites = 27;
   auto isStrided = [](const Access &write) {
     return !write.path.empty() && llvm::any_of(write.path[0].index.terms(), [](const auto &term) {

@@ -54,6 +54,10 @@ public:
     Range both = {a.isUsed || b.isUsed, 0, 0, a.condition && b.condition};
     if (contains(a, b)) return {a.isUsed, a.first, a.last, both.condition};
     if (contains(b, a)) return {b.isUsed, b.first, b.last, both.condition};
+    if (solver.implies(a.isUsed, b.isUsed))
+      both.isUsed = b.isUsed;
+    else if (solver.implies(b.isUsed, a.isUsed))
+      both.isUsed = a.isUsed;
     both.first = pick(a.first, b.first, minimum(a.first, b.first));
     both.last = pick(a.last, b.last, maximum(a.last, b.last));
     return resolved(both);

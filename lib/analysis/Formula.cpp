@@ -220,13 +220,14 @@ Formula Formula::substitute(const Symbol &symbol, const Formula &value) const {
 
 std::strong_ordering Formula::operator<=>(const Formula &other) const {
   if (sum == other.sum) return std::strong_ordering::equal;
-  return std::lexicographical_compare_three_way(terms().begin(), terms().end(), other.terms().begin(), other.terms().end(), compareTerms);
+  return std::lexicographical_compare_three_way(
+      terms().begin(), terms().end(), other.terms().begin(), other.terms().end(), compareTerms);
 }
 
 bool Atom::binds(const Symbol &other) const {
-  return kind == Kind::Exists && llvm::any_of(llvm::drop_begin(operands), [&](const Formula &bound) {
-           return bound.symbol() == &other;
-         });
+  return kind == Kind::Exists &&
+         llvm::any_of(llvm::drop_begin(operands),
+                      [&](const Formula &bound) { return bound.symbol() == &other; });
 }
 
 Formula Atom::with(const std::vector<Formula> &others) const {

@@ -65,7 +65,9 @@ public:
 
   /// These compare the trees. For conditions on the values see `equal` and `less`.
   std::strong_ordering operator<=>(const Formula &other) const;
-  bool operator==(const Formula &other) const { return hash() == other.hash() && (*this <=> other) == 0; }
+  bool operator==(const Formula &other) const {
+    return hash() == other.hash() && (*this <=> other) == 0;
+  }
 
 private:
   struct Sum : llvm::RefCountedBase<Sum> {

@@ -73,7 +73,8 @@ private:
     auto taken = std::partition(rows.begin(), rows.end(), [&](const Inequality &row) {
       return row.coefficients[column] == 0;
     });
-    steps.push_back({column, {std::make_move_iterator(taken), std::make_move_iterator(rows.end())}});
+    steps.push_back(
+        {column, {std::make_move_iterator(taken), std::make_move_iterator(rows.end())}});
     rows.erase(taken, rows.end());
     return steps.back();
   }
@@ -145,7 +146,8 @@ private:
 
 bool Inequality::isWithinLimits() const {
   return -LargestValue <= constant && constant <= LargestValue &&
-         llvm::all_of(coefficients, [](int64_t own) { return std::abs(own) <= LargestCoefficient; });
+         llvm::all_of(coefficients,
+                      [](int64_t own) { return std::abs(own) <= LargestCoefficient; });
 }
 
 Wide Inequality::valueAt(llvm::ArrayRef<Wide> point) const {

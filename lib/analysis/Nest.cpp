@@ -8,12 +8,16 @@
 namespace pwadvise::analysis {
 namespace {
 
+constexpr size_t LargestGuess = 200; ///< In nodes.
+
 /// That the loops are long: as long as can be asked of them, up to what a GPU would want.
 Formula withLongLoops(Solver &solver, const Nest &nest, Formula given) {
   for (const Loop &loop : nest.loops) {
     if (!loop.counter) continue;
     for (int64_t times : {1024, 16, 2}) {
       Formula longer = given && today(exists(isInner, loop.reached && loop.runs(times)));
+      // Each quantifier multiplies the cases that isl must keep apart.
+      if (longer.size() > LargestGuess) break;
       if (solver.isImpossible(longer)) continue;
       given = longer;
       break;

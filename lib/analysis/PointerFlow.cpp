@@ -155,7 +155,8 @@ private:
 bool stayApart(const Usage &usage, const Variable &a, const Variable &b, const Stmt &at,
                MayShareObject mayShare) {
   // A `throw` may skip any assignment in a `try` block.
-  return &a != &b && !usage.hasJumps(*at.function) && !usage.hasOpaqueBlock(*at.function) && Flow(usage, at, mayShare).areApart(a, b);
+  return &a != &b && !usage.hasJumps(*at.function) && !usage.hasOpaqueBlock(*at.function) &&
+         Flow(usage, at, mayShare).areApart(a, b);
 }
 
 } // namespace pwadvise::analysis

@@ -169,14 +169,14 @@ std::optional<Formula> Solver::simplify(const Formula &condition, const Formula 
   if (condition.constant()) return condition;
   if (!mayAsk()) return std::nullopt;
   return answer(Topic::Simplification, {condition, context}, [&]() -> std::optional<Formula> {
-  Query query(*this, {condition, context});
-  IslSet known = query.contextFor(condition, context);
-  IslSet set = isl_set_coalesce(isl_set_intersect(query.setOf(condition), known));
-  if (query.isEmpty(set)) return 0;
-  if (query.isEmpty(isl_set_subtract(known, set))) return 1;
-  set = isl_set_coalesce(isl_set_gist(isl_set_compute_divs(set), known));
-  std::optional<Formula> result = query.formulaOf(set, query.setOf(1));
-  return query.failed() ? std::nullopt : result;
+    Query query(*this, {condition, context});
+    IslSet known = query.contextFor(condition, context);
+    IslSet set = isl_set_coalesce(isl_set_intersect(query.setOf(condition), known));
+    if (query.isEmpty(set)) return 0;
+    if (query.isEmpty(isl_set_subtract(known, set))) return 1;
+    set = isl_set_coalesce(isl_set_gist(isl_set_compute_divs(set), known));
+    std::optional<Formula> result = query.formulaOf(set, query.setOf(1));
+    return query.failed() ? std::nullopt : result;
   });
 }
 
@@ -184,10 +184,12 @@ std::optional<Formula> Solver::least(const Formula &value, const Formula &domain
                                      const Formula &context) {
   if (!value.mentions(isInner)) return value;
   if (!isAffineIn(value, isInner) || !isAffineIn(domain, isInner) || !mayAsk()) return std::nullopt;
-  return answer(Topic::Least, {value, domain, context}, [&] { return askLeast(value, domain, context); });
+  return answer(Topic::Least, {value, domain, context},
+                [&] { return askLeast(value, domain, context); });
 }
 
-std::optional<Formula> Solver::askLeast(const Formula &value, const Formula &domain, const Formula &context) {
+std::optional<Formula> Solver::askLeast(const Formula &value, const Formula &domain,
+                                        const Formula &context) {
   Symbol result{.kind = Symbol::Kind::Entry, .id = UINT_MAX};
   Formula graph = exists(isInner, domain && equal(result, value));
   Query query(*this, {result, graph, context});
@@ -204,18 +206,25 @@ std::optional<Formula> Solver::askLeast(const Formula &value, const Formula &dom
 
 std::optional<Integer> Solver::fixedValue(const Formula &value, const Formula &context) {
   if (value.constant() || !mayAsk()) return value.constant();
-  std::optional<Formula> fixed = answer(Topic::FixedValue, {value, context}, [&]() -> std::optional<Formula> {
-    Query query(*this, {value, context});
-    IslSet set = query.boundedSetOf(context);
-    std::optional<Integer> least = query.leastIn(set, value), negated = query.leastIn(set, -value);
-    return least && negated && *least == -*negated && !query.failed() ? least : std::nullopt;
-  });
+  std::optional<Formula> fixed =
+      answer(Topic::FixedValue, {value, context}, [&]() -> std::optional<Formula> {
+        Query query(*this, {value, context});
+        IslSet set = query.boundedSetOf(context);
+        std::optional<Integer> least = query.leastIn(set, value),
+                               negated = query.leastIn(set, -value);
+        return least && negated && *least == -*negated && !query.failed() ? least : std::nullopt;
+      });
   return fixed ? fixed->constant() : std::nullopt;
 }
 
 Formula Solver::resolve(const Formula &value, const Formula &context) {
   return value.mapAtoms([&](const Atom &atom) {
-    if (atom.kind >= Kind::And) return Formula(atom);
+    if (atom.kind == Kind::Exists) return Formula(atom);
+    if (atom.kind >= Kind::NonNegative) {
+      if (implies(context, Formula(atom))) return Formula(1);
+      if (implies(context, !Formula(atom))) return Formula(0);
+      if (atom.kind >= Kind::And) return Formula(atom);
+    }
     std::vector<Formula> x = atom.operands;
     for (Formula &operand : x) operand = resolve(operand, context);
     if (atom.kind == Kind::Select) {

@@ -8,9 +8,9 @@ struct isl_ctx;
 
 namespace pwadvise::analysis {
 
-/// Answers questions about formulas, with isl where `seekWitness` cannot. A product of unknowns is an unknown of its own, so
-/// every answer errs towards "possible". Each question has a budget, and errs that way when it
-/// runs out.
+/// Answers questions about formulas, with isl where `seekWitness` cannot. A product of unknowns is
+/// an unknown of its own, so every answer errs towards "possible". Each question has a budget, and
+/// errs that way when it runs out.
 class Solver {
 public:
   Solver();
@@ -49,7 +49,8 @@ private:
   /// The answer that `ask` gives, or has given before.
   std::optional<Formula> answer(Topic topic, llvm::ArrayRef<Formula> formulas,
                                 llvm::function_ref<std::optional<Formula>()> ask);
-  std::optional<Formula> askLeast(const Formula &value, const Formula &domain, const Formula &context);
+  std::optional<Formula> askLeast(const Formula &value, const Formula &domain,
+                                  const Formula &context);
 
   isl_ctx *isl;
   unsigned exhausted = 0;

@@ -56,9 +56,7 @@ Inequality unknownAt(size_t column) {
 /// is not linear in them.
 class Problem {
 public:
-  explicit Problem(const Formula &condition) {
-    assume(condition, true, whole);
-  }
+  explicit Problem(const Formula &condition) { assume(condition, true, whole); }
 
   /// An unknown that stands for `left * right`, which no row says.
   struct Product {
@@ -151,7 +149,8 @@ private:
   size_t columnOf(Factors factors) {
     Scope *own = scope;
     auto isBound = [&](const auto &factor) {
-      return Formula(*factor).mentions([&](const Symbol &each) { return own->quantifier->binds(each); });
+      return Formula(*factor).mentions(
+          [&](const Symbol &each) { return own->quantifier->binds(each); });
     };
     while (own->outer && llvm::none_of(factors, isBound)) own = own->outer;
     auto isSame = [](const auto &a, const auto &b) {
@@ -167,8 +166,8 @@ private:
     if (isLost) return column;
     const Inequality value = unknownAt(column);
     if (factors.size() > 1)
-      products.push_back({value, unknownAt(columnOf(factors.front())),
-                          unknownAt(columnOf(factors.drop_front()))});
+      products.push_back(
+          {value, unknownAt(columnOf(factors.front())), unknownAt(columnOf(factors.drop_front()))});
     else if (!factors.front()->symbol)
       define(value, *factors.front());
     else if (!own->outer)
@@ -185,7 +184,8 @@ private:
     const Wide count = symbol.type->is(Type::Kind::Bool) ? 2 : Wide(1) << 8 * symbol.type->bytes,
                least = symbol.type->isSigned ? -count / 2 : 0;
     // They seldom matter, so as a choice they are looked at only when a solution breaks them.
-    whole.choices.push_back({clauseOf({atLeast(value, {least}), atLeast({least + count - 1}, value)})});
+    whole.choices.push_back(
+        {clauseOf({atLeast(value, {least}), atLeast({least + count - 1}, value)})});
   }
 
   /// Every definition has a solution, so it may be required wherever the atom stands.

@@ -21,7 +21,8 @@ std::vector<Edit> withAccumulators(const std::vector<plan::Accumulator> &accumul
     loads.push_back(llvm::formatv(isSure ? "__typeof__({0}) {1} = {0};"
                                          : "__typeof__({0}) {1} = {2} ? {0} : 0;",
                                   place, name, test));
-    stores.push_back(llvm::formatv(isSure ? "{0} = {1};" : "if ({2}) {0} = {1};", place, name, test));
+    stores.push_back(
+        llvm::formatv(isSure ? "{0} = {1};" : "if ({2}) {0} = {1};", place, name, test));
     for (const Expr *use : each.places) {
       std::erase_if(edits, [&](const Edit &edit) { return use->span.overlaps(edit.span); });
       edits.push_back({use->span, name});

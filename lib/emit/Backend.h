@@ -40,7 +40,8 @@ const DataWords &dataWordsOf(Target target);
 
 /// `a[first:length]`, or the name alone.
 std::string sectionText(const std::string &name, const analysis::Footprint &section);
-/// The same for a region. Clang 19 can crash on a `?:` or a `||` there, so such a bound gets a variable.
+/// The same for a region. Clang 19 can crash on a `?:` or a `||` there, so such a bound gets a
+/// variable.
 std::string regionSectionText(const plan::Transfer &transfer, const plan::Kernel &kernel,
                               Directives &directives);
 /// Appends `opening`, the items and a closing parenthesis, unless there are no items.

@@ -36,8 +36,7 @@ std::vector<Edit> KernelWriter::edits() const {
     all.front().text.insert(0, ended(preamble(), 0));
     llvm::append_range(all, innerEdits());
     // What is added to the loop's end must come before what a data region puts there.
-    if (
-        llvm::none_of(all, [&](const Edit &edit) { return edit.span.begin == loop.span.end; }))
+    if (llvm::none_of(all, [&](const Edit &edit) { return edit.span.begin == loop.span.end; }))
       return all;
     Span whole = {&file, std::min(all.front().span.begin, loop.span.begin), loop.span.end, true};
     return {{whole, applied(whole, all)}};

@@ -32,7 +32,8 @@ public:
     Lines lines = {"/* pwadvise: " + purposeOf(mapping) + " */"};
     for (const Header &header : mapping.band)
       if (hasOwnCount(header))
-        lines.push_back(formatv("const {0} {1} = {2};", index, countOf(header), textOf(header.count)));
+        lines.push_back(
+            formatv("const {0} {1} = {2};", index, countOf(header), textOf(header.count)));
     if (const auto *staging = std::get_if<plan::Staging>(&mapping.form)) {
       bool isWide = llvm::all_of(staging->arrays, [](const plan::Staging::Array &array) {
         return array.variable->type->element->alignment == 8;
@@ -70,7 +71,9 @@ protected:
   std::string countOf(const Header &header) const {
     return hasOwnCount(header) ? name(*header.counter, "_turns") : operandTextOf(header.count);
   }
-  bool hasOwnCount(const Header &header) const { return mapping.isNarrow && !header.count.constant(); }
+  bool hasOwnCount(const Header &header) const {
+    return mapping.isNarrow && !header.count.constant();
+  }
   std::string wordsOf(const plan::Staging::Array &array) const {
     return name(*array.variable, "_words");
   }
@@ -230,8 +233,9 @@ public:
     digits.front().insert(0, team + " * " + room + " + ");
     openLevel(1, "int", point, "0", llvm::join(sizes, " * "));
     for (const plan::Staging::Array &array : staging.arrays)
-      hide(*array.variable, formatv("({0}){1} - {2}", llvm::StringRef(pointerTo(*array.variable)).rtrim(),
-                                    name(*array.variable, "_tile"), start));
+      hide(*array.variable,
+           formatv("({0}){1} - {2}", llvm::StringRef(pointerTo(*array.variable)).rtrim(),
+                   name(*array.variable, "_tile"), start));
     printPoint(digits);
     out.close();
     for (const plan::Staging::Array &array : staging.arrays)
@@ -241,9 +245,9 @@ public:
 
   void operator()(const plan::Parts &parts) {
     const Stmt &root = *band.front(), &inner = *parts.inner.loop;
-    const std::string threads = std::to_string(parts.count * WarpThreads), part = name("part_number"),
-                      turn = name(*parts.inner.counter, "_turn"), end = name("part_end"),
-                      turns = operandTextOf(parts.inner.count);
+    const std::string threads = std::to_string(parts.count * WarpThreads),
+                      part = name("part_number"), turn = name(*parts.inner.counter, "_turn"),
+                      end = name("part_end"), turns = operandTextOf(parts.inner.count);
     auto begin = [&](const std::string &count) {
       const std::string own = name(*mapping.band.front().counter, "_turn");
       openLevel(1, "int", thread, "0", count);
@@ -257,8 +261,7 @@ public:
         out.line(formatv(statement, total.variable->name, name(*total.variable, "_parts"), thread,
                          part, total.variable->type->isFloating() ? "double" : "long", threads));
     };
-    openLevel(0, "long", team, "0",
-              formatv("({0} - 1) / {1} + 1", counts.front(), WarpThreads));
+    openLevel(0, "long", team, "0", formatv("({0} - 1) / {1} + 1", counts.front(), WarpThreads));
     forTotals("{4} {1}[{5}];");
     begin(threads);
     forTotals("{0} = 0;");
@@ -272,8 +275,8 @@ public:
     out.close();
 
     begin(std::to_string(WarpThreads));
-    out.open(formatv("for (int {0} = {1}; {0} < {2}; {0} += {3})", part, thread, threads,
-                     WarpThreads));
+    out.open(
+        formatv("for (int {0} = {1}; {0} < {2}; {0} += {3})", part, thread, threads, WarpThreads));
     forTotals("{0} += {1}[{3}];");
     out.close();
     out.copyFromBody(root, inner.span.end, root.span.end, edits);

@@ -57,7 +57,7 @@ void addLaunch(Directive &directive, const plan::Kernel &kernel) {
 
 Directives openAccFor(const plan::Kernel &kernel, const Carriers &carriers) {
   Directives out{.threads = {"acc loop vector"},
- .atomicUpdate = {"acc atomic update"},
+                 .atomicUpdate = {"acc atomic update"},
                  .atomicWrite = {"acc atomic write"},
                  .link = link,
                  .routine = routine};

@@ -63,7 +63,7 @@ void addTransfers(Directive &directive, const plan::Kernel &kernel, const Carrie
 
 Directives openMpFor(const plan::Kernel &kernel, const Carriers &carriers) {
   Directives out{.threads = {"omp parallel for"},
- .atomicUpdate = {"omp atomic update"},
+                 .atomicUpdate = {"omp atomic update"},
                  .atomicWrite = {"omp atomic write"},
                  .link = link,
                  .routine = routine,
@@ -93,7 +93,8 @@ Directives openMpFor(const plan::Kernel &kernel, const Carriers &carriers) {
       addSize(directive, "thread_limit(", kernel.launch.threads);
       addTransfers(directive, kernel, carriers);
     }
-    if (!offloads(kernel.target) && !isInner) addCondition(directive, "if(", testsOf(kernel.offloadIf));
+    if (!offloads(kernel.target) && !isInner)
+      addCondition(directive, "if(", testsOf(kernel.offloadIf));
   }
   for (const patterns::Scoped &scoped : kernel.levels.front().scoped)
     if (llvm::is_contained(kernel.unboundedExtrema, scoped.variable))

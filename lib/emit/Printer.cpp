@@ -74,9 +74,9 @@ void Printer::close() {
   braces.pop_back();
 }
 
-void Printer::otherwise() {
+void Printer::otherwise(const std::string &test) {
   --levels;
-  line("} else {");
+  line(test.empty() ? "} else {" : "} else if (" + test + ") {");
   ++levels;
 }
 
@@ -84,6 +84,14 @@ void Printer::openLike(const Stmt &loop, bool hasBraces) {
   copy(loop.header);
   if (hasBraces) text += " {";
   braces.push_back(hasBraces);
+  ++levels;
+}
+
+void Printer::openWithTest(const Stmt &loop, const std::string &test) {
+  const Span &header = loop.header, &old = loop.expr->span;
+  copy({header.file, header.begin, old.begin});
+  text += " " + test + "; " + std::string(loop.step->span.text()) + ") {";
+  braces.push_back(true);
   ++levels;
 }
 

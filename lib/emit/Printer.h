@@ -25,12 +25,14 @@ public:
   void close();
   /// The same for an `if` with a brace, and for its `else`.
   void openTest(const std::vector<std::string> &tests) { open(layout.test(tests, levels)); }
-  void otherwise();
+  void otherwise(const std::string &test = "");
 
   /// The source in `span`, after those of `edits` that lie in it, moved to this indentation.
   void copy(Span span, const std::vector<Edit> &edits = {});
   /// The header of `loop`, as by `open`.
   void openLike(const Stmt &loop, bool hasBraces);
+  /// The same with a brace, and with `test` in place of its own.
+  void openWithTest(const Stmt &loop, const std::string &test);
   /// What lies in the body of `loop` from one offset up to another, without the body's own braces.
   void copyFromBody(const Stmt &loop, unsigned from, unsigned to,
                     const std::vector<Edit> &edits = {});

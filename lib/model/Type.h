@@ -15,9 +15,9 @@ struct Type {
   enum class Kind { Bool, Integer, Floating, Complex, Pointer, Array, Record, Other };
 
   Kind kind = Kind::Other;
-  std::string spelling; ///< As the source names it, without qualifiers.
-  std::string identity; ///< Equal for equal types, whatever their qualifiers.
-  uint64_t bytes = 0;   ///< Zero when the size is not a constant.
+  std::string spelling;   ///< As the source names it, without qualifiers.
+  std::string identity;   ///< Equal for equal types, whatever their qualifiers.
+  uint64_t bytes = 0;     ///< Zero when the size is not a constant.
   uint64_t alignment = 0; ///< Zero likewise.
   bool isSigned = false;
   bool isEnum = false;

@@ -21,7 +21,9 @@ bool isContended(const Draft &draft, const Base &base) {
 
 /// Whether the text of `access` names one element all through `loop`, and the same just outside it.
 bool isFixedIn(const Draft &draft, const Access &access, const Loop &loop) {
-  auto changes = [&](const Symbol &symbol) { return isInner(symbol) && symbol.depth >= loop.depth; };
+  auto changes = [&](const Symbol &symbol) {
+    return isInner(symbol) && symbol.depth >= loop.depth;
+  };
   auto isOwn = [&](const Variable *variable) {
     return variable && (sets(*loop.stmt, *variable) ||
                         llvm::any_of(draft.nest().declared, [&](const Variable *own) {
@@ -41,9 +43,9 @@ bool isFixedIn(const Draft &draft, const Access &access, const Loop &loop) {
          !anyExpr(place, [&](const Expr &part) {
            const Variable *loaded = loadedVariable(part);
            return part.is(Expr::Kind::Assign) || part.is(Expr::Kind::Call) ||
-                  isOwn(part.variable) || (loaded && draft.context.usage.escapes(*loaded) &&
-                                           !draft.context.usage.isNeverChanged(*loaded) &&
-                                           !draft.isSteady(*loaded)) ||
+                  isOwn(part.variable) ||
+                  (loaded && draft.context.usage.escapes(*loaded) &&
+                   !draft.context.usage.isNeverChanged(*loaded) && !draft.isSteady(*loaded)) ||
                   (part.localName && loop.stmt->span.contains(*part.localName));
          });
 }
@@ -111,8 +113,7 @@ void addAccumulators(Draft &draft) {
       continue;
     for (const auto &[base, accesses] : sharedAccessesIn(nest, loop)) {
       if (base.depth > 0 || base.isUnknown() || isContended(draft, base) ||
-          mayHaveTwin(draft, base) ||
-          (base.object && draft.verdict.parallelism.find(*base.object)))
+          mayHaveTwin(draft, base) || (base.object && draft.verdict.parallelism.find(*base.object)))
         continue;
       for (const Access *cell : accesses) {
         std::optional<Accumulator> made = taken.contains(cell->place)

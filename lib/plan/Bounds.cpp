@@ -99,7 +99,8 @@ private:
   static std::vector<std::string> macrosIn(const InactiveCode &code) {
     std::vector<std::string> names;
     for (const Line &line : code.span.file->preprocessorLines)
-      if (line.kind == Line::Kind::Definition && code.span.contains(line.span) && !line.words.empty())
+      if (line.kind == Line::Kind::Definition && code.span.contains(line.span) &&
+          !line.words.empty())
         names.push_back(line.words[0]);
     return names;
   }

@@ -69,9 +69,9 @@ bool fitsInt(const Draft &draft, llvm::ArrayRef<const Loop *> loops) {
     count = count * ((counter.bound - counter.first) * (loop->isAscending() ? 1 : -1) + 1);
     runs = runs && today(loop->runs());
   }
-  return draft.context.solver.implies(
-      today(factsAt(draft.context, *draft.verdict.loop, count)) && runs,
-      lessEqual(today(count), INT32_MAX));
+  return draft.context.solver.implies(today(factsAt(draft.context, *draft.verdict.loop, count)) &&
+                                          runs,
+                                      lessEqual(today(count), INT32_MAX));
 }
 
 } // namespace pwadvise::plan

@@ -202,8 +202,8 @@ bool mapToParts(Draft &draft) {
 bool mapToLanes(Draft &draft) {
   const Loop *inner = loopAfterPrologue(draft);
   const Stmt &body = *draft.kernel.loop().body;
-  if (!inner || !inner->counter || !inner->counter->variable || hasSetRange(*inner) || reduces(draft.kernel) ||
-      (inner->stmt != &body && inner->stmt != body.children.back()))
+  if (!inner || !inner->counter || !inner->counter->variable || hasSetRange(*inner) ||
+      reduces(draft.kernel) || (inner->stmt != &body && inner->stmt != body.children.back()))
     return false;
   const Variable &counter = *inner->counter->variable;
   const Stmt &loop = *inner->stmt;
@@ -235,7 +235,8 @@ void tuneForHost(Draft &draft) {
     return symbol.kind == Symbol::Kind::Index && symbol.depth <= last.depth;
   };
   for (const Loop &loop : nest.loops) {
-    if (loop.depth <= last.depth || !draft.tuning->sharesOutUneven || !isLong(draft, loop)) continue;
+    if (loop.depth <= last.depth || !draft.tuning->sharesOutUneven || !isLong(draft, loop))
+      continue;
     int64_t &chunk = kernel.levels.front().chunk;
     if (!loop.counter || loop.mayStopEarly || loop.turns().mentions(isBandsIndex))
       chunk = 1;
@@ -251,8 +252,8 @@ void tuneForHost(Draft &draft) {
         !directlyNestedLoops(stmt).empty() || hasCalls(stmt))
       continue;
     if (&loop == &last) {
-      kernel.levels.front().isVector = kernel.levels.front().collapsed == 1 &&
-                                       kernel.unboundedExtrema.empty();
+      kernel.levels.front().isVector =
+          kernel.levels.front().collapsed == 1 && kernel.unboundedExtrema.empty();
     } else if (std::optional<Level> level = innerLevelFor(draft, loop)) {
       level->isVector = true;
       kernel.levels.push_back(*level);

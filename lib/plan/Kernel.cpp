@@ -146,8 +146,13 @@ void Draft::require(const Formula &condition) {
 }
 
 OrObstacle<Kernel> kernelFor(Context &context, const patterns::Verdict &verdict, Target target,
-                             const patterns::Options &options, const Linked &linked, const Tuning *tuning) {
-  Draft draft{context, verdict, options, linked, tuning,
+                             const patterns::Options &options, const Linked &linked,
+                             const Tuning *tuning) {
+  Draft draft{context,
+              verdict,
+              options,
+              linked,
+              tuning,
               {.target = target,
                .levels = {{verdict.loop, 1, verdict.parallelism.scoped}},
                .asserted = verdict.asserted,
@@ -155,8 +160,9 @@ OrObstacle<Kernel> kernelFor(Context &context, const patterns::Verdict &verdict,
                .guard = verdict.guard}};
   std::optional<Obstacle> obstacle = checkPlace(*verdict.loop);
   if (!obstacle) obstacle = checkText(verdict.nest, target);
-  for (auto step :
-       {checkBody, chooseRoutines, chooseReductions, chooseLoops, chooseLastValues, chooseRowCopies, chooseTuning, chooseGangs, chooseAliases, chooseTransfers, chooseFailures, chooseReplacements, checkTuning, settleGuard})
+  for (auto step : {checkBody, chooseRoutines, chooseReductions, chooseLoops, chooseLastValues,
+                    chooseRowCopies, chooseTuning, chooseGangs, chooseAliases, chooseTransfers,
+                    chooseFailures, chooseReplacements, checkTuning, settleGuard})
     if (!obstacle) obstacle = step(draft);
   if (obstacle && draft.kernel.isTuned)
     return kernelFor(context, verdict, target, options, linked, nullptr);

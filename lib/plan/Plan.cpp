@@ -80,7 +80,8 @@ Plan planWith(Context &context, const std::vector<Verdict> &verdicts, const Opti
     if (!obstacle && options.weighsCost && !offloads(options.target))
       obstacle = checkSize(context, verdict.nest);
     return obstacle ? *obstacle
-                    : kernelFor(context, verdict, options.target, options.patterns, linked, options.tuning);
+                    : kernelFor(context, verdict, options.target, options.patterns, linked,
+                                options.tuning);
   };
 
   std::map<const Function *, const Expr *> called;

@@ -13,7 +13,8 @@ using patterns::Chain;
 /// With these many teams and threads a device is just full, and a reduction is still cheap.
 constexpr int64_t ReducingTeams = 1024, ReducingThreads = 256, TurnsOfReducingThread = 4;
 constexpr int64_t BinningTeams = 1024, PointsOfBinningThread = 16, CopiesOfBins = 4;
-/// What a team may have of the memory that several share on one multiprocessor. The limit is 48 KiB.
+/// What a team may have of the memory that several share on one multiprocessor. The limit is 48
+/// KiB.
 constexpr int64_t BinBytes = 32 << 10, TileBytes = 40 << 10;
 constexpr int64_t StagingThreads = 128, MostStagingTeams = 4096;
 /// A thread whose element is larger shares no sector of memory with its neighbour.
@@ -106,8 +107,8 @@ bool hasOnlyOwnNames(const Draft &draft) {
       return;
     areOwn &= !variable->type->holdsPointers &&
               (!variable->type->isPointer() || llvm::any_of(nest.accesses, [&](const Access &each) {
-                 return each.base.pointer && each.base.variable() == variable;
-               }));
+                return each.base.pointer && each.base.variable() == variable;
+              }));
   });
   return areOwn && llvm::none_of(nest.accesses, [](const Access &access) {
            return access.base.isUnknown() || (access.base.pointer && !access.base.variable());
@@ -144,8 +145,8 @@ bool mapToPoints(Draft &draft) {
   bool isNarrow = makeNarrow(draft, band);
   Mapping &mapping = startMapping(draft, Strips{rows}, false);
   mapping.isNarrow = isNarrow;
-  kernel.launch = {
-      draft.hoisted(quotient(pointsOf(mapping), threads * rows) + 1, "team_count"), threads};
+  kernel.launch = {draft.hoisted(quotient(pointsOf(mapping), threads * rows) + 1, "team_count"),
+                   threads};
   return true;
 }
 
@@ -175,8 +176,8 @@ bool mapToStaging(Draft &draft) {
   Kernel &kernel = draft.kernel;
   Chain band = bandOf(draft);
   const Loop &root = *band.front();
-  if (root.counter->step != 1 || !isLong(draft, root) || holdsLongLoop(draft, root) || !kernel.atomicUpdates.empty() ||
-      !kernel.atomicWrites.empty())
+  if (root.counter->step != 1 || !isLong(draft, root) || holdsLongLoop(draft, root) ||
+      !kernel.atomicUpdates.empty() || !kernel.atomicWrites.empty())
     return false;
   int64_t pointsOfElement = 1;
   for (const Loop *loop : llvm::drop_begin(band)) {

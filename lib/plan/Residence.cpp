@@ -72,6 +72,9 @@ private:
     std::erase_if(users, [&](const Stmt *child) {
       return !isAround(child) || child->is(Stmt::Kind::Return);
     });
+    while (!users.empty() && losing.contains(users.back())) users.pop_back();
+    users.erase(users.begin(),
+                llvm::find_if(users, [&](const Stmt *user) { return !losing.contains(user); }));
     if (users.size() > 1) consider({users.front(), users.back()});
   }
 
@@ -163,15 +166,19 @@ private:
   }
 
   bool weigh(RegionDraft &draft) {
-    Estimate gain = draft.updating * -1, bytes;
+    Estimate gain = draft.updating * -1, bytes, copies;
     for (const Course::Visit &visit : draft.course.visits)
       if (visit.summary->isAll && draft.serves(visit)) gain = gain + gainOf(draft, visit);
     for (const DataRegion::Resident &resident : draft.region.residents) {
       Estimate own = bytesOf(context, draft.nest(), resident.section);
       bytes = bytes + own;
-      gain = gain - plan::copyTimeOf(own, resident.transfer.direction, machine);
+      copies = copies + plan::copyTimeOf(own, resident.transfer.direction, machine);
     }
-    gain = computable(gain, draft.nest(), draft.region.guard);
+    const Stretch &stretch = draft.region.stretch;
+    if (options.weighsCost && stretch.first == stretch.last &&
+        payoffOf(gain + copies, bytes) == Payoff::Never)
+      losing.insert(stretch.first);
+    gain = computable(gain - copies, draft.nest(), draft.region.guard);
     Payoff payoff = options.weighsCost ? payoffOf(gain, bytes) : Payoff::Always;
     draft.weighsSizes = payoff == Payoff::Sometimes;
     if (draft.weighsSizes) draft.region.guard.findings.push_back(gain.positivity());
@@ -324,6 +331,9 @@ private:
   std::list<RegionDraft> drafts;
   std::set<const Function *> visited;
   std::set<const Summary::Part *> residentParts;
+  /// Host loops whose launches lose more than copying their data would. No region grows to hold
+  /// one.
+  std::set<const Stmt *> losing;
   std::map<const Stmt *, Obstacle> rejected;
 };
 

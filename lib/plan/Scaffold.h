@@ -30,7 +30,7 @@ struct Scaffold {
   std::string comment;
   std::vector<std::string> transforms;
   std::vector<Line> lines;
-  int64_t threads = 0;   ///< That each team can use.
+  int64_t threads = 0; ///< That each team can use.
   analysis::Formula launches = 1;
   int64_t pointsInTurn = 1; ///< How many one thread runs in a launch.
 };

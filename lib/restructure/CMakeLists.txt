@@ -1,3 +1,4 @@
 add_layer(restructure
-  SOURCES Change.cpp Expansion.cpp Fission.cpp History.cpp Interchange.cpp Rewriting.cpp Ties.cpp
+  SOURCES Change.cpp Expansion.cpp Fission.cpp History.cpp Interchange.cpp Joining.cpp
+    Rewriting.cpp Ties.cpp
   USES pwadvise-frontend pwadvise-emit)

@@ -84,20 +84,27 @@ bool Subject::isMovable(const Loop &loop) const {
       !loop.stmt->assumptions.empty())
     return false;
   // The nest's description has the first value as it is on entry, and does not follow it further.
-  auto isSteady = [&](const Variable &variable) {
-    for (const Loop *outer = loop.parent; outer; outer = outer->parent)
-      if (outer->counter->variable == &variable) return true;
+  const Expr &start = *withoutBraces(*loop.stmt->init).expr;
+  return isSteady(start, loop) && !anyExpr(start, [&](const Expr &part) {
+           return loadedVariable(part) && loadedVariable(part) == loop.counter->variable;
+         });
+}
+
+bool Subject::isSteady(const Expr &expr, const Loop &loop) const {
+  auto isKept = [&](const Variable &variable) {
+    for (const Loop *own = &loop; own; own = own->parent)
+      if (own->counter->variable == &variable) return true;
     return context.usage.isNeverChanged(variable) ||
            (!context.usage.escapes(variable) &&
             llvm::none_of(nest().accesses, [&](const Access &access) {
               return access.isWrite && access.base.object == &variable;
             }));
   };
-  return !anyExpr(*withoutBraces(*loop.stmt->init).expr, [&](const Expr &part) {
+  return !anyExpr(expr, [&](const Expr &part) {
     const Variable *variable = loadedVariable(part);
     return part.is(Expr::Kind::Call)
                ? part.callee->body != nullptr
-               : part.is(Expr::Kind::Load) && (!variable || !isSteady(*variable));
+               : part.is(Expr::Kind::Load) && (!variable || !isKept(*variable));
   });
 }
 
@@ -127,7 +134,7 @@ std::optional<patterns::Parallelism> Subject::asForall(const Loop &loop,
 std::optional<Replacement> replacementFor(const Subject &subject) {
   subject.context.solver.renewBudget();
   if (!isOpenToChange(subject)) return std::nullopt;
-  for (auto propose : {expansionOf, interchangeOf, fissionOf}) {
+  for (auto propose : {expansionOf, interchangeOf, fissionOf, joiningOf}) {
     subject.context.solver.renewBudget();
     if (std::optional<Change> change = propose(subject))
       if (std::optional<Guard> guard = guardOf(subject, *change))

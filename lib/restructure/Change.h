@@ -19,6 +19,9 @@ struct Subject {
   /// Whether the header of `loop` can be copied or moved, and would count the same anywhere in the
   /// nest.
   bool isMovable(const analysis::Loop &loop) const;
+  /// Whether `expr` has one value throughout the nest, but for the counters of `loop` and those
+  /// around it.
+  bool isSteady(const Expr &expr, const analysis::Loop &loop) const;
   /// The root, and each movable loop that is the whole body of the one before.
   patterns::Chain perfectChain() const;
   bool isLong(const analysis::Loop &loop) const;
@@ -52,6 +55,10 @@ std::optional<Change> interchangeOf(const Subject &subject);
 
 /// Gives each iteration a row of its own in place of a scratch array behind a pointer.
 std::optional<Change> expansionOf(const Subject &subject);
+
+/// Makes one loop of inner loops whose ranges follow each other, as those of an LU factorisation do
+/// on either side of the diagonal. The order stays, but the nest may now be a wavefront.
+std::optional<Change> joiningOf(const Subject &subject);
 
 /// A change as text, under its guard.
 struct Replacement {

@@ -21,8 +21,7 @@ struct Version {
 
 constexpr Version original = {false, Verdict::NotRun,
                               "the original does not build as a whole program"};
-constexpr Version rewritten = {true, Verdict::Failed,
-                               "the rewritten program does not build"};
+constexpr Version rewritten = {true, Verdict::Failed, "the rewritten program does not build"};
 constexpr Version baseline = {true, Verdict::NotRun,
                               "the original does not build with its own directives enabled"};
 
@@ -117,7 +116,8 @@ private:
     return flags;
   }
 
-  Path compile(const Version &version, const Source &source, const std::optional<std::string> &text) {
+  Path compile(const Version &version, const Source &source,
+               const std::optional<std::string> &text) {
     const Path unit = scratch.path() / std::to_string(units++);
     Flags flags = flagsFor(version, source);
     Path input = source.path;

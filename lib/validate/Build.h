@@ -6,8 +6,8 @@
 
 namespace pwadvise::validate {
 
-/// Builds the programs of one bundle. Each function throws `Stop`, with the compiler's messages: the
-/// validation has failed if a rewrite does not build, and was not run if the original does not.
+/// Builds the programs of one bundle. Each function throws `Stop`, with the compiler's messages:
+/// the validation has failed if a rewrite does not build, and was not run if the original does not.
 class Workshop {
 public:
   explicit Workshop(const Request &request) : request(request) {}

@@ -63,8 +63,8 @@ bool readEntrants(const json::Value &value, int version, Manifest &manifest) {
   const json::Array *entrants = object.getArray("entrants");
   manifest.goal = object.getString("goal") == "tuning" ? Goal::Tuning : Goal::Benchmark;
   return entrants && !entrants->empty() && llvm::all_of(*entrants, [&](const json::Value &each) {
-    return readEntrant(each, manifest.entrants.emplace_back());
-  });
+           return readEntrant(each, manifest.entrants.emplace_back());
+         });
 }
 
 } // namespace

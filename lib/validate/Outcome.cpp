@@ -259,12 +259,12 @@ Json toJson(const Outcome &outcome) {
   Json notes = Json::array();
   for (const std::string &note : outcome.notes) notes.push_back(printable(note));
   Json json = {{"verdict", nameOf(outcome.verdict)},
-          {"summary", printable(outcome.summary)},
-          {"device", outcome.execution ? jsonOf(*outcome.execution) : Json()},
-          {"times", outcome.times ? jsonOf(*outcome.times) : Json()},
-          {"comparison", outcome.comparison ? jsonOf(*outcome.comparison) : Json()},
-          {"notes", notes},
-          {"log", excerptOfLog(outcome.log)}};
+               {"summary", printable(outcome.summary)},
+               {"device", outcome.execution ? jsonOf(*outcome.execution) : Json()},
+               {"times", outcome.times ? jsonOf(*outcome.times) : Json()},
+               {"comparison", outcome.comparison ? jsonOf(*outcome.comparison) : Json()},
+               {"notes", notes},
+               {"log", excerptOfLog(outcome.log)}};
   for (const Standing &standing : outcome.standings) json["standings"].push_back(jsonOf(standing));
   if (!outcome.fastest.empty()) json["fastest"] = printable(outcome.fastest);
   return json;

@@ -11,7 +11,7 @@ struct Source {
   std::string directory;          ///< Relative paths in `flags` start here.
   std::vector<std::string> flags; ///< The user's own: no compiler name, input, `-c` or `-o`.
   bool isCxx = false;
-  };
+};
 
 /// One rewrite of the program.
 struct Variant {

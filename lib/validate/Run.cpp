@@ -105,7 +105,8 @@ private:
     const Launched baseline = launcher.run(program, manifest.entrants[number].place);
     if (baseline.process.ending != Ending::Exited)
       throw Stop{Verdict::Inconclusive,
-                 "with its own directives enabled, the original " + describeEnding(baseline.process),
+                 "with its own directives enabled, the original " +
+                     describeEnding(baseline.process),
                  baseline.process.errors};
     return baseline.counters;
   }
@@ -162,8 +163,9 @@ Outcome runContest(Trial &trial, const Manifest &manifest, const Progress &progr
   const Standing *fastest = manifest.goal == Goal::Tuning ? fastestOf(standings) : nullptr;
   Outcome result = fastest ? outcomes[fastest - &standings[1]] : worstOf(outcomes, manifest);
   if (fastest) result.fastest = fastest->name;
-  result.notes.push_back(llvm::formatv(
-      "the table has the medians of {0} run{1}, without the GPU's start-up", runs, runs == 1 ? "" : "s"));
+  result.notes.push_back(
+      llvm::formatv("the table has the medians of {0} run{1}, without the GPU's start-up", runs,
+                    runs == 1 ? "" : "s"));
   if (llvm::any_of(standings, [](const Standing &each) {
         return each.execution && each.execution->place == Place::Gpu && each.timing &&
                !each.timing->kernels;

@@ -173,7 +173,8 @@ Toolchain findToolchain(const Request &request, Target target, Destination desti
 }
 
 Toolchain findNvcc(Destination destination) {
-  const std::vector<Gpu> gpus = destination == Destination::Here ? visibleGpus() : std::vector<Gpu>();
+  const std::vector<Gpu> gpus =
+      destination == Destination::Here ? visibleGpus() : std::vector<Gpu>();
   Toolchain tools = {.cCompiler = findCompiler({"gcc-12", "gcc"}),
                      .cxxCompiler = findCuda12() / "bin" / "nvcc",
                      .modelFlags = {"-O3", "-w", "--fmad=false", "-Xcompiler=-ffp-contract=off"},

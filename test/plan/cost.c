@@ -51,6 +51,22 @@ void relax(void) {
   }
 }
 
+// A launch for each row would lose more than copying the grid twice, so the region ends before it.
+// CHECK-LABEL: void {{s}}ubstitute(
+// CHECK: #pragma omp target {{d}}ata
+// CHECK-NOT: target {{u}}pdate
+void substitute(void) {
+  for (int t = 0; t < 500; t++)
+    for (int i = 1; i < 1000; i++) // is: parallel forall
+      for (int j = 0; j < 1000; j++) u[i][j] = (u[i][j] + u[0][j]) / 2;
+  for (int i = 1; i < 1000; i++) {
+    double sum = 0;
+    for (int j = 0; j < 900; j++) sum += u[i - 1][j]; // is: parallel scalar-reduction declined:too-small
+    u[i][0] = sum;
+  }
+}
+
 // REPORT: estimated time saved
 // REPORT-NEXT: ms {{.*}}cost.c:{{[0-9]+}} in 'relax'
+// REPORT-NEXT: in 'substitute'
 // REPORT-NEXT: in 'multiply'

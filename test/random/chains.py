@@ -28,7 +28,7 @@ class Chain(Scans):
         families: list[Callable[[], Lines]] = [
             *[self.stencil] * 9, self.intervals, self.paths, self.paths, self.elimination,
             self.pivot, *[self.scan] * 6, *[self.statements] * 4, self.imperfect, self.imperfect,
-            self.misordered, self.misordered, self.scratch, self.tiled]
+            self.misordered, self.misordered, self.scratch, self.tiled, self.sides, self.sides]
         self.body = self.one_of(*families)
 
     def blend(self, terms: Sequence[str]) -> str:
@@ -319,6 +319,27 @@ class Chain(Scans):
                                        for line in self.loop("i", rows, n, skip + part)])
 
     # Restructuring
+
+    def sides(self) -> Lines:
+        """A row in parts around the diagonal, whose ranges may also overlap or leave a gap."""
+        self.square(self.pick(20, 37, 50, 135))
+        n, one = Bound("n"), Bound("", 1)
+
+        def cell(column: str) -> Lines:
+            near = [("i - 1", column), ("i", f"{column} - 1"), ("i - 1", f"{column} - 1")]
+            places = near[:2] + self.random.sample([*near, (column, "i"), (column, column)], 1)
+            value = self.blend([self.at("a", *place) for place in places])
+            return [f"{self.at('a', 'i', column)} = {value};"]
+
+        ends = self.pick(0, 0, 0, 1)
+        body = self.loop("j", one, Bound("i", ends), cell("j"))
+        has_diagonal = self.chance(0.5)
+        if has_diagonal:
+            body += cell("i")
+        if not has_diagonal or self.chance(0.5):
+            starts = self.pick(*[ends + has_diagonal] * 4, 0, 1)
+            body += self.loop("j", Bound("i", starts), n, cell("j"))
+        return self.loop("i", one, n, body)
 
     def statements(self) -> Lines:
         """One loop whose statements depend on each other forwards, backwards or in cycles."""

@@ -68,7 +68,8 @@ int main(int argc, char **argv) {
     const Path bundle = findBundle(argv[0]);
     Manifest manifest = readManifest(bundle);
     manifest.settings = options.over(manifest.settings);
-    return runBundle(bundle, manifest, [](const std::string &step) { llvm::errs() << "run: " << step << "\n"; });
+    return runBundle(bundle, manifest,
+                     [](const std::string &step) { llvm::errs() << "run: " << step << "\n"; });
   });
 
   if (options.format == Format::Json)

@@ -9,9 +9,9 @@
 #define PWADVISE_PROFILE_VARIABLE "PWADVISE_PROFILE"
 
 struct PwadviseCounters {
-  uint64_t onDevice; /* Kernels that ran on an offload device. */
-  uint64_t onHost;   /* Regions that ran on the host, other than by the program's own choice. */
-  uint32_t device;   /* The number of the device last used. */
-  uint32_t threads;  /* The largest team of host threads. */
+  uint64_t onDevice;    /* Kernels that ran on an offload device. */
+  uint64_t onHost;      /* Regions that ran on the host, other than by the program's own choice. */
+  uint32_t device;      /* The number of the device last used. */
+  uint32_t threads;     /* The largest team of host threads. */
   uint64_t nanoseconds; /* From that start of the device to the program's exit. */
 };

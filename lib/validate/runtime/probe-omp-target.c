@@ -22,7 +22,8 @@ static void startDevice(void) {
   /* The first directive makes the device's runtime load the program's code. */
   int word = 0;
 #pragma omp target data map(tofrom : word)
-  {}
+  {
+  }
 }
 
 /* The host device loads its code through a file in /tmp, whatever TMPDIR says, and never removes

@@ -32,8 +32,9 @@ TEST(Standings, OnlyARewriteThatPassedIsKept) {
 }
 
 TEST(Standings, TheProgramsOwnTimerComesFirst) {
-  EXPECT_EQ(fastest({rewrite("a", {.whole = 1, .own = 0.9}), rewrite("b", {.whole = 2, .own = 0.1})}),
-            "b");
+  EXPECT_EQ(
+      fastest({rewrite("a", {.whole = 1, .own = 0.9}), rewrite("b", {.whole = 2, .own = 0.1})}),
+      "b");
 }
 
 TEST(Standings, KernelTimesDecideOnlyAmongThoseThatAreClose) {
