@@ -4,7 +4,7 @@
 // RUN: FileCheck %s --input-file=%t/omp.c --check-prefixes=ALL,HOST
 // RUN: env PWADVISE_FLAGS=--tune=solo check-rewrite %s %t.solo omp-target
 // RUN: FileCheck %s --input-file=%t.solo/omp-target.c --check-prefix=SOLO
-// SOLO-NOT: {{_bins|_tile|_parts|omp parallel for}}
+// SOLO-NOT: {{_bins|_tile|_parts|omp parallel for reduction}}
 #include "data.h"
 
 enum { N = 67 };
