@@ -38,6 +38,8 @@ std::string boundText(const analysis::Formula &bound) {
 Directives directivesFor(const plan::Kernel &kernel, const Carriers &carriers) {
   Directives out =
       isOpenAcc(kernel.target) ? openAccFor(kernel, carriers) : openMpFor(kernel, carriers);
+  for (const plan::Transfer &transfer : kernel.transfers)
+    addInstantiation(out.bounds, transfer.section, kernel.target);
   if (!offloads(kernel.target) || !kernel.hasSeveralLaunches()) return out;
 
   // The data stays on the device from the first launch to the last.
@@ -53,6 +55,16 @@ Directives directivesFor(const plan::Kernel &kernel, const Carriers &carriers) {
   addClause(region, words.both, sections[InOut]);
   if (region.size() > 1) out.regions.push_back(region);
   return out;
+}
+
+void addInstantiation(std::vector<std::string> &lines, const analysis::Footprint &section,
+                      Target target) {
+  const Variable *variable = section.base.variable();
+  if (!isOpenAcc(target) || !section.isWhole || !variable || !variable->type->isReference ||
+      variable->type->element->identity.find('<') == std::string::npos)
+    return;
+  std::string line = "(void)sizeof " + variable->name + "; /* Instantiates its type, for GCC. */";
+  if (!llvm::is_contained(lines, line)) lines.push_back(line);
 }
 
 std::string sectionText(const std::string &name, const analysis::Footprint &section) {

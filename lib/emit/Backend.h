@@ -45,6 +45,11 @@ std::string sectionText(const std::string &name, const analysis::Footprint &sect
 std::string regionSectionText(const plan::Transfer &transfer, const plan::Kernel &kernel,
                               Directives &directives);
 /// Appends `opening`, the items and a closing parenthesis, unless there are no items.
+/// Adds the line, if any, that must come before a directive which names the section. GCC does not
+/// instantiate a template to map a reference to it.
+void addInstantiation(std::vector<std::string> &lines, const analysis::Footprint &section,
+                      Target target);
+
 void addClause(Directive &directive, const std::string &opening,
                const std::vector<std::string> &items);
 /// Likewise for tests that must all pass.

@@ -36,7 +36,7 @@ struct Surroundings {
 class RegionWriter {
 public:
   RegionWriter(const plan::DataRegion &region, Target target)
-      : region(region), words(dataWordsOf(target)), first(*region.stretch.first),
+      : region(region), target(target), words(dataWordsOf(target)), first(*region.stretch.first),
         file(*first.span.file), layout(first) {}
 
   void write(std::map<const Stmt *, Surroundings> &around) const {
@@ -119,10 +119,13 @@ private:
     for (const plan::DataRegion::Resident &resident : region.residents)
       if (resident.isAlias)
         lines.push_back(aliasOf(resident.section.base, resident.transfer.name, flag, file));
+      else
+        addInstantiation(lines, resident.transfer.section, target);
     return lines;
   }
 
   const plan::DataRegion &region;
+  const Target target;
   const DataWords &words;
   const Stmt &first;
   const SourceFile &file;
@@ -138,17 +141,26 @@ Lines linesOf(const std::vector<plan::Update> &updates, bool isBefore, Target ta
   const DataWords &words = dataWordsOf(target);
   const SourceFile &file = *at.span.file;
   Layout layout(at);
-  Lines aliases, lines;
+  Lines aliases, taken, lines;
+  // By the text of the pointer, and the condition without which it may not be safe to load.
+  std::map<std::pair<std::string, std::string>, std::string> aliasNames;
   std::map<std::string, std::vector<std::string>> byCondition;
   for (const plan::Update &update : updates) {
     if (!(isBefore ? update.isBefore : update.isAfter)) continue;
-    std::string name =
-        update.name.empty()
-            ? unusedName(file, plan::wordsFor(*update.section.base.pointer->expr) + "_host")
-            : update.name;
-    std::string alias = update.name.empty() ? aliasOf(update.section.base, name, "", file) : "",
-                section = sectionText(name, update.section);
-    if (!alias.empty() && !llvm::is_contained(aliases, alias)) aliases.push_back(alias);
+    const analysis::Base &base = update.section.base;
+    std::string name = update.name;
+    if (name.empty()) {
+      auto [known, isNew] =
+          aliasNames.try_emplace({spellingOf(*base.pointer->expr), update.condition});
+      if (isNew) {
+        known->second = taken.emplace_back(
+            unusedName(file, plan::wordsFor(*base.pointer->expr) + "_host", taken));
+        aliases.push_back(aliasOf(base, known->second, update.condition, file));
+      }
+      name = known->second;
+    }
+    addInstantiation(aliases, update.section, target);
+    std::string section = sectionText(name, update.section);
     if (!llvm::is_contained(byCondition[update.condition], section))
       byCondition[update.condition].push_back(section);
   }

@@ -12,6 +12,16 @@ bool isPrefix(const Type &type) { return type.spelling.find('(') == std::string:
 
 } // namespace
 
+bool mayBeHidden(const Type &type, const Function &function) {
+  auto hides = [&](const Variable *variable) {
+    return variable && !variable->name.empty() && hasWord(type.spelling, variable->name) &&
+           !hasWord(type.spelling, "struct");
+  };
+  bool isHidden = std::ranges::any_of(function.parameters, hides);
+  forEachStmt(*function.body, [&](const Stmt &stmt) { isHidden |= hides(stmt.variable); });
+  return isHidden;
+}
+
 std::string declarationLike(const Variable &model, const std::string &name,
                             const SourceFile &file) {
   const Type &type = *model.type;
@@ -20,7 +30,9 @@ std::string declarationLike(const Variable &model, const std::string &name,
       !file.isCxx ||
       (model.span.file && !(model.function && model.function->isInstantiation) &&
        model.span.file->lineAt(model.span.begin).find(type.spelling) != std::string_view::npos);
-  if (isWritten && isPrefix(type) && !type.isIterator) return joined(type.spelling, name);
+  bool isHidden = model.function && model.function->body && mayBeHidden(type, *model.function);
+  if (isWritten && !isHidden && isPrefix(type) && !type.isIterator)
+    return joined(type.spelling, name);
   bool isInHeader =
       model.declaration && model.declaration->parent->parent->init == model.declaration->parent;
   if (type.isPointer() && (type.isIterator || isInHeader))

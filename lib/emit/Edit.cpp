@@ -1,6 +1,8 @@
 #include "emit/Edit.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Twine.h"
+#include "llvm/Support/ErrorHandling.h"
 
 #include <map>
 #include <ranges>
@@ -77,6 +79,9 @@ std::string applied(Span within, std::vector<Edit> edits) {
   std::string text;
   unsigned done = within.begin;
   for (const Edit &edit : inOrder(std::move(edits))) {
+    if (edit.span.begin < done || edit.span.end > within.end)
+      llvm::report_fatal_error(llvm::Twine("pwadvise made edits that overlap, at byte ") +
+                               llvm::Twine(edit.span.begin) + " of " + within.file->name);
     text.append(within.file->text, done, edit.span.begin - done) += edit.text;
     done = edit.span.end;
   }

@@ -172,12 +172,12 @@ Lines KernelWriter::after() const {
 
 /// At one offset, what opens comes first and what closes last.
 std::vector<Edit> KernelWriter::innerEdits() const {
-  auto [all, closing] = bodyEdits();
-  if (!shape.header.empty()) all.insert(all.begin(), {loop.header, shape.header});
-
-  llvm::append_range(all, statementEdits());
+  std::vector<Edit> inside = statementEdits();
   for (auto [level, directive] : llvm::drop_begin(llvm::zip(kernel.levels, directives.levels)))
-    all.push_back(Layout(*level.loop).insert(directive));
+    inside.push_back(Layout(*level.loop).insert(directive));
+  auto [all, closing] = bodyEdits(inside);
+  if (!shape.header.empty()) all.insert(all.begin(), {loop.header, shape.header});
+  llvm::append_range(all, inside);
   llvm::append_range(all, closing);
   return all;
 }
@@ -233,7 +233,8 @@ Lines KernelWriter::bodyEnd() const {
 }
 
 /// What goes at the start of the body of the innermost parallel loop, and what at its end.
-std::pair<std::vector<Edit>, std::vector<Edit>> KernelWriter::bodyEdits() const {
+std::pair<std::vector<Edit>, std::vector<Edit>>
+KernelWriter::bodyEdits(const std::vector<Edit> &inside) const {
   const Stmt &innermost = *kernel.parallelLoops.back();
   const Stmt &body =
       innermost.form == Stmt::LoopForm::Range ? *innermost.body->children.back() : *innermost.body;
@@ -256,7 +257,11 @@ std::pair<std::vector<Edit>, std::vector<Edit>> KernelWriter::bodyEdits() const 
                   }));
   if (!body.hasBraces || clashes) {
     Span gap = {&file, innermost.header.end, body.span.begin, true};
-    bool isBlank = gap.text().find_first_not_of(" \t") == std::string_view::npos;
+    // A directive before the body has taken the blanks already, and begins a line of its own.
+    bool isBlank = gap.text().find_first_not_of(" \t") == std::string_view::npos &&
+                   llvm::none_of(inside, [&](const Edit &edit) {
+                     return edit.span.begin < gap.end && gap.begin < edit.span.end;
+                   });
     if (!isBlank) gap.end = gap.begin;
     return {{{gap, " {" + start + (isBlank ? own.nextLine(1) : "")}},
             {{pointAt(file, body.span.end), end + own.nextLine() + "}"}}};

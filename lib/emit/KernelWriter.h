@@ -39,7 +39,7 @@ private:
   std::vector<Edit> statementEdits() const;
   void addFailureEdits(std::vector<Edit> &edits) const;
   Lines bodyEnd() const;
-  std::pair<std::vector<Edit>, std::vector<Edit>> bodyEdits() const;
+  std::pair<std::vector<Edit>, std::vector<Edit>> bodyEdits(const std::vector<Edit> &inside) const;
 
   const plan::Kernel &kernel;
   const Stmt &loop;

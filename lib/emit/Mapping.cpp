@@ -1,6 +1,7 @@
 #include "emit/Mapping.h"
 
 #include "analysis/FormulaText.h"
+#include "emit/Declare.h"
 #include "emit/Scaffold.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -103,7 +104,8 @@ protected:
   /// The type of a pointer to the array's elements, ready for a name to follow.
   std::string pointerTo(const Variable &array) const {
     const Type &element = *array.type->element;
-    if (file.isCxx || element.spelling.find_first_of("([") != std::string::npos)
+    if (file.isCxx || element.spelling.find_first_of("([") != std::string::npos ||
+        mayBeHidden(element, *kernel.loop().function))
       return "__typeof__(&*" + array.name + ") ";
     return (element.isConst ? "const " : "") + element.spelling + " *";
   }

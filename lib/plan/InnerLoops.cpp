@@ -122,6 +122,18 @@ bool hasCalls(const Stmt &stmt) {
   return found;
 }
 
+/// Clang gives the lanes of a `simd` loop one copy of whatever it keeps in memory: an array or a
+/// struct, or a variable whose address is taken.
+bool fitsRegisters(const Draft &draft, const Loop &loop, const Level &level) {
+  return llvm::none_of(draft.nest().accesses, [&](const Access &access) {
+    const Variable *own = access.base.object;
+    return own && loop.contains(access.loop) &&
+           (access.base.depth >= loop.depth ||
+            std::ranges::count(level.scoped, own, &Scoped::variable) > 0) &&
+           (!access.base.isScalarVariable() || draft.context.usage.escapes(*own));
+  });
+}
+
 } // namespace
 
 std::optional<Level> innerLevelFor(const Draft &draft, const Loop &loop) {
@@ -252,9 +264,12 @@ void tuneForHost(Draft &draft) {
         !directlyNestedLoops(stmt).empty() || hasCalls(stmt))
       continue;
     if (&loop == &last) {
-      kernel.levels.front().isVector =
-          kernel.levels.front().collapsed == 1 && kernel.unboundedExtrema.empty();
-    } else if (std::optional<Level> level = innerLevelFor(draft, loop)) {
+      // The address of a thread's total goes to the runtime.
+      Level &first = kernel.levels.front();
+      first.isVector =
+          first.collapsed == 1 && !reduces(kernel) && fitsRegisters(draft, loop, first);
+    } else if (std::optional<Level> level = innerLevelFor(draft, loop);
+               level && fitsRegisters(draft, loop, *level)) {
       level->isVector = true;
       kernel.levels.push_back(*level);
     }

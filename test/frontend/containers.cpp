@@ -11,6 +11,12 @@ static void shift(const std::vector<double> &in, std::vector<double> &out) {
   for (std::size_t i = 1; i < out.size(); ++i) out[i] = in[i - 1] + 1; // is: parallel forall guarded
 }
 
+// The directive for the body and the new header's brace go on one line. No earlier line instantiates
+// the type of the bins.
+static void tally(const std::vector<int> &keys, std::array<long, 5> &bins) {
+  for (int key : keys) bins[key] += 2; // is: parallel sparse-reduction
+}
+
 class Rod {
 public:
   explicit Rod(int n) : heat(n, 1.0), spare(new double[n]) {}
@@ -62,6 +68,9 @@ int main() {
   std::array<double, 8> small{};
   for (std::size_t i = 0; i < small.size(); ++i) small[i] = a[i]; // is: parallel forall
   show(small.data(), 8);
+
+  std::array<long, 5> bins{};
+  tally({1, 3, 3, 4}, bins), printf("%ld\n", bins[3]);
 
   std::vector<bool> bits(100);
   for (int i = 0; i < 100; ++i) bits[i] = i % 2; // is: unknown not-modelled

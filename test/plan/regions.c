@@ -135,12 +135,28 @@ void either_way(int n, int k, int steps, double *a) {
   }
 }
 
+// The two rows need names of their own in an update, and are not there if the loops are empty.
+// CHECK-LABEL: void neighbours(
+// CHECK: double *rows_i_1_host = {{.*}} ? rows[i - 1] : 0;
+// CHECK: double *rows_i_1_host_local = {{.*}} ? rows[i + 1] : 0;
+static void neighbours(int n, int i, double **rows, const int *to) {
+  double sum[40] = {0};
+  for (int t = 0; t < 3; t++) {
+    for (int j = 0; j < n; j++) sum[to[j]] = rows[i - 1][j] + rows[i + 1][j];
+    for (int j = 0; j < 40; j++) sum[j] /= 2;
+  }
+  show(sum, 40);
+}
+
 int main(int argc, char **argv) {
   for (int n = argc; n < 40; n += 13) {
     double *u = doubles(n), *v = doubles(n), *a = doubles(n * n);
     smooth(n, u, v), swapped(n, 5, u, v), swapped(n, 4, u, u), swapped(n, argc - 1, NULL, NULL);
     printf("%g\n", converge(n, u)), show(u, n), show(v, n);
     skipping(n, (int[]){argc, 0, 0}, u), either_way(n / 2, -n / 4, 2, u + n / 2), show(u, n);
+    double *rows[] = {u, NULL, v};
+    int to[40] = {0};
+    neighbours(n, argc, rows, to), neighbours(argc - 1, argc, NULL, to);
     falls_back(n, 3), grows(n), eliminate(n, a), show(a, n * n);
     struct matrix m;
     m.rows = n, m.start = malloc((n + 1) * sizeof(int)), m.column = malloc(2 * n * sizeof(int));

@@ -57,6 +57,34 @@ static void accumulator_ends_region(int n) {
   }
 }
 
+// Clang's lanes would share the array, and the total.
+// ALL-LABEL: double in_memory(
+// HOST-NOT: simd
+static double in_memory(int n, double *restrict out, const double *restrict in) {
+  for (int i = 0; i < n; i++) {
+    double own[3] = {in[i], in[i + 1], 1};
+    out[i] = own[i % 3];
+  }
+  double sum = 0;
+  for (int i = 0; i < n; i++) {
+    out[i] += in[i];
+    sum += in[i] * in[i];
+  }
+  return sum;
+}
+
+typedef struct {
+  double value[9];
+} block;
+
+// ALL-LABEL: void hidden_type(
+// TARGET: __typeof__(&*p) p =
+static void hidden_type(int n, block *p) {
+  const int block = 3;
+  for (int i = 0; i < n; i++)
+    p[i].value[0] += block * p[i].value[1] + p[i].value[2] + p[i].value[3] + p[i].value[4];
+}
+
 // ALL-LABEL: void shared_row(
 // TARGET: omp parallel for reduction(+: sum)
 // ACC: acc loop vector reduction(+: sum)
@@ -134,6 +162,9 @@ int main(int argc, char **argv) {
     lanes(n, start, from, total);
     bins(4 * n, key, total);
     staging(4 * n, cells);
+    printf("%g\n", in_memory(4 * n, total, from));
+    block *blocks = (block *)doubles(9 * n);
+    hidden_type(n, blocks), show((double *)blocks, 9 * n);
     uneven(n);
     show(*b, N * N), show(*c, N * N), show(v, N), show(total, 5000), show(cells->value, 9 * 300);
   }
