@@ -59,7 +59,7 @@ Directives directivesFor(const plan::Kernel &kernel, const Carriers &carriers) {
 
 void addInstantiation(std::vector<std::string> &lines, const analysis::Footprint &section,
                       Target target) {
-  const Variable *variable = section.base.variable();
+  const Variable *variable = section.base.pointer ? section.base.pointer->variable : nullptr;
   if (!isOpenAcc(target) || !section.isWhole || !variable || !variable->type->isReference ||
       variable->type->element->identity.find('<') == std::string::npos)
     return;
