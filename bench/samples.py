@@ -73,6 +73,8 @@ def measure(bundle: Path, runs: int) -> dict[str, Any]:
     times = {each["name"]: each["times"] for each in outcome["standings"]}
     if times[REFERENCE]["kernels"] is None:
         sys.exit("kernel times need libcupti.so, which the CUDA toolkit has")
+    print("  kernels, ms:", *(f"{name} {1e3 * own['kernels']:.2f}" for name, own in times.items()
+                              if own["kernels"] is not None), file=sys.stderr)
     return times
 
 
@@ -105,7 +107,8 @@ def report(results: dict[str, dict[str, Any]], copy: float) -> None:
                                  for model in models))])
 
     speeds = {f"{sample.name}: {kernel}": bandwidth(results[sample.name], kernel, moved)
-              for sample in SAMPLES for kernel, moved in sample.traffic.items()}
+              for sample in SAMPLES if sample.name in results
+              for kernel, moved in sample.traffic.items()}
     print_table(f"CUDA kernels, against a copy at {copy / 1e12:.2f} TB/s", ("", "TB/s", "share"),
                 [(name, f"{speed / 1e12:.2f}", f"{speed / copy:.0%}")
                  for name, speed in speeds.items()])
@@ -115,6 +118,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=5, help="of each program; medians are shown")
     parser.add_argument("--json", type=Path, help="also write every time, by kernel, to this file")
+    parser.add_argument("--only", action="append", choices=[each.name for each in SAMPLES],
+                        help="run just this sample; may be repeated")
     builder = parser.add_subparsers(dest="command").add_parser("build")
     builder.add_argument("folder", type=Path)
     builder.add_argument("--pwadvise", default="pwadvise")
@@ -127,9 +132,13 @@ def main() -> None:
     if not (folder / "copy").exists():
         parser.error("this is not a built benchmark; use 'build DIR', and then DIR/run")
     copy = float(subprocess.run([folder / "copy"], capture_output=True, check=True).stdout)
-    results = {sample.name: measure(folder / sample.name, options.runs) for sample in SAMPLES}
-    if options.json:
-        options.json.write_text(json.dumps(results, indent=1))
+    results = {}
+    for sample in SAMPLES:
+        if options.only and sample.name not in options.only:
+            continue
+        results[sample.name] = measure(folder / sample.name, options.runs)
+        if options.json:  # After each, so that a run which is cut short leaves what it has.
+            options.json.write_text(json.dumps(results, indent=1))
     report(results, copy)
 
 

@@ -5,8 +5,9 @@
 
 namespace pwadvise::plan {
 
-/// A step at which compilers' arithmetic on an `int` counter may overflow.
-inline constexpr int64_t LongStep = 4096;
+/// A step at which compilers' arithmetic on an `int` counter may overflow. GCC multiplies it by the
+/// number of threads: some 17,000 gangs on an H100, of one warp each.
+inline constexpr int64_t LongStep = 3500;
 
 /// Whether a directive can be put on the loop: `for (i = a; i < b; i += c)`, written out in the
 /// file.

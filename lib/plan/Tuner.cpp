@@ -1,5 +1,7 @@
 #include "plan/Tuner.h"
 
+#include "plan/Source.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace pwadvise::plan {
@@ -143,7 +145,11 @@ std::optional<Obstacle> chooseGangs(Draft &draft) {
   Kernel &kernel = draft.kernel;
   if (kernel.target != Target::Acc || kernel.scaffold) return std::nullopt;
   const Level &first = kernel.levels.front();
+  auto wouldOverflow = [](const Loop *loop) {
+    return loop->counter && abs(loop->counter->step) * (GangThreads / WarpThreads) >= LongStep;
+  };
   if (kernel.levels.size() == 1 && kernel.shape.blocks == 0 &&
+      llvm::none_of(bandOf(draft), wouldOverflow) &&
       (first.collapsed > 1 || kernel.mapping || !holdsLongLoop(draft, draft.nest().root())))
     kernel.launch.threads = GangThreads;
   if (llvm::any_of(first.scoped, [](const Scoped &own) {

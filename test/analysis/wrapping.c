@@ -1,5 +1,6 @@
 // RUN: check-rewrite %s %t omp omp-target acc
 // RUN: %verdicts %s
+// RUN: FileCheck %s --input-file=%t/acc.c --check-prefix=ACC
 #include "data.h"
 
 #include <limits.h>
@@ -42,11 +43,26 @@ long counts(unsigned char from, unsigned char to, short reach, int far, unsigned
   return count;
 }
 
+// On a GPU, GCC multiplies the step by the number of threads in an `int`.
+// ACC-LABEL: void long_steps(
+// ACC: num_workers(8)
+// ACC: i += 400)
+// ACC: acc parallel loop
+// ACC-NOT: worker
+// ACC: i += 3001)
+// ACC-NOT: acc parallel loop
+// ACC: i += 4000)
+void long_steps(double *a, int n) {
+  for (int i = 0; i < n; i += 400) a[i] += 1;
+  for (int i = 0; i < n; i += 3001) a[i] += 2;
+  for (int i = 0; i < n; i += 4000) a[i] += 3;
+}
+
 int main(int argc, char **argv) {
   if (argc > 1) wrapped_bounds(rand(), rand(), rand(), rand());
   printf("%ld\n", wrapped_bounds(-3, 3, 10, -56));
   double *a = doubles(100), *b = doubles(100);
-  hashes(a, 100), show(a, 100);
+  hashes(a, 100), long_steps(a, 100), show(a, 100);
   disguised_offset(b, a, 100, -1), disguised_offset(a, b, 100, 1), show(a, 100);
   no_limit(a, 100, 5, 7), no_limit(a, 100, INT_MAX, SIZE_MAX), show(a, 100);
   printf("%ld %ld\n", counts(200, 3, 20000, 2000000000, 3000000000u, -1), counts(3, 200, 5, 9, 9, 2));
