@@ -50,8 +50,8 @@ long counts(unsigned char from, unsigned char to, short reach, int far, unsigned
 // ACC: acc parallel loop
 // ACC-NOT: worker
 // ACC: i += 3001)
-// ACC-NOT: acc parallel loop
-// ACC: i += 4000)
+// ACC: acc parallel loop
+// ACC: for (long turn_number
 void long_steps(double *a, int n) {
   for (int i = 0; i < n; i += 400) a[i] += 1;
   for (int i = 0; i < n; i += 3001) a[i] += 2;
