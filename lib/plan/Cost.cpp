@@ -1,5 +1,6 @@
 #include "plan/Cost.h"
 
+#include "analysis/Facts.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace pwadvise::plan {
@@ -143,11 +144,20 @@ Estimate frequencyOf(Context &context, const Nest &nest, const Loop *loop, const
   return count;
 }
 
-Payoff payoffOf(const Estimate &gain, const Estimate &bytes) {
+Payoff payoffOf(Context &context, const Stmt &at, const Estimate &gain, const Estimate &bytes) {
   constexpr std::array Sizes = {4.0, 100.0, 3e3, 1e5, 1e8};
   constexpr double MostBytes = 64 * Giga;
   constexpr size_t MostVaried = 5;
   std::vector<const Symbol *> symbols = gain.symbols();
+  // A size may have a known limit, as the counter of a loop around `at` has.
+  std::map<const Symbol *, double> limits;
+  for (const Symbol *symbol : symbols) {
+    const Formula facts = today(factsAt(context, at, *symbol));
+    auto isLimit = [&](double size) {
+      return context.solver.implies(facts, lessEqual(*symbol, static_cast<int64_t>(size)));
+    };
+    limits[symbol] = *std::find_if(Sizes.begin(), Sizes.end() - 1, isLimit);
+  }
   size_t points = 1;
   for (size_t count = 0; count < std::min(symbols.size(), MostVaried); ++count)
     points *= Sizes.size();
@@ -155,9 +165,11 @@ Payoff payoffOf(const Estimate &gain, const Estimate &bytes) {
   for (size_t point = 0; point < points; ++point) {
     auto sizeOf = [&](const Symbol &symbol) {
       size_t digits = point;
-      for (size_t at = (llvm::find(symbols, &symbol) - symbols.begin()) % MostVaried; at > 0; --at)
+      for (size_t place = (llvm::find(symbols, &symbol) - symbols.begin()) % MostVaried; place > 0;
+           --place)
         digits /= Sizes.size();
-      return Sizes.at(digits % Sizes.size());
+      const double size = Sizes.at(digits % Sizes.size());
+      return limits.contains(&symbol) ? std::min(size, limits.at(&symbol)) : size;
     };
     // Where a count such as `n - k` is negative, nothing runs.
     if (double size = bytes.at(sizeOf); point == 0 || (size >= 0 && size <= MostBytes))

@@ -49,7 +49,8 @@ analysis::Estimate frequencyOf(analysis::Context &context, const analysis::Nest 
 enum class Payoff { Never, Sometimes, Always };
 
 /// For which of the sizes that fit in memory `gain` is positive.
-Payoff payoffOf(const analysis::Estimate &gain, const analysis::Estimate &bytes);
+Payoff payoffOf(analysis::Context &context, const Stmt &at, const analysis::Estimate &gain,
+                const analysis::Estimate &bytes);
 
 /// The value if every size that is not known is 1000.
 double typical(const analysis::Estimate &estimate);

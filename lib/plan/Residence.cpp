@@ -176,10 +176,11 @@ private:
     }
     const Stretch &stretch = draft.region.stretch;
     if (options.weighsCost && stretch.first == stretch.last &&
-        payoffOf(gain + copies, bytes) == Payoff::Never)
+        payoffOf(context, *stretch.first, gain + copies, bytes) == Payoff::Never)
       losing.insert(stretch.first);
     gain = computable(gain - copies, draft.nest(), draft.region.guard);
-    Payoff payoff = options.weighsCost ? payoffOf(gain, bytes) : Payoff::Always;
+    Payoff payoff =
+        options.weighsCost ? payoffOf(context, *stretch.first, gain, bytes) : Payoff::Always;
     draft.weighsSizes = payoff == Payoff::Sometimes;
     if (draft.weighsSizes) draft.region.guard.findings.push_back(gain.positivity());
     if (draft.region.guard.isTrue() && draft.region.switches.empty()) draft.region.flag.clear();
@@ -288,7 +289,8 @@ private:
     Estimate gain = computable(occupant.cost.sequential - occupant.cost.parallel - copies,
                                *occupant.nest, kernel.guard);
     if (regions.empty()) benefit = typical(gain);
-    Payoff payoff = options.weighsCost ? payoffOf(gain, bytes) : Payoff::Always;
+    Payoff payoff =
+        options.weighsCost ? payoffOf(context, kernel.loop(), gain, bytes) : Payoff::Always;
     bool hasTwins = llvm::count_if(plan.kernels, [&](const Kernel &other) {
                       return haveOneText(other.loop(), kernel.loop());
                     }) > 1;

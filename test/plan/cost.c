@@ -51,6 +51,17 @@ void relax(void) {
   }
 }
 
+// It would pay for a long row, but the loop around it has none.
+double triangle(const double *x) {
+  double sum = 0;
+  for (int k = 1; k < 2000; k++) {
+    double own = 0;
+    for (int i = 0; i < k; i++) own += x[i] / (i + sum); // is: parallel scalar-reduction declined:not-profitable
+    sum = own;
+  }
+  return sum;
+}
+
 // A launch for each row would lose more than copying the grid twice, so the region ends before it.
 // CHECK-LABEL: void {{s}}ubstitute(
 // CHECK: #pragma omp target {{d}}ata
