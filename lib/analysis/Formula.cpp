@@ -2,6 +2,7 @@
 
 #include "analysis/Symbol.h"
 
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
 
 #include <algorithm>

@@ -162,7 +162,7 @@ std::optional<Obstacle> chooseGangs(Draft &draft) {
 
 std::optional<Obstacle> checkTuning(Draft &draft) {
   Kernel &kernel = draft.kernel;
-  const Obstacle clash{"source-form", "a name that it would be reshaped around is replaced"};
+  Obstacle clash{"source-form", "a name that it would be reshaped around is replaced"};
   std::vector<const Expr *> edited;
   for (const Accumulator &accumulator : kernel.accumulators)
     llvm::append_range(edited, accumulator.places);

@@ -6,6 +6,7 @@
 #include "validate/Stop.h"
 
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringRef.h>
 
 namespace fs = std::filesystem;
 

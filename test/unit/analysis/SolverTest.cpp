@@ -40,7 +40,7 @@ struct RandomQuestions : Questions {
       for (const Symbol *symbol : unknowns) sum = sum + pick(0, 1) * pick(-3, 3) * Formula(*symbol);
       return sum;
     }
-    const Formula a = value(depth - 1), b = value(0);
+    Formula a = value(depth - 1), b = value(0);
     switch (pick(0, 7)) {
     case 0: return quotient(a, pick(2, 4)) + b;
     case 1: return remainder(a, pick(2, 4)) + b;
