@@ -107,6 +107,23 @@ static void parts(int n) {
   }
 }
 
+// ALL-LABEL: void no_inner_header(
+// ALL-NOT: each warp sums
+static void no_inner_header(int n) {
+  for (int j = 0; j < n; j++) {
+    double sum = j;
+    int i = 0;
+    while (i < n) sum += a[i][j], i++;
+    v[j] -= sum;
+  }
+  for (int j = 0; j < n; j++) {
+    double sum = j;
+    int i = 0;
+    for (; i < n; i++) sum += a[i][j];
+    v[j] -= sum;
+  }
+}
+
 // ALL-LABEL: void lanes(
 // DEVICE: neighbouring threads share the inner loop
 // HOST: schedule(dynamic, 64)
@@ -159,6 +176,7 @@ int main(int argc, char **argv) {
     accumulator_ends_region(n / 2);
     shared_row(n);
     parts(n);
+    no_inner_header(n);
     lanes(n, start, from, total);
     bins(4 * n, key, total);
     staging(4 * n, cells);

@@ -108,6 +108,18 @@ static void tiled(int n) {
         for (int j = jj; j < jj + 16 && j < n; j++) h[i][j] -= g[j][i];
 }
 
+// Inner loops that no directive can be put on.
+// CHECK-LABEL: void tiled_oddly(
+// CHECK-COUNT-2: #pragma omp target teams distribute
+static void tiled_oddly(int n) {
+  for (int ii = 0; ii < n; ii += 16)
+    for (int i = ii; i < ii + 16 && i < n; i++)
+      for (; h[i][0] > 1;) h[i][0] /= 2;
+  for (int ii = 0; ii < n; ii += 16)
+    for (int i = ii; i < ii + 16 && i < n; i++)
+      for (int j = 0, k = 1; j < 16; j++) h[i][j] -= g[j][k];
+}
+
 // The host keeps the outer loop, and reaches the cell of a reduction by updates.
 // CHECK-LABEL: void substitute(
 // CHECK: #pragma omp target update from(x[i:1])
@@ -152,7 +164,7 @@ int main(int argc, char **argv) {
     beside_a_recurrence(n, a, b, c), beside_a_recurrence(n, a, a + 1, c), backwards(n, a, b, c);
     printf("%.17g\n", differences(n, a)), show(a, n + 1), show(b, n);
     scratch(n, n, b), show(b, n), scratch(n, n, g[3]), tiled(n), substitute(n, c), show(c, n);
-    columns(), across_memory(), product(), near_misses(n, argc, a, b);
+    tiled_oddly(n), columns(), across_memory(), product(), near_misses(n, argc, a, b);
     show(b, n), show(&g[0][0], N * N), show(&h[0][0], N * N);
   }
 }
