@@ -14,7 +14,7 @@ bool isGuarded(const Draft &draft, const patterns::Parallelism &parallelism) {
 }
 
 bool isRectangular(const Loop &loop, const Loop *around) {
-  if (!loop.counter || !loop.counter->variable || !startsCounter(loop)) return false;
+  if (!startsCounter(loop)) return false;
   auto changes = [&](const Symbol &symbol) {
     return isInner(symbol) && (!around || symbol.depth > around->depth);
   };

@@ -29,8 +29,8 @@ bool sharesItsText(const Program &program, const Function &function) {
 
 bool startsCounter(const Loop &loop) {
   const Stmt *init = loop.stmt->init;
+  if (!init || !loop.counter || !loop.counter->variable) return false;
   const Variable &counter = *loop.counter->variable;
-  if (!init) return false;
   const Stmt &only = withoutBraces(*init);
   if (only.is(Stmt::Kind::Declaration))
     return only.variable == &counter && only.expr && isPure(*only.expr);

@@ -25,7 +25,7 @@ bool sharesItsText(const Program &program, const Function &function);
 /// Whether lines can be put at the start and at the end of the loop's body.
 bool canEditBody(const Stmt &loop);
 
-/// Whether the header gives the counter its first value, and does nothing else before the loop.
+/// Whether the header gives a counter its first value, and does nothing else before the loop.
 bool startsCounter(const analysis::Loop &loop);
 
 } // namespace pwadvise::plan
