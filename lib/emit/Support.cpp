@@ -170,6 +170,22 @@ static inline void pw_rows_from_device(struct pw_rows *pw, int pw_are_written) {
 }
 )";
 
+/// Clang's runtime has started the devices by the time that an ordinary constructor runs. Naming
+/// `dlsym` by a weak label needs no header and no library.
+constexpr const char *Spinning = R"(
+/* Clang's runtime sleeps while a GPU works, and takes 20 us to wake. This has it spin, like CUDA. */
+#if defined __clang__ && defined __linux__ && !defined PW_SPIN
+#define PW_SPIN 1
+extern void *pw_find(void *, const char *) __asm__("dlsym") __attribute__((weak));
+/* pwadvise: support */
+__attribute__((constructor)) static void pw_spin(void) {
+  int (*pw_set_flags)(int, unsigned) = 0, pw_gpu = 0;
+  if (pw_find) *(void **)&pw_set_flags = pw_find(0, "cuDevicePrimaryCtxSetFlags_v2");
+  while (pw_set_flags && pw_set_flags(pw_gpu, PW_SPIN) == 0) pw_gpu++;
+}
+#endif
+)";
+
 std::string inModel(std::string text, Target target) {
   struct Spelling {
     std::string_view mark, openMp, openAcc;
@@ -219,7 +235,12 @@ constexpr std::array Pieces = {
     Piece{"PW_ROW", [](const plan::Kernel &kernel) { return !kernel.survey.rowLists.empty(); },
           Rows},
     Piece{"PW_ROWS_TO_DEVICE", [](const plan::Kernel &kernel) { return !kernel.rowCopies.empty(); },
-          RowCopies}};
+          RowCopies},
+    Piece{"PW_SPIN",
+          [](const plan::Kernel &kernel) {
+            return kernel.isTuned && kernel.target == Target::OmpTarget;
+          },
+          Spinning}};
 
 /// Where a line can go that all of the file's functions see: after the last `#include` before
 /// `limit` that is outside any conditional and any declaration, or else at the start.
