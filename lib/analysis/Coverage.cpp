@@ -146,6 +146,18 @@ Formula incompletenessOf(Context &context, const Nest &nest, const Loop &loop,
   return incomplete;
 }
 
+Formula reachesEndsOfRows(Context &context, const Access &write) {
+  Formula reaches = 1;
+  for (const Step &step : llvm::drop_begin(write.path)) {
+    std::optional<Formula> last =
+        step.extent && !write.domain.mentions(isVarying) && !step.index.mentions(isVarying)
+            ? context.solver.least(-step.index, write.domain, 1)
+            : std::nullopt;
+    if (last) reaches = reaches && equal(1 - *last, *step.extent);
+  }
+  return reaches;
+}
+
 bool fills(Context &context, const Accesses &accesses, const Formula &first, const Formula &last,
            const Formula &given) {
   std::vector<Access> writes = mergedWrites(accesses);

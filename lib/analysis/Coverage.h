@@ -14,6 +14,9 @@ Formula exposureOf(Context &context, const Loop &loop, const Access &read,
 Formula incompletenessOf(Context &context, const Nest &nest, const Loop &loop,
                          const Accesses &accesses);
 
+/// That the rows are no longer than what `write` uses of them, as far as that can be said on entry.
+Formula reachesEndsOfRows(Context &context, const Access &write);
+
 /// Whether the nest certainly writes every element from `first` to `last` of the base that
 /// `accesses` are to, wherever `given` holds.
 bool fills(Context &context, const Accesses &accesses, const Formula &first, const Formula &last,

@@ -85,6 +85,26 @@ private:
   Formula assumed;
 };
 
+bool isAddress(const Symbol &symbol) {
+  return symbol.expr && symbol.expr->is(Expr::Kind::Convert) && symbol.type->isIntegral() &&
+         (*symbol.expr)[0].type->isPointer();
+}
+
+/// Code that tests for overlap touches the same elements either way. Then `range`, which is that of
+/// `accesses`, need not repeat the test.
+Range withoutAddresses(RangeFinder &finder, const Range &range, llvm::ArrayRef<Access> accesses) {
+  if (!(range.isUsed && less(range.first, range.last)).mentions(isAddress)) return range;
+  Range either;
+  for (const Access &access : accesses) {
+    std::optional<Range> own =
+        finder.rangeOf(access.path[0].index, exists(isAddress, foreseeablePartOf(access.domain)));
+    if (!own) return range;
+    either = finder.join(either, *own);
+  }
+  either.condition = either.condition && range.condition;
+  return finder.contains(range, either) ? either : range;
+}
+
 /// A 64-bit value that the nest only compares with may be the largest of its type, to mean "no
 /// limit", and arithmetic on that would overflow.
 Formula hasNoSentinel(const Nest &nest, const Accesses &accesses, const Footprint &footprint) {
@@ -95,7 +115,7 @@ Formula hasNoSentinel(const Nest &nest, const Accesses &accesses, const Footprin
     };
     auto isOffset = [&](const Access *access) { return access->path[0].index.mentions(*symbol); };
     if (symbol->kind == Symbol::Kind::Entry && symbol->type->isIntegral() &&
-        symbol->type->bytes >= 8 && llvm::none_of(nest.loops, isBound) &&
+        symbol->type->bytes >= 8 && !isAddress(*symbol) && llvm::none_of(nest.loops, isBound) &&
         llvm::none_of(accesses, isOffset))
       moderate = moderate && between(-Moderate, *symbol, Moderate);
   }
@@ -220,7 +240,7 @@ OrObstacle<Footprint> footprintOf(Context &context, const Nest &nest, const Acce
         *llvm::find_if(accesses, [&](const Access *own) { return own->place == access.place; });
   }
 
-  Range range = finder.join(certain, possible);
+  Range range = withoutAddresses(finder, finder.join(certain, possible), distinct);
   footprint.isLoose = !finder.contains(certain, possible);
   if (!extent && footprint.isLoose) {
     const Variable *pointer = base.object ? nullptr : base.variable();

@@ -72,7 +72,8 @@ private:
     if (buffer.isUntouched) return false;
     if (buffer.bases.size() > 1 || !buffer.isDirty || !buffer.strays.empty() ||
         !draft.course.unseen.empty() ||
-        (isCopiedBack && (!region.cleanUp.empty() || !isFirstOverwritten(buffer))))
+        (isCopiedBack &&
+         (!region.cleanUp.empty() || !(isFirstOverwritten(buffer) || mayBePadded(buffer)))))
       return true;
     if (!exact) exact = describe(context, region.stretch, {});
     Accesses accesses;
@@ -87,13 +88,34 @@ private:
       return true;
     Footprint section = buffer.sectionOf(buffer.bases.front());
     section.isWhole = false, section.isWritten = true;
-    const Formula &given = region.guard.condition;
-    if (isCopiedBack) return !isOverwritten(context, exact->nest, section, accesses, given);
+    Formula &given = region.guard.condition;
+    if (isCopiedBack) {
+      Formula isUnpadded = lackOfPadding(accesses);
+      if (!isOverwritten(context, exact->nest, section, accesses, given && isUnpadded)) return true;
+      given = given && isUnpadded;
+      return false;
+    }
     return llvm::any_of(accesses, [&](const Access *read) {
       return !read->isWrite &&
              !context.solver.isImpossible(given &&
                                           exposureOf(context, exact->nest.root(), *read, accesses));
     });
+  }
+
+  /// Whether only the ends of its rows may keep the buffer from being overwritten, in a region so
+  /// short that one copy matters.
+  bool mayBePadded(const Buffer &buffer) const {
+    const Variable *array = buffer.bases.front().variable();
+    return array && array->type->element && array->type->element->isArray() &&
+           llvm::none_of(nest.loops, std::mem_fn(&Loop::isAround));
+  }
+
+  /// `n == N + PADDING`, if it holds with today's flags. Other flags then switch the region off.
+  Formula lackOfPadding(const Accesses &accesses) {
+    if (!accesses.front()->isWrite) return 1;
+    Formula condition = reachesEndsOfRows(context, *accesses.front());
+    Formula facts = factsAt(context, first, condition);
+    return context.solver.implies(today(facts), today(condition)) ? condition : 1;
   }
 
   bool isFirstOverwritten(const Buffer &buffer) const {
