@@ -96,7 +96,7 @@ std::string KernelWriter::parallel(unsigned levels) const {
   if (isInRegion) out.open("");
   if (hasPasses) printTotals(out, kernel, firstPass(), shape, layout);
   if (kernel.scaffold) {
-    printScaffold(out, kernel, directives, shape, statementEdits());
+    printScaffold(out, kernel, directives, shape, levelEdits());
   } else if (kernel.mapping) {
     printMapping(out, kernel, directives, statementEdits());
   } else {
@@ -170,11 +170,17 @@ Lines KernelWriter::after() const {
   return lines;
 }
 
+/// Those of the statements, and the directives of the inner loops that keep their headers.
+std::vector<Edit> KernelWriter::levelEdits() const {
+  std::vector<Edit> all = statementEdits();
+  for (auto [level, directive] : llvm::drop_begin(llvm::zip(kernel.levels, directives.levels)))
+    if (!level.isScaffolded) all.push_back(Layout(*level.loop).insert(directive));
+  return all;
+}
+
 /// At one offset, what opens comes first and what closes last.
 std::vector<Edit> KernelWriter::innerEdits() const {
-  std::vector<Edit> inside = statementEdits();
-  for (auto [level, directive] : llvm::drop_begin(llvm::zip(kernel.levels, directives.levels)))
-    inside.push_back(Layout(*level.loop).insert(directive));
+  std::vector<Edit> inside = levelEdits();
   auto [all, closing] = bodyEdits(inside);
   if (!shape.header.empty()) all.insert(all.begin(), {loop.header, shape.header});
   llvm::append_range(all, inside);

@@ -36,6 +36,7 @@ private:
   Lines after() const;
   Directive firstPass() const;
   std::vector<Edit> innerEdits() const;
+  std::vector<Edit> levelEdits() const;
   std::vector<Edit> statementEdits() const;
   void addFailureEdits(std::vector<Edit> &edits) const;
   Lines bodyEnd() const;

@@ -81,7 +81,8 @@ Directives openMpFor(const plan::Kernel &kernel, const Carriers &carriers) {
                  : kernel.levels.size() > 1 ? "omp target teams distribute"
                                             : "omp target teams distribute parallel for"};
     // One parallel region serves all the fronts inside a tile.
-    bool isInner = &level != &kernel.levels.front(), isInSteps = kernel.scaffold && isInner;
+    bool isInner = &level != &kernel.levels.front(),
+         isInSteps = kernel.scaffold && isInner && level.isScaffolded;
     if (level.isVector) directive = {isInner ? "omp simd" : "omp parallel for simd"};
     if (isInSteps) directive = {"omp for"}, out.steps = {"omp parallel"};
     addCollapse(directive, level);

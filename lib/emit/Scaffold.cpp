@@ -32,7 +32,9 @@ void printCounter(Printer &out, const Stmt &loop, const Variable *counter,
 void printScaffold(Printer &out, const plan::Kernel &kernel, const Directives &directives,
                    const ShapeText &shape, const std::vector<Edit> &edits) {
   const std::vector<Line> &lines = kernel.scaffold->lines;
-  const std::vector<const Stmt *> &band = kernel.parallelLoops;
+  std::vector<const Stmt *> band;
+  for (const Line &line : lines)
+    if (line.kind == Line::Kind::Counter) band.push_back(line.loop);
   auto level = directives.levels.begin();
   for (const Line &line : lines) {
     if (line.beginsLevel) out.pragma(*level++);

@@ -80,7 +80,7 @@ const Stmt *statementAfter(const Function &function, const SourceFile &file, uns
 
 std::optional<Obstacle> checkTiles(const Stmt &loop) {
   for (const Span &comment : loop.keyword.file->comments) {
-    if (!comment.text().starts_with(TilesMarker) || !loop.function->span.contains(comment))
+    if (!comment.text().starts_with(WavefrontMarker) || !loop.function->span.contains(comment))
       continue;
     const Stmt *next = statementAfter(*loop.function, *comment.file, comment.end);
     if (!next || !next->parent) continue;

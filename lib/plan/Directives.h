@@ -29,7 +29,7 @@ inline constexpr std::string_view SupportMarker = "/* pwadvise: support */";
 inline constexpr std::string_view VariantMarker = "/* pwadvise: for the device, a copy of ";
 
 /// The start of the comment before the loops over a wavefront's tiles.
-inline constexpr std::string_view TilesMarker = "/* pwadvise: a wavefront of tiles";
+inline constexpr std::string_view WavefrontMarker = "/* pwadvise: a wavefront";
 
 /// Why `loop` is not worth analysing, if it is one of those.
 std::optional<Obstacle> checkTiles(const Stmt &loop);

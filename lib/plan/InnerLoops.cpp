@@ -15,6 +15,8 @@ using Sharing = Scoped::Sharing;
 
 /// With fewer iterations than this, a thread for each leaves a device mostly idle.
 constexpr double NarrowBand = 32768;
+/// One thread takes about as long over so many as a launch does.
+constexpr double TurnsWorthLaunch = 200;
 constexpr int64_t MostReducingTeams = 16384;
 /// Each part of each total takes a warp's worth of words, of which a team has room for this many.
 constexpr int64_t MostParts = 32, MostPartialSums = 128;
@@ -161,8 +163,32 @@ std::optional<Level> innerLevelFor(const Draft &draft, const Loop &loop) {
   return level;
 }
 
-bool shareInnerLoops(Draft &draft) {
+void addHelpers(Draft &draft, const std::vector<Level> &levels) {
   Kernel &kernel = draft.kernel;
+  for (const Level &level : levels) kernel.parallelLoops.push_back(level.loop);
+  llvm::append_range(kernel.levels, levels);
+  kernel.launch = {reduces(kernel) ? MostReducingTeams : 0, draft.tuning->helpers};
+}
+
+std::vector<Level> levelsInsidePoints(Draft &draft) {
+  const Kernel &kernel = draft.kernel;
+  const patterns::Wavefront &wavefront = *draft.verdict.wavefront;
+  if (!offloads(kernel.target) || kernel.target == Target::AccKernels || !beginTuning(draft) ||
+      draft.tuning->helpers == 0 || wavefront.front.size() != 2 || wavefront.front.front() < 1 ||
+      !sharesOnlyTotals(draft) || reduces(kernel))
+    return {};
+  std::vector<Level> levels;
+  auto repaysLaunch = [&](const Level &level) {
+    const Formula turns = draft.nest().find(*level.loop)->turns();
+    return typical(estimateOf(draft.context, draft.nest(), turns, 0)) >= TurnsWorthLaunch;
+  };
+  if (!findLevels(draft, *wavefront.band.axes.back().loop, levels) ||
+      llvm::none_of(levels, repaysLaunch))
+    return {};
+  return levels;
+}
+
+bool shareInnerLoops(Draft &draft) {
   std::vector<Level> levels;
   auto isBetter = [&](const Level &level) {
     return isBetterAlong(draft, *draft.nest().find(*level.loop));
@@ -170,9 +196,7 @@ bool shareInnerLoops(Draft &draft) {
   if (!findLevels(draft, *bandOf(draft).back(), levels) || levels.empty() ||
       !(isNarrow(draft) || llvm::all_of(levels, isBetter)))
     return false;
-  for (const Level &level : levels) kernel.parallelLoops.push_back(level.loop);
-  llvm::append_range(kernel.levels, levels);
-  kernel.launch = {reduces(kernel) ? MostReducingTeams : 0, draft.tuning->helpers};
+  addHelpers(draft, levels);
   return true;
 }
 

@@ -1,6 +1,7 @@
 #include "plan/Directives.h"
 #include "plan/Steps.h"
 #include "plan/Tiling.h"
+#include "plan/Tuner.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -23,7 +24,7 @@ public:
   }
 
   void addWavefront(const Tiling &tiling) {
-    scaffold.comment = std::string(TilesMarker) + ", on which " +
+    scaffold.comment = std::string(WavefrontMarker) + " of tiles, on which " +
                        patterns::frontTextOf(*draft.verdict.wavefront) + " rises */";
     scaffold.transforms = {"skewing", "tiling"};
     std::vector<Formula> tiles = addTiles(tiling);
@@ -31,6 +32,23 @@ public:
     if (!offloads(kernel.target) && !llvm::all_of(axes, std::mem_fn(&Axis::isRectangular)))
       kernel.levels.front().chunk = 1;
     if (!kernel.shape.selections.empty()) addBlocks();
+  }
+
+  /// No tiles: a launch for each front, and a team for each point.
+  void addFronts() {
+    const patterns::Wavefront &wavefront = *draft.verdict.wavefront;
+    scaffold.comment = std::string(WavefrontMarker) + " of points, on which " +
+                       patterns::frontTextOf(wavefront) + " rises */";
+    scaffold.transforms = {"skewing"};
+    const int64_t weight = wavefront.front.front();
+    Formula first = firstFront(), lastTurn = counts.back() - 1;
+    scaffold.launches = weighted(wavefront.front, {axes[0].count, axes[1].count}) - first;
+    Formula front = loop("front_number", draft.hoisted(first, "first_front"),
+                         (counts.front() - 1) * weight + counts.back());
+    turns.push_back(
+        beginFront(nameOf(axes[0]) + "_turn", 1, front, weight, counts[0] - 1, lastTurn));
+    turns.push_back(value(nameOf(axes[1]) + "_turn", front - turns.front() * weight));
+    for (size_t at = 0; at < axes.size(); ++at) addCounter(at);
   }
 
   void addSplit(llvm::ArrayRef<std::optional<Formula>> pivots) {
@@ -81,6 +99,29 @@ private:
     isLevelNext = true;
   }
 
+  /// The first parallel loop of a front. It counts up to `last` at most, adds `weight` times that
+  /// to the front's number, and leaves no more than `rest` of it to the other axes.
+  Formula beginFront(const std::string &stem, size_t collapsed, const Formula &front,
+                     int64_t weight, const Formula &last, const Formula &rest) {
+    Formula from = value(stem + "_from", select(lessEqual(front, rest), 0,
+                                                quotient(front - rest + weight - 1, weight))),
+            end = value(stem + "_end", minimum(quotient(front, weight) + 1, last + 1));
+    beginLevel(collapsed);
+    return loop(stem, from, end);
+  }
+
+  /// Where the band is a triangle, the fronts in one corner of its box may have no points.
+  Formula firstFront() const {
+    Formula front, isInside = 1;
+    for (auto [axis, weight] : llvm::zip(axes, draft.verdict.wavefront->front)) {
+      if (abs(axis.step) != 1) return 0;
+      front = front + (*axis.loop->index - axis.origin) * axis.step * weight;
+      isInside = isInside && axis.loop->range;
+    }
+    std::optional<Formula> first = draft.context.solver.least(front, isInside, 1);
+    return first && first->isArithmetic() && !first->constant() ? maximum(*first, 0) : 0;
+  }
+
   /// The loop over fronts, and those over the tiles of one. Returns the numbers of a tile.
   std::vector<Formula> addTiles(const Tiling &tiling) {
     std::vector<Formula> lasts, estimates;
@@ -94,13 +135,8 @@ private:
     int64_t weight = tiling.front.front();
     Formula lastFront = weighted(tiling.front, lasts), rest = lastFront - lasts.front() * weight;
     Formula front = loop("tile_front", 0, lastFront + 1);
-    std::string stem = nameOf(axes.front()) + "_tile";
-    Formula from = value(stem + "_from", select(lessEqual(front, rest), 0,
-                                                quotient(front - rest + weight - 1, weight))),
-            end = value(stem + "_end", minimum(quotient(front, weight) + 1, lasts.front() + 1));
-
-    beginLevel(axes.size() - 1);
-    std::vector<Formula> tiles = {loop(stem, from, end)};
+    std::vector<Formula> tiles = {beginFront(nameOf(axes.front()) + "_tile", axes.size() - 1, front,
+                                             weight, lasts.front(), rest)};
     for (size_t at = 1; at + 1 < axes.size(); ++at)
       tiles.push_back(loop(nameOf(axes[at]) + "_tile", 0, lasts[at] + 1));
     tiles.push_back(value(nameOf(axes.back()) + "_tile", front - weighted(tiling.front, tiles)));
@@ -258,10 +294,16 @@ std::optional<Obstacle> chooseScaffold(Draft &draft) {
     Scaffolder(draft, axes).addSplit(verdict.split->pivots);
     return std::nullopt;
   }
+  Scaffolder scaffolder(draft, axes);
+  if (std::vector<Level> inner = levelsInsidePoints(draft); !inner.empty()) {
+    scaffolder.addFronts();
+    addHelpers(draft, inner);
+    return std::nullopt;
+  }
   std::optional<Tiling> tiling =
       tilingOf(draft.context, draft.nest(), *verdict.wavefront, draft.kernel.target);
   if (!tiling) return Obstacle{"too-complex", "no tiles were found that keep its dependences"};
-  Scaffolder(draft, axes).addWavefront(*tiling);
+  scaffolder.addWavefront(*tiling);
   return std::nullopt;
 }
 

@@ -26,11 +26,9 @@ bool isOpenToTuning(const Draft &draft) {
 /// Whether the kernel is just its loops under one directive, and its threads share only totals.
 bool isPlain(const Draft &draft) {
   const Kernel &kernel = draft.kernel;
-  const patterns::Parallelism &root = draft.verdict.parallelism;
   return kernel.levels.size() == 1 && !kernel.scaffold && !kernel.shape.isChanged() &&
-         kernel.sectionReductions.empty() && kernel.rowCopies.empty() &&
-         draft.nest().root().counter->variable && !root.has(Sharing::LastPrivate) &&
-         !root.has(Sharing::FirstPrivate);
+         kernel.rowCopies.empty() && draft.nest().root().counter->variable &&
+         sharesOnlyTotals(draft);
 }
 
 bool canBeMapped(const Draft &draft) {
@@ -90,6 +88,12 @@ bool reduces(const Kernel &kernel) {
       Sharing::Reduction);
 }
 
+bool sharesOnlyTotals(const Draft &draft) {
+  const patterns::Parallelism &root = draft.verdict.parallelism;
+  return draft.kernel.sectionReductions.empty() && root.selections.empty() &&
+         !root.has(Sharing::LastPrivate) && !root.has(Sharing::FirstPrivate);
+}
+
 Header takeHeader(Draft &draft, const Loop &loop) {
   const Counter &counter = *loop.counter;
   const std::string name = counter.variable->identifier();
@@ -114,14 +118,21 @@ Mapping &startMapping(Draft &draft, decltype(Mapping::form) form, bool hasTeams)
   return mapping;
 }
 
-std::optional<Obstacle> chooseTuning(Draft &draft) {
+bool beginTuning(Draft &draft) {
   Kernel &kernel = draft.kernel;
+  const bool hasBegun = kernel.isTuned;
   kernel.isTuned = draft.tuning && isOpenToTuning(draft);
   if (!kernel.isTuned || !draft.nest().failures.empty() || !kernel.shape.scans.empty())
-    return std::nullopt;
-  addAccumulators(draft);
+    return false;
+  if (!hasBegun) addAccumulators(draft);
+  return true;
+}
+
+std::optional<Obstacle> chooseTuning(Draft &draft) {
+  Kernel &kernel = draft.kernel;
   // Under `kernels`, the compiler chooses the mapping.
-  if (!isPlain(draft) || kernel.target == Target::AccKernels) return std::nullopt;
+  if (!beginTuning(draft) || !isPlain(draft) || kernel.target == Target::AccKernels)
+    return std::nullopt;
   if (!offloads(kernel.target)) {
     tuneForHost(draft);
     return std::nullopt;

@@ -30,6 +30,19 @@ std::optional<Level> innerLevelFor(const Draft &draft, const analysis::Loop &loo
 /// Whether the threads of the kernel combine a variable.
 bool reduces(const Kernel &kernel);
 
+/// Whether no variable but those has to get into the threads or out of them.
+bool sharesOnlyTotals(const Draft &draft);
+
+/// Adds the accumulators, once, and says whether the kernel may be reshaped further.
+bool beginTuning(Draft &draft);
+
+/// The inner loops of a wavefront's points, if they are long enough to repay a launch for each
+/// front and a team for each point.
+std::vector<Level> levelsInsidePoints(Draft &draft);
+
+/// Has the threads of each team share these loops.
+void addHelpers(Draft &draft, const std::vector<Level> &levels);
+
 /// Takes the loop's header out of the kernel, which then runs only if the loop has iterations.
 Header takeHeader(Draft &draft, const analysis::Loop &loop);
 
