@@ -16,6 +16,17 @@ bool isRisky(const Expr &part) {
   return !part.isImplicit && !isInObject && (!pointer || !pointer->isThis());
 }
 
+bool hasNameEverywhere(const Type &type) {
+  return type.isIntegral() && !type.isEnum && type.spelling == type.identity;
+}
+
+/// The same expression, but spelled with the operator that the source leaves out.
+const Expr &madeExplicit(Context &context, const Expr &implicit) {
+  Expr &copy = context.madeExpressions.emplace_back(implicit);
+  copy.isImplicit = copy.span.exact = false;
+  return copy;
+}
+
 } // namespace
 
 /// `expr` with each parameter or local that merely renames a value from outside replaced by that.
@@ -31,11 +42,8 @@ void Walker::define(const Variable &variable, const Value &value, const Expr *so
            : variable.type->isIntegral() &&
                  withoutImplicitConversions(*source).type->identity == variable.type->identity);
   const Expr *outer = isRenaming ? &inOuterNames(*source) : nullptr;
-  if (outer && outer->is(Kind::Address) && outer->isImplicit) {
-    Expr &address = context.madeExpressions.emplace_back(*outer);
-    address.isImplicit = address.span.exact = false;
-    outer = &address;
-  }
+  if (outer && outer->is(Kind::Address) && outer->isImplicit)
+    outer = &madeExplicit(context, *outer);
   if (outer && isSpellableOnEntry(*outer))
     definitions[&variable] = outer;
   else
@@ -58,8 +66,11 @@ bool Walker::isSpellableOnEntry(const Expr &expr) {
 
 /// A symbol for `source`, which the nest does not change, if it can be computed on entry.
 const Symbol *Walker::nameOnEntry(const Expr &source) {
-  const Expr &expr = inOuterNames(source);
-  if (!isSpellableOnEntry(expr)) return nullptr;
+  // Out of its place, a value is converted only by a cast.
+  const Expr &outer = inOuterNames(source);
+  const bool needsCast = outer.is(Kind::Convert) && outer.isImplicit;
+  if (!isSpellableOnEntry(outer) || (needsCast && !hasNameEverywhere(*outer.type))) return nullptr;
+  const Expr &expr = needsCast ? madeExplicit(context, outer) : outer;
   const Symbol &symbol = context.symbols.named(expr);
   if (!mayTrap(expr) && !anyExpr(expr, isRisky)) return &symbol;
 
