@@ -59,6 +59,13 @@ public:
     if (std::holds_alternative<plan::Strides>(mapping.form))
       lines.push_back(formatv("const {0} {1} = {2};", index, name("thread_count"),
                               textOf(kernel.launch.teams * kernel.launch.threads)));
+    for (const plan::Bins::Array *array : storedBinsOf(mapping)) {
+      const auto &bins = std::get<plan::Bins>(mapping.form);
+      lines.push_back(formatv("__typeof__(*{0}) (*{1})[{2}] = {3}PW_RESIZE(0, {4} * sizeof *{1});",
+                              array->variable->name, array->store, bins.room,
+                              file.isCxx ? "(__typeof__(" + array->store + "))" : "",
+                              operandTextOf(bins.teams * bins.copies)));
+    }
     return lines;
   }
 
@@ -168,15 +175,16 @@ public:
     auto binsOf = [&](const plan::Bins::Array &array, const std::string &which) {
       return name(*array.variable, "_bins") + "[" + which + "]";
     };
-    auto openBins = [&] {
-      openShared("int", bin, room);
-      open("int", copy, "0", copies);
-    };
     openLevel(0, "long", team, "0", teams);
     for (const plan::Bins::Array &array : bins.arrays)
-      out.line(
-          formatv("__typeof__(*{0}) {1}[{2}];", array.variable->name, binsOf(array, copies), room));
-    openBins();
+      if (array.store.empty())
+        out.line(formatv("__typeof__(*{0}) {1}[{2}];", array.variable->name, binsOf(array, copies),
+                         room));
+      else
+        out.line(formatv("__typeof__({0}) {1} = {0} + {2} * {3};", array.store,
+                         name(*array.variable, "_bins"), team, copies));
+    openShared("int", bin, room);
+    open("int", copy, "0", copies);
     for (const plan::Bins::Array &array : bins.arrays)
       out.line(formatv("{0}[{1}] = 0;", binsOf(array, copy), bin));
     close(2);
@@ -196,14 +204,20 @@ public:
     printPoint(digitsOfPoint());
     out.close();
 
-    openBins();
+    openShared("int", bin, room);
+    open("int", copy, "1", copies);
+    for (const plan::Bins::Array &array : bins.arrays)
+      out.line(formatv("{0}[{1}] += {2}[{1}];", binsOf(array, "0"), bin, binsOf(array, copy)));
+    out.close();
     for (const plan::Bins::Array &array : bins.arrays) {
-      out.open(formatv("if ({0}[{1}] != 0)", binsOf(array, copy), bin));
+      out.open(formatv("if ({0}[{1}] != 0)", binsOf(array, "0"), bin));
       out.pragma(directives.atomicUpdate);
-      out.line(formatv("{0}[{1}] += {2}[{1}];", array.variable->name, bin, binsOf(array, copy)));
+      out.line(formatv("{0}[{1}] += {2}[{1}];", array.variable->name, bin, binsOf(array, "0")));
       out.close();
     }
-    close(3);
+    close(2);
+    for (const plan::Bins::Array *array : storedBinsOf(mapping))
+      out.line("__builtin_free(" + array->store + ");");
   }
 
   void operator()(const plan::Staging &staging) {

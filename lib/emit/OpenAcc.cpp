@@ -29,6 +29,15 @@ void addSharing(Directive &directive, const plan::Level &level) {
   addReductions(directive, reductionsOf(level));
 }
 
+std::vector<std::string> storesOf(const plan::Mapping &mapping) {
+  std::vector<std::string> sections;
+  for (const plan::Bins::Array *array : storedBinsOf(mapping)) {
+    const auto &bins = std::get<plan::Bins>(mapping.form);
+    sections.push_back(sectionText(array->store, {.length = bins.teams * bins.copies}));
+  }
+  return sections;
+}
+
 void addTransfers(Directive &directive, const plan::Kernel &kernel, const Carriers &carriers) {
   std::vector<std::string> out = sectionsOf(kernel, Direction::Out), pointers;
   llvm::append_range(out, carriers);
@@ -37,6 +46,7 @@ void addTransfers(Directive &directive, const plan::Kernel &kernel, const Carrie
   addClause(directive, "copyin(", sectionsOf(kernel, Direction::In));
   addClause(directive, "copyout(", out);
   addClause(directive, "copy(", sectionsOf(kernel, Direction::InOut));
+  if (kernel.mapping) addClause(directive, "create(", storesOf(*kernel.mapping));
   addCondition(directive, "if(", testsOf(kernel.offloadIf));
 }
 

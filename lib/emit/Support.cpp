@@ -212,6 +212,7 @@ std::string inModel(std::string text, Target target) {
 
 bool allocates(const plan::Kernel &kernel) {
   return !kernel.survey.claims.empty() || !kernel.survey.rowLists.empty() || kernel.shape.rows ||
+         (kernel.mapping && !storedBinsOf(*kernel.mapping).empty()) ||
          llvm::any_of(kernel.shape.partials,
                       [](const plan::Partial &each) { return each.section.has_value(); });
 }

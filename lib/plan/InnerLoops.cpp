@@ -204,7 +204,15 @@ bool spreadThinly(Draft &draft) {
   if (isOpenAcc(draft.kernel.target) || reduces(draft.kernel) || !isNarrow(draft) ||
       !holdsLongLoop(draft, *bandOf(draft).back()))
     return false;
-  draft.kernel.launch.threads = draft.tuning->thinThreads;
+  Launch &launch = draft.kernel.launch;
+  launch.threads = draft.tuning->thinThreads;
+  // Should the band be wide after all, the runtime's own number of teams would not fill the device.
+  const Loop &root = draft.nest().root();
+  if (bandOf(draft).size() == 1 && !root.turns().mentions(isInner) &&
+      !isCompileTime(root.turns())) {
+    draft.require(root.runs());
+    launch.teams = quotient(draft.hoisted(root.turns(), "turn_count"), launch.threads) + 1;
+  }
   return true;
 }
 

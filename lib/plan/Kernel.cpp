@@ -161,7 +161,7 @@ OrObstacle<Kernel> kernelFor(Context &context, const patterns::Verdict &verdict,
   std::optional<Obstacle> obstacle = checkPlace(*verdict.loop);
   if (!obstacle) obstacle = checkText(verdict.nest, target);
   for (auto step : {checkBody, chooseRoutines, chooseReductions, chooseLoops, chooseLastValues,
-                    chooseRowCopies, chooseTuning, chooseGangs, chooseAliases, chooseTransfers,
+                    chooseRowCopies, chooseTuning, chooseLaunch, chooseAliases, chooseTransfers,
                     chooseFailures, chooseReplacements, checkTuning, settleGuard})
     if (!obstacle) obstacle = step(draft);
   if (obstacle && draft.kernel.isTuned)

@@ -25,6 +25,14 @@ int64_t rowsOf(const Mapping &mapping) {
   return strides ? strides->rows : 1;
 }
 
+std::vector<const Bins::Array *> storedBinsOf(const Mapping &mapping) {
+  std::vector<const Bins::Array *> stored;
+  if (const auto *bins = std::get_if<Bins>(&mapping.form))
+    for (const Bins::Array &array : bins->arrays)
+      if (!array.store.empty()) stored.push_back(&array);
+  return stored;
+}
+
 const char *nameOf(const Mapping &mapping) { return AllWords.at(mapping.form.index()).name; }
 
 std::string purposeOf(const Mapping &mapping) {

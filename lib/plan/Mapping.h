@@ -49,6 +49,7 @@ struct Bins {
   struct Array {
     const Variable *variable;
     std::vector<const Expr *> places; ///< Each is `variable[subscript]`.
+    std::string store; ///< Holds the bins of all teams, unless each has them in its own memory.
   };
   std::vector<Array> arrays;
   int64_t room;
@@ -85,6 +86,9 @@ struct Mapping {
 
 /// The points of a column that one thread takes together.
 int64_t rowsOf(const Mapping &mapping);
+
+/// The arrays whose bins have a store.
+std::vector<const Bins::Array *> storedBinsOf(const Mapping &mapping);
 
 /// Its name among a report's transforms.
 const char *nameOf(const Mapping &mapping);

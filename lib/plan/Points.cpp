@@ -10,9 +10,12 @@ namespace {
 using namespace analysis;
 using patterns::Chain;
 
-/// With these many teams and threads a device is just full, and a reduction is still cheap.
-constexpr int64_t ReducingTeams = 1024, ReducingThreads = 256, TurnsOfReducingThread = 4;
-constexpr int64_t BinningTeams = 1024, PointsOfBinningThread = 16, CopiesOfBins = 4;
+/// With these many threads a device is just full.
+constexpr int64_t AllThreads = 1 << 18;
+constexpr int64_t TurnsOfReducingThread = 4, PointsOfBinningThread = 16, CopiesOfBins = 4;
+/// GCC sets aside up to three times a gang's arrays, for all kernels together, and the program does
+/// not load if that exceeds 48 KiB. So its bins are in the device's main memory.
+constexpr int64_t BinningGangs = 512, CopiesInStore = 16, RoomInStore = 255;
 /// What a team may have of the memory that several share on one multiprocessor. The limit is 48
 /// KiB.
 constexpr int64_t BinBytes = 32 << 10, TileBytes = 40 << 10;
@@ -28,6 +31,17 @@ Formula pointsOf(const Mapping &mapping) {
   Formula points = 1;
   for (const Header &header : mapping.band) points = points * header.count;
   return points;
+}
+
+/// Teams add to a total one after another, so a few large ones do best. But the threads of the
+/// largest get only 64 registers each.
+int64_t threadsThatCombine(const Draft &draft) {
+  constexpr int64_t LargestTeam = 1024;
+  constexpr size_t MostAccesses = 48;
+  const Nest &nest = draft.nest();
+  const bool isLight =
+      nest.loops.size() == bandOf(draft).size() && nest.accesses.size() <= MostAccesses;
+  return std::min(draft.tuning->threads * (isLight ? 4 : 1), LargestTeam);
 }
 
 /// A band that has an element for each point is bounded by the device's memory, so a guard on its
@@ -126,13 +140,14 @@ bool mapToPoints(Draft &draft) {
   bool hasColumns = band.size() > 1 && isLong(draft, *band.back()) &&
                     isLong(draft, **(band.end() - 2)) && draft.nest().loops.size() == band.size();
   if (reduces(kernel)) {
-    int64_t rows = hasColumns ? TurnsOfReducingThread * draft.tuning->rows : 1;
+    threads = threadsThatCombine(draft);
+    int64_t rows = hasColumns ? 2 * draft.tuning->rows : 1;
     bool isNarrow = band.size() > 1 && makeNarrow(draft, band);
     Mapping &mapping = startMapping(draft, Strides{rows}, false);
     mapping.isNarrow = isNarrow;
     Formula teams =
-        quotient(pointsOf(mapping), std::max(rows, TurnsOfReducingThread) * ReducingThreads) + 1;
-    kernel.launch = {draft.hoisted(minimum(teams, ReducingTeams), "team_count"), ReducingThreads};
+        quotient(pointsOf(mapping), std::max(rows, TurnsOfReducingThread) * threads) + 1;
+    kernel.launch = {draft.hoisted(minimum(teams, AllThreads / threads), "team_count"), threads};
     return true;
   }
   if (band.size() == 1) {
@@ -161,13 +176,19 @@ bool mapToBins(Draft &draft) {
       bytes += elementBytesOf(*array->variable);
     }
   if (bins.arrays.empty()) return false;
+  int64_t threads = threadsThatCombine(draft), mostTeams = AllThreads / threads;
   bins.copies = CopiesOfBins;
   // With one bin less, the same bin of each copy lies in another bank of the memory.
   bins.room = BinBytes / bytes / bins.copies - 1;
-  int64_t threads = draft.tuning->threads;
+  if (isOpenAcc(kernel.target)) {
+    threads = draft.tuning->threads, mostTeams = BinningGangs;
+    bins.copies = CopiesInStore, bins.room = RoomInStore;
+    for (Bins::Array &array : bins.arrays)
+      array.store = draft.declare(array.variable->identifier() + "_store").name;
+  }
   Mapping &mapping = startMapping(draft, bins, true);
   Formula teams = quotient(pointsOf(mapping), PointsOfBinningThread * threads) + 1;
-  std::get<Bins>(mapping.form).teams = draft.hoisted(minimum(teams, BinningTeams), "team_count");
+  std::get<Bins>(mapping.form).teams = draft.hoisted(minimum(teams, mostTeams), "team_count");
   kernel.launch.threads = threads;
   return true;
 }

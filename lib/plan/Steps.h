@@ -64,8 +64,8 @@ std::optional<Obstacle> chooseLastValues(Draft &draft);
 
 /// Reshapes the kernel for speed, if the draft has a tuning.
 std::optional<Obstacle> chooseTuning(Draft &draft);
-/// Sizes a launch for which GCC's own choice is poor.
-std::optional<Obstacle> chooseGangs(Draft &draft);
+/// Sizes a launch for which the compiler's own choice is poor.
+std::optional<Obstacle> chooseLaunch(Draft &draft);
 /// Whether the tuning gets on with the aliases and replacements that have been chosen since.
 std::optional<Obstacle> checkTuning(Draft &draft);
 

@@ -138,10 +138,10 @@ std::optional<Obstacle> chooseTuning(Draft &draft) {
     return std::nullopt;
   }
   bool isMappable = canBeMapped(draft);
-  // GCC sets aside up to three times a gang's arrays, for all the kernels of a file together. The
-  // program does not load if that exceeds 48 KiB.
-  if (isMappable && draft.tuning->usesTeamMemory && !isOpenAcc(kernel.target) &&
-      (mapToBins(draft) || mapToStaging(draft) || mapToParts(draft)))
+  // GCC has too little room for arrays of a gang's own.
+  if (isMappable && draft.tuning->usesTeamMemory &&
+      (mapToBins(draft) ||
+       (!isOpenAcc(kernel.target) && (mapToStaging(draft) || mapToParts(draft)))))
     return std::nullopt;
   if (draft.tuning->helpers > 0 && (shareInnerLoops(draft) || (isMappable && mapToLanes(draft))))
     return std::nullopt;
@@ -149,12 +149,16 @@ std::optional<Obstacle> chooseTuning(Draft &draft) {
   return std::nullopt;
 }
 
-std::optional<Obstacle> chooseGangs(Draft &draft) {
+std::optional<Obstacle> chooseLaunch(Draft &draft) {
   // A gang of one warp cannot fill a multiprocessor. Each gang adds to a total with a loop of
   // compare-and-swap, and there are some 17,000 unless the directive says otherwise.
   constexpr int64_t GangThreads = 256, AddingGangs = 512;
   Kernel &kernel = draft.kernel;
-  if (kernel.target != Target::Acc || kernel.scaffold) return std::nullopt;
+  if (kernel.scaffold) return std::nullopt;
+  // There are too few blocks for larger teams to reach every multiprocessor.
+  if (kernel.target == Target::OmpTarget && kernel.shape.blocks > 0 && kernel.levels.size() == 1)
+    kernel.launch.threads = WarpThreads;
+  if (kernel.target != Target::Acc) return std::nullopt;
   const Level &first = kernel.levels.front();
   auto wouldOverflow = [](const Loop *loop) {
     return loop->counter && abs(loop->counter->step) * (GangThreads / WarpThreads) >= LongStep;

@@ -134,7 +134,9 @@ static void lanes(int n, const int *start, const double *restrict from, double *
 
 // Some subscripts are beyond a team's bins.
 // ALL-LABEL: void bins(
-// TARGET: each team fills bins of its own
+// DEVICE: each team fills bins of its own
+// ACC: create(total_store[0:
+// ACC: __builtin_free(total_store);
 static void bins(int n, const int *restrict key, double *restrict total) {
   for (int i = 0; i < n; i++) total[key[i]] += i % 5;
 }
