@@ -190,14 +190,8 @@ public:
     close(2);
 
     for (const plan::Bins::Array &array : bins.arrays)
-      for (const Expr *place : array.places) {
-        Span whole = (*place)[0].span, subscript = (*place)[1].span;
-        if (!editsIn(whole, edits).empty() && editsIn(whole, edits).back().span.end == whole.end)
-          continue; // A macro repeats its argument.
-        edits.push_back({whole, formatv("((unsigned long)({0}) < {1} ? {2} : {3})",
-                                        applied(subscript, editsIn(subscript, edits)), room,
-                                        binsOf(array, point + " % " + copies), whole.text())});
-      }
+      for (const plan::Bins::Update &update : array.updates)
+        divert(update, binsOf(array, point + " % " + copies), room);
     out.line(formatv("const long {0} = {1} * {2} / {3};", start, points, team, teams));
     out.line(formatv("const long {0} = {1} * ({2} + 1) / {3};", end, points, team, teams));
     openLevel(1, "long", point, start, end);
@@ -281,9 +275,11 @@ public:
     forTotals("{4} {1}[{5}];");
     begin(threads);
     forTotals("{0} = 0;");
-    out.line(formatv("const long {0} = {1} / {2}, {3} = {4} * ({0} + 1) / {5};", part, thread,
-                     WarpThreads, end, turns, parts.count));
-    open("long", turn, formatv("{0} * {1} / {2}", turns, part, parts.count), end);
+    const char *counting = parts.isNarrow ? "int" : "long";
+    out.line(formatv("const long {0} = {1} / {2};", part, thread, WarpThreads));
+    out.line(
+        formatv("const {0} {1} = {2} * ({3} + 1) / {4};", counting, end, turns, part, parts.count));
+    open(counting, turn, formatv("{0} * {1} / {2}", turns, part, parts.count), end);
     set(parts.inner, turn);
     out.copyBody({&inner}, edits);
     out.close();
@@ -334,6 +330,37 @@ private:
     bool isUsed = mentions(*header.loop->body, *header.counter);
     printCounter(out, *header.loop, isUsed ? header.counter : nullptr,
                  valueOf(header, turn, mapping.isNarrow));
+  }
+
+  /// Has the update go to `bins` if they reach that far. An update through a pointer that could
+  /// lead to either memory would be slower.
+  void divert(const plan::Bins::Update &update, const std::string &bins, const std::string &room) {
+    const Stmt &stmt = *update.statement;
+    const Layout layout(stmt);
+    const Edit atomic = layout.insert(directives.atomicUpdate);
+    std::erase_if(edits, [&](const Edit &edit) {
+      return edit.span.end == atomic.span.end && edit.text == atomic.text;
+    });
+    auto isInside = [&](const Edit &edit) { return stmt.span.overlaps(edit.span); };
+    std::vector<Edit> inside;
+    llvm::copy_if(edits, std::back_inserter(inside), isInside);
+    std::erase_if(edits, isInside);
+    std::vector<Edit> diverted = inside;
+    std::set<unsigned> renamed; // A macro may repeat its argument.
+    for (const Expr *place : update.places)
+      if (Span array = (*place)[0].span; renamed.insert(array.begin).second)
+        diverted.push_back({array, bins});
+
+    auto branch = [&](const std::vector<Edit> &own) {
+      return llvm::join_items("", " {", layout.nextLine(1),
+                              layout.pragma(directives.atomicUpdate, 1), layout.nextLine(1),
+                              applied(stmt.span, own), layout.nextLine(), "}");
+    };
+    const Span subscript = (*update.places.front())[1].span;
+    std::string text = formatv("if ((unsigned long)({0}) < {1}){2} else{3}",
+                               applied(subscript, editsIn(subscript, inside)), room,
+                               branch(diverted), branch(inside));
+    edits.push_back({stmt.span, stmt.parent->is(Stmt::Kind::If) ? "{ " + text + " }" : text});
   }
 
   void hide(const Variable &array, const std::string &value) {

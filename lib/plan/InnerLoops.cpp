@@ -237,7 +237,10 @@ bool mapToParts(Draft &draft) {
   while (parts * std::ssize(level->scoped) > MostPartialSums) parts /= 2;
   if (level->scoped.empty() || parts < MostParts / 2 || !llvm::all_of(level->scoped, isSum))
     return false;
-  startMapping(draft, Parts{parts, takeHeader(draft, *inner), level->scoped}, true);
+  const Counter &counter = *inner->counter;
+  const bool countsInInt = counter.variable->type->isSigned && counter.variable->type->bytes == 4 &&
+                           counter.step > 0 && counter.first.constant() >= Integer(0);
+  startMapping(draft, Parts{parts, takeHeader(draft, *inner), level->scoped, countsInInt}, true);
   draft.kernel.parallelLoops.push_back(inner->stmt);
   draft.kernel.launch.threads = parts * WarpThreads;
   return true;

@@ -46,9 +46,13 @@ struct Lanes {
 /// Each team adds to bins of its own, and adds those to the array at the end. Elements beyond its
 /// room are updated where they are, so the range of the subscripts need not be known.
 struct Bins {
+  struct Update {
+    const Stmt *statement;
+    std::vector<const Expr *> places; ///< Each is `variable[subscript]`, with the same subscript.
+  };
   struct Array {
     const Variable *variable;
-    std::vector<const Expr *> places; ///< Each is `variable[subscript]`.
+    std::vector<Update> updates;
     std::string store; ///< Holds the bins of all teams, unless each has them in its own memory.
   };
   std::vector<Array> arrays;
@@ -74,6 +78,7 @@ struct Parts {
   int64_t count;
   Header inner;
   std::vector<patterns::Scoped> totals;
+  bool isNarrow; ///< The inner loop's turns can be counted in an `int`.
 };
 
 /// How the iterations of a band reach the threads of a device, in one launch, where a directive on

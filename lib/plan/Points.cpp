@@ -72,7 +72,8 @@ std::optional<Bins::Array> binsFor(const Draft &draft, const patterns::ArrayRedu
         !llvm::is_contained(draft.kernel.atomicUpdates, update.statement) ||
         !llvm::all_of(update.places, isPlain))
       return std::nullopt;
-    llvm::copy_if(update.places, std::back_inserter(array.places),
+    Bins::Update &own = array.updates.emplace_back(update.statement);
+    llvm::copy_if(update.places, std::back_inserter(own.places),
                   [&](const Expr *place) { return !draft.replaced.contains(place); });
   }
   return draft.isSteady(*array.variable) ? std::optional(array) : std::nullopt;

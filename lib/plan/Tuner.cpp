@@ -187,7 +187,7 @@ std::optional<Obstacle> checkTuning(Draft &draft) {
   if (const auto *bins = kernel.mapping ? std::get_if<Bins>(&kernel.mapping->form) : nullptr)
     for (const Bins::Array &array : bins->arrays) {
       hidden.insert(array.variable);
-      llvm::append_range(edited, array.places);
+      for (const Bins::Update &update : array.updates) llvm::append_range(edited, update.places);
     }
 
   for (const Expr *place : edited)

@@ -139,6 +139,9 @@ static void lanes(int n, const int *start, const double *restrict from, double *
 // ACC: __builtin_free(total_store);
 static void bins(int n, const int *restrict key, double *restrict total) {
   for (int i = 0; i < n; i++) total[key[i]] += i % 5;
+  for (int i = 0; i < n; i++)
+    if (i % 3) total[key[i]] = total[key[i]] - i + 2;
+    else { total[key[i] / 2]++;total[key[i] / 3]--; }
 }
 
 struct cell { double value[9]; };
