@@ -137,10 +137,12 @@ static void lanes(int n, const int *start, const double *restrict from, double *
 // DEVICE: each team fills bins of its own
 // ACC: create(total_store[0:
 // ACC: __builtin_free(total_store);
+// DEVICE: total_bins[{{.*}}][key[i]] += -0.5 * i + 2;
+// DEVICE: total[key[i]] += -0.5 * i + 2;
 static void bins(int n, const int *restrict key, double *restrict total) {
   for (int i = 0; i < n; i++) total[key[i]] += i % 5;
   for (int i = 0; i < n; i++)
-    if (i % 3) total[key[i]] = total[key[i]] - i + 2;
+    if (i % 3) total[key[i]] = total[key[i]] - 0.5 * i + 2;
     else { total[key[i] / 2]++;total[key[i] / 3]--; }
 }
 
