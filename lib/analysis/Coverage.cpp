@@ -70,7 +70,7 @@ struct AnyElement {
   /// Adds the dimensions of `model` that it does not have yet, as far as their extents are known.
   void addDimensionsOf(Context &context, llvm::ArrayRef<Step> model) {
     for (const Step &step : model) {
-      if (!step.extent) return;
+      if (!step.extent || step.mayBeLonger) return;
       addDimension(context, 0, *step.extent - 1);
     }
   }

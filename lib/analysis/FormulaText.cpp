@@ -96,7 +96,9 @@ struct Printer {
   Text print(const Symbol &symbol) const {
     std::string name = nameOf(symbol);
     if (isPointer(symbol)) return {name + " != 0", Precedence::Comparison};
-    return {castsUnsigned && isUnsigned(symbol) ? "(long)" + name : name};
+    const bool needsCast =
+        (castsUnsigned && isUnsigned(symbol)) || (symbol.type && symbol.type->isScopedEnum);
+    return {needsCast ? "(long)" + name : name};
   }
 
   Text binary(const Formula &a, const char *op, const Formula &b, Precedence precedence) const {

@@ -45,6 +45,8 @@ struct Step {
   Formula index;
   const Field *field = nullptr;
   std::optional<Formula> extent; ///< Of the array that is subscripted, if it is known.
+  /// That of a row has no name here, as in a deduced type, so it is only what today's flags give.
+  bool mayBeLonger = false;
 
   bool operator==(const Step &) const = default;
 };

@@ -291,8 +291,11 @@ Value Walker::evaluateParts(const Expr &expr) {
     Place place = locate(expr[0]);
     const Variable *variable = place.base.variable();
     const Type &array = place.type && place.type->isArray() ? *place.type : *expr[0].type;
-    place.path.push_back(
-        {.extent = variable ? extentOf(context, root, *variable, array) : std::nullopt});
+    Step step = {.extent = variable ? extentOf(context, root, *variable, array) : std::nullopt};
+    step.mayBeLonger =
+        step.extent && step.extent->constant() && !place.path.empty() && !place.path.back().field &&
+        anyExpr(*array.extent, [](const Expr &part) { return part.is(Kind::Constant); });
+    place.path.push_back(step);
     place.type = array.element;
     place.isComputed = false;
     return {.target = place, .depth = depthOf(place)};

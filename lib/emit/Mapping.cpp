@@ -61,10 +61,11 @@ public:
                               textOf(kernel.launch.teams * kernel.launch.threads)));
     for (const plan::Bins::Array *array : storedBinsOf(mapping)) {
       const auto &bins = std::get<plan::Bins>(mapping.form);
-      lines.push_back(formatv("__typeof__(*{0}) (*{1})[{2}] = {3}PW_RESIZE(0, {4} * sizeof *{1});",
-                              array->variable->name, array->store, bins.room,
-                              file.isCxx ? "(__typeof__(" + array->store + "))" : "",
-                              operandTextOf(bins.teams * bins.copies)));
+      const std::string row = name(*array->variable, "_row");
+      lines.push_back(
+          formatv("typedef __typeof__(*{0}) {1}[{2}];", array->variable->name, row, bins.room));
+      lines.push_back(formatv("{0} *{1} = ({0} *)PW_RESIZE(0, {2} * sizeof *{1});", row,
+                              array->store, operandTextOf(bins.teams * bins.copies)));
     }
     return lines;
   }
@@ -181,8 +182,8 @@ public:
         out.line(formatv("__typeof__(*{0}) {1}[{2}];", array.variable->name, binsOf(array, copies),
                          room));
       else
-        out.line(formatv("__typeof__({0}) {1} = {0} + {2} * {3};", array.store,
-                         name(*array.variable, "_bins"), team, copies));
+        out.line(formatv("{0} *{1} = {2} + {3} * {4};", name(*array.variable, "_row"),
+                         name(*array.variable, "_bins"), array.store, team, copies));
     openShared("int", bin, room);
     open("int", copy, "0", copies);
     for (const plan::Bins::Array &array : bins.arrays)

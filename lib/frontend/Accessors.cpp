@@ -197,7 +197,9 @@ const Expr *Lowering::expand(const clang::CallExpr &call, const clang::FunctionD
                              llvm::ArrayRef<const clang::Expr *> arguments) {
   const clang::FunctionDecl *callee = declared.getDefinition();
   const clang::Expr *result = callee ? resultOf(*callee) : nullptr;
-  if (!result || !cursor.function || functionOf(*callee)->library || !needsExpanding(*callee) ||
+  // The text of a conversion's call is that of its object, which elsewhere means something else.
+  if (!result || isa<clang::CXXConversionDecl>(callee) || !cursor.function ||
+      functionOf(*callee)->library || !needsExpanding(*callee) ||
       !(call.isGLValue() || call.getType()->isScalarType()) ||
       !llvm::all_of(callee->parameters(),
                     [&](auto *parameter) { return names(*result, *parameter); }))

@@ -138,6 +138,7 @@ const Type *Lowering::typeOf(clang::QualType type) {
                          !isMadeQuietly(*made);
   out.isLibrary = isLibraryClass(type);
   out.isEnum = type->isEnumeralType();
+  out.isScopedEnum = type->isScopedEnumeralType();
   out.isSigned = type->isSignedIntegerOrEnumerationType();
   if (!type->isIncompleteType() && type->isConstantSizeType()) {
     out.bytes = context.getTypeSizeInChars(type).getQuantity();

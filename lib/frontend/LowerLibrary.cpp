@@ -11,6 +11,11 @@
 namespace pwadvise::frontend {
 namespace {
 
+/// A class takes any subscript that converts to an integer.
+bool suitsPointer(const clang::Expr &subscript) {
+  return subscript.IgnoreImpCasts()->getType()->isIntegralOrUnscopedEnumerationType();
+}
+
 using llvm::dyn_cast;
 using Kind = Expr::Kind;
 
@@ -117,6 +122,7 @@ const Expr *Lowering::lowerContainerCall(const clang::CallExpr &call,
   if (!object || !method.getParent()->isInStdNamespace() ||
       !(isSubscript || isStart || needsCount || name == "front"))
     return nullptr;
+  if (isSubscript && !suitsPointer(*call.getArg(1))) return nullptr;
   std::optional<Elements> elements = elementsOf(*object);
   if (!elements || (needsCount && !(elements->count && isPure(*elements->start)))) return nullptr;
   auto [start, count] = *elements;
@@ -158,6 +164,7 @@ const Expr *Lowering::lowerIteratorCall(const clang::CXXOperatorCallExpr &call) 
   case clang::OO_Arrow: return lowerValue(first);
   case clang::OO_Star: return &newExpr(Kind::Element, call, {lowerValue(first)});
   case clang::OO_Subscript:
+    if (!suitsPointer(*call.getArg(1))) return nullptr;
     return &newExpr(Kind::Element, call, {lowerValue(first), lowerValue(call.getArg(1))});
   case clang::OO_PlusEqual: return step(Operator::Add, lowerValue(call.getArg(1)));
   case clang::OO_MinusEqual: return step(Operator::Subtract, lowerValue(call.getArg(1)));

@@ -21,7 +21,8 @@ struct Type {
   uint64_t alignment = 0; ///< Zero likewise.
   bool isSigned = false;
   bool isEnum = false;
-  bool isClass = false; ///< A `std::complex`, which directives do not take for a number.
+  bool isScopedEnum = false; ///< It takes a cast to make a number of it.
+  bool isClass = false;      ///< A `std::complex`, which directives do not take for a number.
   bool isLibrary =
       false; ///< A library's class, which holds none of the program's classes or pointers.
   bool isConst = false;

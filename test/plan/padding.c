@@ -32,6 +32,16 @@ static void short_rows(int n, double (*restrict in)[WIDTH + PADDING],
     for (int i = 0; i < n; i++) out[j] += mid[i][j];
 }
 
+// The length of these rows has no name, so no test can tell whether they are padded.
+// CHECK-LABEL: void deduced(
+// CHECK: enter data map(to: rows[0:n])
+static void deduced(int n, double (*restrict mid)[WIDTH + PADDING], double *restrict out) {
+  __typeof__(*mid) *rows = mid;
+  for (int i = 0; i < n; i++)
+    for (int j = 0; j < WIDTH; j++) rows[i][j] = i + j;
+  for (int i = 0; i < n; i++) out[i] = rows[i][3];
+}
+
 // The test that guards the split loop does not get into the region's sections.
 // CHECK-LABEL: void products(
 // CHECK-NOT: unsigned long
@@ -57,6 +67,7 @@ int main(int argc, char **argv) {
   double *in = doubles(size), *mid = doubles(size), *out = doubles(WIDTH);
   passes(n, (void *)in, (void *)mid, out), show(mid, size), show(out, WIDTH);
   short_rows(n, (void *)in, (void *)mid, out), show(mid, size), show(out, WIDTH);
+  deduced(n, (void *)mid, out), show(mid, size), show(out, WIDTH);
   products(n, (void *)in, (void *)mid), show(mid, size);
   products(n, (void *)in, (void *)in), show(in, size);
 }
