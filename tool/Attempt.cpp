@@ -31,8 +31,9 @@ std::vector<Recipe> recipesFor(const Options &options) {
 }
 
 llvm::Expected<Attempt> attempt(const Recipe &recipe, const Options &options) {
-  frontend::Parsed parsed = frontend::parse(
-      options.inputs, recipe.plan ? std::optional(recipe.plan->target) : std::nullopt);
+  frontend::Parser parser(options.inputs,
+                          recipe.plan ? std::optional(recipe.plan->target) : std::nullopt);
+  frontend::Parsed parsed = parser.parse();
   Attempt made{recipe, {.diagnostics = parsed.diagnostics}};
   if (parsed.failed()) {
     made.failed = std::move(parsed.program);
@@ -46,7 +47,7 @@ llvm::Expected<Attempt> attempt(const Recipe &recipe, const Options &options) {
   made.version->loops = *loops;
   made.version->judgeAll();
   if (recipe.plan && options.candidate.empty())
-    made.rewriting = restructure::rewrite(made.version, options.inputs, *recipe.plan);
+    made.rewriting = restructure::rewrite(made.version, parser, *recipe.plan);
   report::describeLoops(made.report, *made.version, made.rewriting ? &*made.rewriting : nullptr);
   if (made.rewriting) report::describeRegions(made.report, *made.rewriting);
   for (const SourceFile &file : made.version->program->files)

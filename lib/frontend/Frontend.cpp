@@ -2,11 +2,9 @@
 
 #include "frontend/Annotations.h"
 #include "frontend/Library.h"
-#include "frontend/Lowering.h"
-#include "frontend/PreprocessorLog.h"
+#include "frontend/Unit.h"
 
 #include "clang/AST/ASTConsumer.h"
-#include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Tooling/ArgumentsAdjusters.h"
@@ -15,6 +13,9 @@
 
 namespace pwadvise::frontend {
 namespace {
+
+/// No more syntax trees are kept once they take this much. One with <iostream> takes 20 MB.
+constexpr size_t MostKeptBytes = 100 << 20;
 
 /// The state that the translation units of one program build up.
 struct Session {
@@ -59,13 +60,14 @@ private:
 
 class LoweringAction : public clang::ASTFrontendAction {
 public:
-  LoweringAction(Session &session, const Input &input) : session(session), input(input) {}
+  LoweringAction(Session &session, const Input &input, std::unique_ptr<Unit> &unit)
+      : session(session), input(input), unit(unit) {}
 
   bool BeginInvocation(clang::CompilerInstance &compiler) override {
     for (const Input &each : session.inputs)
       if (each.text)
         compiler.getPreprocessorOpts().addRemappedFile(
-            each.name, llvm::MemoryBuffer::getMemBuffer(*each.text, each.name).release());
+            each.name, llvm::MemoryBuffer::getMemBufferCopy(*each.text, each.name).release());
     return true;
   }
 
@@ -73,12 +75,8 @@ public:
                                                         llvm::StringRef) override {
     compiler.getDiagnosticOpts().ShowCarets = false; // Or Clang prints a count of errors.
     locations.emplace(*session.parsed.program, compiler.getSourceManager(), compiler.getLangOpts());
-    if (SourceFile *file = locations->fileOf(compiler.getSourceManager().getMainFileID())) {
-      file->name = input.name;
-      file->isInput = true;
-      file->isCxx = compiler.getLangOpts().CPlusPlus;
-    }
-    logPreprocessing(compiler.getPreprocessor(), *locations);
+    addMainFile(*locations, input);
+    logPreprocessing(compiler.getPreprocessor(), *locations, log);
     return std::make_unique<clang::ASTConsumer>();
   }
 
@@ -87,12 +85,17 @@ public:
     if (compiler.getDiagnostics().hasErrorOccurred()) return;
     Lowering(*session.parsed.program, session.linkage, *locations, compiler.getASTContext())
         .lowerTranslationUnit();
+    // What reads a precompiled header or a module ends with the compiler.
+    if (!compiler.getASTContext().getExternalSource())
+      unit = std::make_unique<Unit>(compiler, std::move(log));
   }
 
 private:
   Session &session;
   const Input &input;
+  std::unique_ptr<Unit> &unit;
   std::optional<Locations> locations;
+  PreprocessorLog log;
 };
 
 constexpr const char *ShimFolder = "/pwadvise-include";
@@ -143,6 +146,20 @@ std::vector<std::string> commandFor(const Input &input, std::optional<Target> ta
                           getClangStripDependencyFileAdjuster())(command, input.name);
 }
 
+/// Adds `input` to the session's program. Returns its unit, if that can be used again.
+std::unique_ptr<Unit> compile(Session &session, const Input &input, std::optional<Target> target,
+                              clang::FileManager &files) {
+  std::unique_ptr<Unit> unit;
+  ErrorCollector errors(session.parsed);
+  clang::tooling::ToolInvocation invocation(
+      commandFor(input, target), std::make_unique<LoweringAction>(session, input, unit), &files);
+  invocation.setDiagnosticConsumer(&errors);
+  if (!invocation.run() && !session.parsed.failed())
+    session.parsed.diagnostics.push_back(
+        {"compile-error", Severity::Error, {}, quote(input.name) + " could not be compiled"});
+  return session.parsed.failed() ? nullptr : std::move(unit);
+}
+
 void warnOfSwitchedCode(Parsed &parsed, Target target) {
   for (const SourceFile &file : parsed.program->files)
     for (const PreprocessorLine &line : file.preprocessorLines)
@@ -185,18 +202,34 @@ bool Parsed::failed() const {
   return llvm::any_of(diagnostics, [](auto &each) { return each.severity == Severity::Error; });
 }
 
-Parsed parse(const std::vector<Input> &inputs, std::optional<Target> target) {
+Parser::Parser(std::vector<Input> inputs, std::optional<Target> target)
+    : inputs(std::move(inputs)), target(target), units(this->inputs.size()) {}
+
+Parser::~Parser() = default;
+
+void Parser::replace(const std::string &name, const std::string &text) {
+  for (Input &input : inputs)
+    if (input.name == name) input.text = text;
+}
+
+Parsed Parser::parse() {
+  size_t keptBytes = 0;
+  for (std::unique_ptr<Unit> &unit : units) {
+    if (unit && !unit->isCurrent(inputs)) unit.reset();
+    if (unit) keptBytes += unit->bytes();
+  }
   Session session{inputs};
   auto files =
       llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), filesWithShims());
-  for (const Input &input : inputs) {
-    ErrorCollector errors(session.parsed);
-    clang::tooling::ToolInvocation invocation(
-        commandFor(input, target), std::make_unique<LoweringAction>(session, input), files.get());
-    invocation.setDiagnosticConsumer(&errors);
-    if (!invocation.run() && !session.parsed.failed())
-      session.parsed.diagnostics.push_back(
-          {"compile-error", Severity::Error, {}, quote(input.name) + " could not be compiled"});
+  for (auto [input, unit] : llvm::zip(inputs, units)) {
+    if (unit) {
+      unit->addTo(*session.parsed.program, session.linkage, input);
+      continue;
+    }
+    unit = compile(session, input, target, *files);
+    // Only a rewrite parses again, and only when some input has changed.
+    if (!target || inputs.size() == 1 || keptBytes > MostKeptBytes) unit.reset();
+    if (unit) keptBytes += unit->bytes();
   }
   for (SourceFile &file : session.parsed.program->files)
     for (const SourceFile &other : session.parsed.program->files)

@@ -22,7 +22,24 @@ struct Parsed {
   bool failed() const;
 };
 
-/// Parses `inputs` as one program, with the macros that a compiler for `target` defines.
-Parsed parse(const std::vector<Input> &inputs, std::optional<Target> target);
+class Unit;
+
+/// Parses some files as one program, with the macros that a compiler for `target` defines.
+class Parser {
+public:
+  Parser(std::vector<Input> inputs, std::optional<Target> target);
+  ~Parser();
+
+  /// Has later parses read `text` in place of what the input of that name holds.
+  void replace(const std::string &name, const std::string &text);
+
+  /// Gives a new program each time, but compiles again only what has changed, memory permitting.
+  Parsed parse();
+
+private:
+  std::vector<Input> inputs;
+  std::optional<Target> target;
+  std::vector<std::unique_ptr<Unit>> units; ///< For each input; null if none is kept.
+};
 
 } // namespace pwadvise::frontend

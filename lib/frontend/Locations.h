@@ -12,7 +12,7 @@ class Locations {
 public:
   Locations(Program &program, const clang::SourceManager &sources,
             const clang::LangOptions &language)
-      : program(program), sources(sources), language(language) {}
+      : sources(sources), language(language), program(program) {}
 
   /// The file, which is added to the program on first use. Null for the compiler's own buffers.
   SourceFile *fileOf(clang::FileID id);
@@ -32,13 +32,14 @@ public:
   /// Whether `token` comes from an object-like macro that has no parentheses around its body.
   bool isInBareMacro(clang::SourceLocation token) const;
 
+  const clang::SourceManager &sources;
+  const clang::LangOptions &language;
+
 private:
   Span spanOf(clang::CharSourceRange characters, bool exact);
   std::vector<clang::SourceLocation> macrosWithEdge(clang::SourceLocation token, bool first) const;
 
   Program &program;
-  const clang::SourceManager &sources;
-  const clang::LangOptions &language;
   llvm::DenseMap<clang::FileID, SourceFile *> files;
 };
 

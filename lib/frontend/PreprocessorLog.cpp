@@ -82,45 +82,65 @@ bool dropsArguments(const clang::MacroInfo &macro) {
          });
 }
 
-class Log : public clang::PPCallbacks {
+SourceFile *fileAt(Locations &locations, SourceLocation where) {
+  return locations.fileOf(locations.sources.getFileID(locations.sources.getExpansionLoc(where)));
+}
+
+void recordSkipped(Locations &locations, clang::SourceRange range) {
+  SourceFile *file = fileAt(locations, range.getBegin());
+  if (!file) return;
+  InactiveCode code{{file, locations.sources.getFileOffset(range.getBegin()),
+                     locations.sources.getFileOffset(range.getEnd()), true}};
+  std::vector<RawToken> tokens = tokensOf(std::string(code.span.text()), locations.language);
+  noteIdentifiers(code, tokens);
+  code.isComment = tokens.size() > 3 && tokens[1].text == "if" && tokens[2].text == "0" &&
+                   (tokens[3].startsLine || tokens[3].kind == clang::tok::comment) &&
+                   !llvm::is_contained(code.identifiers, "elif");
+  file->inactiveCode.push_back(std::move(code));
+}
+
+void recordDropped(Locations &locations, clang::SourceRange use) {
+  SourceFile *file = fileAt(locations, use.getBegin());
+  if (!file) return;
+  InactiveCode code{locations.spanOf(use)};
+  noteIdentifiers(code, tokensOf(std::string(code.span.text()), locations.language));
+  file->inactiveCode.push_back(std::move(code));
+}
+
+class Logger : public clang::PPCallbacks {
 public:
-  Log(clang::Preprocessor &preprocessor, Locations &locations)
-      : sources(preprocessor.getSourceManager()), language(preprocessor.getLangOpts()),
-        locations(locations) {}
+  Logger(Locations &locations, PreprocessorLog &log) : current(locations), log(log) {}
 
   void LexedFileChanged(clang::FileID id, LexedFileChangeReason reason,
                         clang::SrcMgr::CharacteristicKind kind, clang::FileID,
                         SourceLocation) override {
     if (reason != LexedFileChangeReason::EnterFile || clang::SrcMgr::isSystem(kind)) return;
-    SourceFile *file = locations.fileOf(id);
-    if (file && file->preprocessorLines.empty() && file->comments.empty()) scan(*file, language);
+    take([id](Locations &locations) {
+      SourceFile *file = locations.fileOf(id);
+      if (file && file->preprocessorLines.empty() && file->comments.empty())
+        scan(*file, locations.language);
+    });
   }
 
   void SourceRangeSkipped(clang::SourceRange range, SourceLocation) override {
-    SourceFile *file = userFileAt(range.getBegin());
-    if (!file) return;
-    InactiveCode code{{file, sources.getFileOffset(range.getBegin()),
-                       sources.getFileOffset(range.getEnd()), true}};
-    std::vector<RawToken> tokens = tokensOf(std::string(code.span.text()), language);
-    noteIdentifiers(code, tokens);
-    code.isComment = tokens.size() > 3 && tokens[1].text == "if" && tokens[2].text == "0" &&
-                     (tokens[3].startsLine || tokens[3].kind == clang::tok::comment) &&
-                     !llvm::is_contained(code.identifiers, "elif");
-    file->inactiveCode.push_back(std::move(code));
+    if (!current.isInSystemHeader(range.getBegin()))
+      take([range](Locations &locations) { recordSkipped(locations, range); });
   }
 
   /// `_Pragma("omp parallel for")`, which the scan does not see, least of all inside a macro.
   void PragmaDirective(SourceLocation where, clang::PragmaIntroducerKind introducer) override {
     if (introducer == clang::PIK_HashPragma) return;
     std::vector<std::string> words;
-    std::string rest = llvm::StringRef(sources.getCharacterData(where)).take_front(200).str();
-    for (const RawToken &token : tokensOf(rest, language)) {
+    std::string rest =
+        llvm::StringRef(current.sources.getCharacterData(where)).take_front(200).str();
+    for (const RawToken &token : tokensOf(rest, current.language)) {
       if (token.kind != clang::tok::string_literal) continue;
-      for (const RawToken &word : tokensOf(llvm::StringRef(token.text).trim('"').str(), language))
+      for (const RawToken &word :
+           tokensOf(llvm::StringRef(token.text).trim('"').str(), current.language))
         words.push_back(word.text);
       break;
     }
-    record(Kind::Pragma, where, std::move(words));
+    record(Kind::Pragma, where, words);
   }
 
   void MacroExpands(const Token &name, const clang::MacroDefinition &definition,
@@ -130,36 +150,34 @@ public:
       record(Kind::Positional, name.getLocation(), {text.str()});
 
     const clang::MacroInfo &macro = *definition.getMacroInfo();
-    SourceFile *file = name.getLocation().isFileID() ? userFileAt(name.getLocation()) : nullptr;
-    if (!file || !dropsArguments(macro) || locations.isInSystemHeader(macro.getDefinitionLoc()))
-      return;
-    InactiveCode code{locations.spanOf(range)};
-    noteIdentifiers(code, tokensOf(std::string(code.span.text()), language));
-    file->inactiveCode.push_back(std::move(code));
+    if (name.getLocation().isFileID() && dropsArguments(macro) &&
+        !current.isInSystemHeader(name.getLocation()) &&
+        !current.isInSystemHeader(macro.getDefinitionLoc()))
+      take([range](Locations &locations) { recordDropped(locations, range); });
   }
 
 private:
-  SourceFile *userFileAt(SourceLocation where) {
-    if (locations.isInSystemHeader(where)) return nullptr;
-    return locations.fileOf(sources.getFileID(sources.getExpansionLoc(where)));
-  }
+  void take(PreprocessorLog::value_type step) { log.emplace_back(std::move(step))(current); }
 
   void record(Kind kind, SourceLocation where, std::vector<std::string> words) {
-    if (SourceFile *file = userFileAt(where))
-      file->preprocessorLines.push_back(
-          {kind, locations.spanOf(sources.getExpansionRange(where).getAsRange()),
-           std::move(words)});
+    if (current.isInSystemHeader(where)) return;
+    take([kind, where, words = std::move(words)](Locations &locations) {
+      if (SourceFile *file = fileAt(locations, where))
+        file->preprocessorLines.push_back(
+            {kind, locations.spanOf(locations.sources.getExpansionRange(where).getAsRange()),
+             words});
+    });
   }
 
-  const clang::SourceManager &sources;
-  const clang::LangOptions &language;
-  Locations &locations;
+  Locations &current;
+  PreprocessorLog &log;
 };
 
 } // namespace
 
-void logPreprocessing(clang::Preprocessor &preprocessor, Locations &locations) {
-  preprocessor.addPPCallbacks(std::make_unique<Log>(preprocessor, locations));
+void logPreprocessing(clang::Preprocessor &preprocessor, Locations &locations,
+                      PreprocessorLog &log) {
+  preprocessor.addPPCallbacks(std::make_unique<Logger>(locations, log));
 }
 
 } // namespace pwadvise::frontend

@@ -18,9 +18,9 @@ constexpr unsigned MostAttempts = 6;
 
 class Restructurer {
 public:
-  Restructurer(const std::shared_ptr<Version> &original, const std::vector<frontend::Input> &inputs,
+  Restructurer(const std::shared_ptr<Version> &original, frontend::Parser &parser,
                const plan::Options &options)
-      : original(original), inputs(inputs), options(options) {
+      : original(original), parser(parser), options(options) {
     // A loop in a function that a parallel loop calls will not get a directive.
     for (const Verdict &verdict : original->verdicts)
       if (!verdict.obstacle && !plan::checkRepetition(verdict))
@@ -85,12 +85,10 @@ private:
 
   bool reparse(Rewriting &made) const {
     const History &history = made.history;
-    std::vector<frontend::Input> changed = inputs;
-    for (frontend::Input &input : changed)
-      for (const SourceFile &file : original->program->files)
-        if (file.isInput && file.name == input.name)
-          input.text = emit::applied(emit::wholeOf(file), history.editsOf(file));
-    frontend::Parsed parsed = frontend::parse(changed, options.target);
+    for (const SourceFile &file : original->program->files)
+      if (file.isInput)
+        parser.replace(file.name, emit::applied(emit::wholeOf(file), history.editsOf(file)));
+    frontend::Parsed parsed = parser.parse();
     if (parsed.failed()) return false;
 
     std::map<std::pair<const SourceFile *, unsigned>, const Verdict *> selected;
@@ -129,7 +127,7 @@ private:
   }
 
   const std::shared_ptr<Version> &original;
-  const std::vector<frontend::Input> &inputs;
+  frontend::Parser &parser;
   const plan::Options &options;
   std::set<const Function *> called;
   std::set<std::string> fruitless;
@@ -176,9 +174,9 @@ std::vector<Edit> Rewriting::editsFor(const SourceFile &original) const {
   return history.steps.empty() ? edits : emit::composed(original, history.editsOf(original), edits);
 }
 
-Rewriting rewrite(const std::shared_ptr<Version> &original,
-                  const std::vector<frontend::Input> &inputs, const plan::Options &options) {
-  Restructurer restructurer(original, inputs, options);
+Rewriting rewrite(const std::shared_ptr<Version> &original, frontend::Parser &parser,
+                  const plan::Options &options) {
+  Restructurer restructurer(original, parser, options);
   for (unsigned attempt = 0; attempt < MostAttempts; ++attempt)
     if (std::optional<Rewriting> made = restructurer.attempt()) return std::move(*made);
   Rewriting plain{original, History(*original->program)};

@@ -40,8 +40,8 @@ struct Rewriting {
   std::vector<Edit> editsFor(const SourceFile &original) const;
 };
 
-/// Restructures only where that gives a kernel.
-Rewriting rewrite(const std::shared_ptr<Version> &original,
-                  const std::vector<frontend::Input> &inputs, const plan::Options &options);
+/// Restructures only where that gives a kernel. `parser` is the one that gave `original`.
+Rewriting rewrite(const std::shared_ptr<Version> &original, frontend::Parser &parser,
+                  const plan::Options &options);
 
 } // namespace pwadvise::restructure
