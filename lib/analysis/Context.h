@@ -11,6 +11,9 @@ namespace pwadvise::analysis {
 /// What every question about one program shares.
 struct Context {
   explicit Context(const Program &program) : program(program), usage(program) {}
+  /// For a program much like that of `earlier`, about which the solver will be asked much the same.
+  Context(const Program &program, const Context &earlier)
+      : program(program), usage(program), solver(earlier.solver.precedents) {}
 
   const Expr &loadOf(const Variable &variable);
 

@@ -1,11 +1,12 @@
 #include "analysis/Precedents.h"
 
-#include "analysis/Symbol.h"
-
 #include "llvm/ADT/STLExtras.h"
 
 namespace pwadvise::analysis {
 namespace {
+
+/// Formulas tell symbols apart by their ids, so those of answers must be none that a program has.
+constexpr unsigned FirstId = 1U << 31;
 
 bool hasQuantifier(const Formula &formula) {
   return llvm::any_of(formula.terms(), [](const Formula::Term &term) {
@@ -61,19 +62,22 @@ void Precedents::Question::add(const Symbol &symbol) {
 std::optional<Precedents::Answer> Precedents::find(const Question &question) const {
   auto found = answers.find(question.shape);
   if (found == answers.end()) return std::nullopt;
-  const std::vector<const Symbol *> &named = found->second.first;
-  Answer answer = found->second.second;
+  Answer answer = found->second;
   if (answer)
-    answer = answer->substitute([&](const Symbol &symbol) {
-      return Formula(*question.symbols.at(llvm::find(named, &symbol) - named.begin()));
-    });
+    answer = answer->substitute(
+        [&](const Symbol &symbol) { return Formula(*question.symbols.at(symbol.id - FirstId)); });
   return std::optional<Answer>(std::in_place, answer);
 }
 
 void Precedents::keep(const Question &question, const Answer &answer) {
   // A new name might be one that the quantifier binds.
-  if (!answer || !hasQuantifier(*answer))
-    answers.try_emplace(question.shape, question.symbols, answer);
+  if (answer && hasQuantifier(*answer)) return;
+  for (unsigned number = numbered.size(); number < question.symbols.size(); ++number)
+    numbered.push_back({.kind = Symbol::Kind::Entry, .id = FirstId + number});
+  auto numberOf = [&](const Symbol &symbol) {
+    return Formula(numbered[llvm::find(question.symbols, &symbol) - question.symbols.begin()]);
+  };
+  answers.try_emplace(question.shape, answer ? answer->substitute(numberOf) : answer);
 }
 
 } // namespace pwadvise::analysis

@@ -1,15 +1,17 @@
 #pragma once
 
-#include "analysis/Formula.h"
+#include "analysis/Symbol.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
+#include <deque>
 #include <map>
 
 namespace pwadvise::analysis {
 
 /// Answers to earlier questions. One serves for any question that differs only in which symbols it
-/// names, as those about another walk of a nest do, or about another array in it.
+/// names, as those about another walk of a nest do, or about another array in it, or about another
+/// version of the program. It keeps none of those symbols, so it may outlive them.
 class Precedents {
 public:
   using Answer = std::optional<Formula>;
@@ -35,7 +37,8 @@ public:
   void keep(const Question &question, const Answer &answer);
 
 private:
-  std::map<std::vector<int64_t>, std::pair<std::vector<const Symbol *>, Answer>> answers;
+  std::deque<Symbol> numbered; ///< What the answers name in place of their questions' symbols.
+  std::map<std::vector<int64_t>, Answer> answers;
 };
 
 } // namespace pwadvise::analysis

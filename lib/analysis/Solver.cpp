@@ -113,7 +113,8 @@ private:
   Solver &solver;
 };
 
-Solver::Solver() : isl(isl_ctx_alloc()) {
+Solver::Solver(std::shared_ptr<Precedents> precedents)
+    : precedents(std::move(precedents)), isl(isl_ctx_alloc()) {
   isl_options_set_on_error(isl, ISL_ON_ERROR_CONTINUE);
   renewBudget();
 }
@@ -135,10 +136,10 @@ Solver::~Solver() { isl_ctx_free(isl); }
 std::optional<Formula> Solver::answer(Topic topic, llvm::ArrayRef<Formula> formulas,
                                       llvm::function_ref<std::optional<Formula>()> ask) {
   Precedents::Question question(static_cast<int64_t>(topic), formulas);
-  if (std::optional<Precedents::Answer> known = precedents.find(question)) return *known;
+  if (std::optional<Precedents::Answer> known = precedents->find(question)) return *known;
   unsigned before = exhausted;
   std::optional<Formula> found = ask();
-  if (exhausted == before) precedents.keep(question, found);
+  if (exhausted == before) precedents->keep(question, found);
   return found;
 }
 

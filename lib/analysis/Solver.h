@@ -2,6 +2,7 @@
 
 #include "analysis/Precedents.h"
 
+#include <memory>
 #include <unordered_map>
 
 struct isl_ctx;
@@ -13,7 +14,7 @@ namespace pwadvise::analysis {
 /// errs that way when it runs out.
 class Solver {
 public:
-  Solver();
+  explicit Solver(std::shared_ptr<Precedents> precedents = std::make_shared<Precedents>());
   Solver(const Solver &) = delete;
   Solver &operator=(const Solver &) = delete;
   ~Solver();
@@ -40,6 +41,8 @@ public:
   void renewBudget();
   bool hasRunOut() const { return exhausted > 0; }
 
+  const std::shared_ptr<Precedents> precedents;
+
 private:
   class Query;
 
@@ -56,7 +59,6 @@ private:
   unsigned exhausted = 0;
   unsigned asked = 0;
   std::unordered_map<Formula, bool> impossible; ///< The answers so far about this subject.
-  Precedents precedents;
 };
 
 /// Whether isl can see all of how `formula` depends on the symbols that pass `test`.

@@ -88,13 +88,14 @@ private:
     for (const SourceFile &file : original->program->files)
       if (file.isInput)
         parser.replace(file.name, emit::applied(emit::wholeOf(file), history.editsOf(file)));
+    made.version.reset(); // Or three versions would be in memory at once.
     frontend::Parsed parsed = parser.parse();
     if (parsed.failed()) return false;
 
     std::map<std::pair<const SourceFile *, unsigned>, const Verdict *> selected;
     for (const Verdict &verdict : original->verdicts)
       selected[{verdict.loop->keyword.file, verdict.loop->keyword.begin}] = &verdict;
-    made.version = std::make_shared<Version>(std::move(parsed.program), options.patterns);
+    made.version = std::make_shared<Version>(std::move(parsed.program), *original);
     for (const Stmt *loop : loopsOf(*made.version->program)) {
       Span origin = history.originOf(loop->keyword);
       auto known = selected.find({origin.file, origin.begin});

@@ -10,6 +10,10 @@ class Version {
 public:
   Version(std::unique_ptr<Program> parsed, const patterns::Options &options)
       : program(std::move(parsed)), context(*program), options(options) {}
+  /// One that restructuring has made from `original`.
+  Version(std::unique_ptr<Program> parsed, const Version &original)
+      : program(std::move(parsed)), context(*program, original.context), options(original.options) {
+  }
 
   /// Judges the loop if that has not been done.
   const patterns::Verdict &verdictOn(const Stmt &loop);
