@@ -1,5 +1,7 @@
 #pragma once
 
+#include "analysis/BlockIndex.h"
+#include "analysis/FactSources.h"
 #include "analysis/Solver.h"
 #include "analysis/Symbol.h"
 #include "analysis/Usage.h"
@@ -28,6 +30,7 @@ struct Context {
 
   const Program &program;
   Usage usage;
+  FactSources factSources{usage};
   Symbols symbols;
   Solver solver;
   /// Loops under a guard that has found what they write to overlap nothing else that they touch.
@@ -38,6 +41,9 @@ struct Context {
   std::deque<Expr> madeExpressions; ///< Those that the source does not have.
   std::map<std::pair<const Stmt *, std::vector<const Symbol *>>, Formula> factsFound;
   std::map<std::pair<const Function *, std::vector<const Symbol *>>, Formula> factsPassed;
+  mutable std::map<const Stmt *, BlockIndex> blocks;
+  /// Whether a local variable is live after a statement, where a search has come by.
+  mutable std::map<std::pair<const Variable *, const Stmt *>, bool> liveAfter;
 };
 
 } // namespace pwadvise::analysis

@@ -16,17 +16,6 @@ constexpr size_t MostCallers = 8;
 constexpr size_t MostFacts = 64;
 constexpr unsigned DeepestCaller = 3;
 
-bool neverCompletes(const Stmt &stmt) {
-  switch (stmt.kind) {
-  case Stmt::Kind::Block: return !stmt.children.empty() && neverCompletes(*stmt.children.back());
-  case Stmt::Kind::Expression: return stmt.expr->callee && stmt.expr->callee->neverReturns;
-  case Stmt::Kind::Break:
-  case Stmt::Kind::Continue:
-  case Stmt::Kind::Return: return true;
-  default: return false;
-  }
-}
-
 /// Gathers the facts at one statement. The value of a pointer is taken to be its room.
 class FactFinder {
 public:
@@ -48,8 +37,7 @@ public:
 
   /// The facts that bear on `wanted`, over these symbols and others.
   Formula factsOn(std::vector<const Symbol *> wanted) {
-    if (!usage.hasJumps(*at.function))
-      for (const Stmt *inner = &at; inner->parent; inner = inner->parent) learnOnEntering(*inner);
+    if (!usage.hasJumps(*at.function)) learnOnTheWay();
     std::vector<Formula> kept;
     keepConnected(wanted, kept);
     if (Formula passed = factsFromCallers(wanted); !passed.isTrue()) kept.push_back(passed);
@@ -161,20 +149,9 @@ private:
 
   void learn(const Formula &condition) { llvm::append_range(facts, conjunctsOf(condition)); }
 
-  /// The variable that `stmt` sets and does nothing else, and what it is set to.
-  static std::pair<const Variable *, const Expr *> definitionIn(const Stmt &stmt) {
-    if (stmt.is(Stmt::Kind::Declaration)) return {stmt.expr ? stmt.variable : nullptr, stmt.expr};
-    if (!stmt.is(Stmt::Kind::Expression) || !stmt.expr->is(Kind::Assign, Operator::None)) return {};
-    return {(*stmt.expr)[0].variable, &(*stmt.expr)[1]};
-  }
-
   void learnAfter(const Stmt &stmt) {
-    if (stmt.is(Stmt::Kind::Block))
-      for (const Stmt *child : stmt.children) learnAfter(*child);
-    if (stmt.is(Stmt::Kind::If) && !stmt.otherwise && neverCompletes(*stmt.body))
-      learn(!truthOf(stmt));
+    if (stmt.is(Stmt::Kind::If)) return learn(!truthOf(stmt));
     auto [variable, value] = definitionIn(stmt);
-    if (!variable || !(variable->type->isIntegral() || variable->type->isPointer())) return;
     since = usage.endOf(stmt);
     Formula now = valueOf(*variable);
     since = usage.startOf(stmt);
@@ -191,7 +168,7 @@ private:
         (step.op != Operator::Add && step.op != Operator::Subtract) || usage.escapes(*counter) ||
         !counter->isLocal())
       return;
-    for (const Use &change : usage.changesOf(*counter))
+    for (const Use &change : usage.changesOf(*counter, usage.startOf(loop), usage.endOf(loop)))
       if (change.expr != &step && change.statement != loop.init && loop.contains(change.statement))
         return;
     since = usage.testOf(loop);
@@ -202,13 +179,30 @@ private:
           (step.op == Operator::Add ? lessEqual(start, now) : lessEqual(now, start)));
   }
 
+  void learnOnTheWay() {
+    FactSources &sources = context.factSources;
+    // In a long function, to learn all there is for each of its loops would take quadratic time.
+    bool areMany = sources.countAt(at) > MostFacts;
+    auto known = llvm::make_first_range(variables);
+    FactSources::Statements chosen;
+    if (areMany) chosen = sources.bearingOn(at, {known.begin(), known.end()});
+    for (const Stmt *inner = &at; inner->parent; inner = inner->parent) {
+      if (!areMany) {
+        for (const Stmt *source : sources.before(*inner)) learnAfter(*source);
+      } else {
+        // Terms are printed in the order in which their symbols were made, which is to be that of
+        // the text however long the function.
+        for (const Stmt *source : sources.newBefore(*inner, depth > 0))
+          FactFinder(context, at, depth).learnAfter(*source);
+        for (const Stmt *source : chosen)
+          if (inner->parent->contains(source) && !inner->contains(source)) learnAfter(*source);
+      }
+      learnOnEntering(*inner);
+    }
+  }
+
   void learnOnEntering(const Stmt &inner) {
     const Stmt &outer = *inner.parent;
-    if (outer.is(Stmt::Kind::Block) && !(outer.parent && outer.parent->is(Stmt::Kind::Switch)))
-      for (const Stmt *earlier : outer.children) {
-        if (earlier == &inner) break;
-        learnAfter(*earlier);
-      }
     if (outer.is(Stmt::Kind::If) && &inner == outer.otherwise) learn(!truthOf(outer));
     if (&inner != outer.body) return;
     bool wasTested =

@@ -18,26 +18,32 @@ struct Exits {
     return {completes || other.completes, breaks || other.breaks, continues || other.continues,
             returns || other.returns};
   }
+  bool operator==(const Exits &) const = default;
 };
 
 /// Follows every path on which a variable keeps its value, and notes whether one reads it.
 class Search {
 public:
   Search(const Context &context, const Variable &variable)
-      : program(context.program), usage(context.usage), variable(variable) {}
+      : context(context), program(context.program), usage(context.usage), variable(variable) {}
 
-  bool isRead = false;
+  bool isReadAfter(const Stmt &stmt) && {
+    leave(stmt, {.completes = true});
+    for (const Stmt *each : passed) context.liveAfter[{&variable, each}] = isRead;
+    return isRead;
+  }
 
+private:
   /// Goes on from wherever `exits` lead out of `stmt`.
   void leave(const Stmt &stmt, Exits exits) {
     const Stmt *outer = stmt.parent;
+    if (isRead) return;
     if (!outer) {
       if (exits.completes || exits.returns) leaveFunction(*stmt.function);
       return;
     }
     if (outer->is(Kind::Block)) {
-      for (auto next = llvm::find(outer->children, &stmt); ++next < outer->children.end();)
-        exits = then(exits, **next);
+      exits = finishBlock(stmt, exits);
     } else if (outer->isLoop()) {
       if (exits.completes || exits.continues) {
         Exits again = &stmt == outer->init || passes(outer->step) ? repeat(*outer) : Exits{};
@@ -53,7 +59,26 @@ public:
     leave(*outer, exits);
   }
 
-private:
+  /// Goes through the statements that follow `stmt` in its block.
+  Exits finishBlock(const Stmt &stmt, Exits exits) {
+    const BlockIndex &block = context.blocks.try_emplace(stmt.parent, *stmt.parent).first->second;
+    // Without calls and labels, what is yet to be found does not depend on the way here.
+    bool isForgetful = variable.isLocal() && !usage.hasJumps(*stmt.function);
+    for (const Stmt *last = &stmt; last && exits.completes && !isRead;) {
+      if (isForgetful && exits == Exits{.completes = true}) {
+        if (auto known = context.liveAfter.find({&variable, last});
+            known != context.liveAfter.end()) {
+          isRead = known->second;
+          return {};
+        }
+        passed.push_back(last);
+      }
+      last = mayThrow ? block.next(*last) : block.nextConcerning(variable, *last);
+      if (last) exits = then(exits, *last);
+    }
+    return exits;
+  }
+
   Exits then(Exits before, const Stmt &next) {
     return std::exchange(before.completes, false) ? before | enter(next) : before;
   }
@@ -166,8 +191,9 @@ private:
   void runUnseenCode() {
     if (variable.isLocal()) return;
     mayThrow = true;
-    for (const Function &function : program.functions)
-      if (function.body && !function.isMain && !usage.seesAllCallsOf(function) &&
+    while (functionsTried < program.functions.size())
+      if (const Function &function = program.functions[functionsTried++];
+          function.body && !function.isMain && !usage.seesAllCallsOf(function) &&
           visitedCallees.insert(&function).second)
         enter(*function.body);
   }
@@ -188,10 +214,14 @@ private:
     }
   }
 
+  const Context &context;
   const Program &program;
   const Usage &usage;
   const Variable &variable;
+  bool isRead = false;
   bool mayThrow = false;
+  size_t functionsTried = 0;        ///< As those that unseen code calls back.
+  std::vector<const Stmt *> passed; ///< Those after which a search would have the same answer.
   llvm::DenseSet<const Stmt *> visitedLabels;
   llvm::DenseSet<const Function *> visitedCallees;
   llvm::DenseSet<const Function *> visitedCallers;
@@ -216,9 +246,7 @@ bool isLiveAfter(const Context &context, const Variable &variable, const Stmt &s
   if (variable.isLocal() && stmt.contains(variable.declaration)) return false;
   if (context.usage.isRetained(variable) || isNamedByInactiveCode(context.program, variable, stmt))
     return true;
-  Search search(context, variable);
-  search.leave(stmt, {.completes = true});
-  return search.isRead;
+  return Search(context, variable).isReadAfter(stmt);
 }
 
 } // namespace pwadvise::analysis

@@ -29,15 +29,6 @@ bool isBuriedCase(const Stmt &label) {
   return !outer || !outer->is(Stmt::Kind::Switch);
 }
 
-/// The last declaration of `name` that `stmt` makes in the scope that it stands in.
-const Variable *declaredBy(const Stmt &stmt, const std::string &name) {
-  if (stmt.variable && stmt.variable->name == name) return stmt.variable;
-  if (stmt.is(Stmt::Kind::Block) && !stmt.hasBraces)
-    for (const Stmt *child : stmt.children)
-      if (const Variable *found = declaredBy(*child, name)) return found;
-  return nullptr;
-}
-
 } // namespace
 
 bool forgets(const Function &callee, size_t position, unsigned depth) {
@@ -81,9 +72,21 @@ Usage::Usage(const Program &program) {
     hidesMembers |= variable.name.empty() && !variable.isLocal() && variable.type->isPointer() &&
                     !withoutConversions(*variable.initialiser).is(Kind::Literal);
   }
+  for (const Stmt &scope : program.statements)
+    for (const Stmt *declarer : substatementsOf(scope)) indexNames(*declarer, *declarer, scope);
   for (const SourceFile &file : program.files)
     for (const InactiveCode &code : file.inactiveCode)
       if (!code.isComment) indexInactiveCode(program, code);
+}
+
+void Usage::indexNames(const Stmt &part, const Stmt &declarer, const Stmt &scope) {
+  if (part.variable) {
+    auto &known = declarers[{&scope, part.variable->name}];
+    if (known.empty() || known.back().statement != &declarer)
+      known.push_back({&declarer, part.variable});
+  }
+  if (part.is(Stmt::Kind::Block) && !part.hasBraces)
+    for (const Stmt *child : part.children) indexNames(*child, declarer, scope);
 }
 
 void Usage::indexInactiveCode(const Program &program, const InactiveCode &code) {
@@ -103,7 +106,6 @@ void Usage::index(const Stmt &stmt) {
   Moments own{.start = ++now};
   if (stmt.is(Stmt::Kind::Goto) || (stmt.is(Stmt::Kind::Case) && isBuriedCase(stmt)))
     jumping.insert(stmt.function);
-  if (stmt.variable) localNames.insert({stmt.function, stmt.variable->name});
   if (stmt.is(Stmt::Kind::Opaque)) {
     excursions.push_back(now);
     if (!stmt.children.empty()) opaque.insert(stmt.function);
@@ -221,6 +223,12 @@ const std::vector<Use> &Usage::changesOf(const Variable &variable) const {
   return usesIn(changes, &variable);
 }
 
+llvm::ArrayRef<Use> Usage::changesOf(const Variable &variable, Moment from, Moment to) const {
+  llvm::ArrayRef<Use> all = changesOf(variable);
+  const Use *first = std::ranges::lower_bound(all, from, {}, &Use::moment);
+  return {first, std::ranges::lower_bound(first, all.end(), to, {}, &Use::moment)};
+}
+
 const std::vector<Use> &Usage::callsOf(const Function &function) const {
   return usesIn(calls, &function);
 }
@@ -246,12 +254,12 @@ bool Usage::isNeverChanged(const Variable &variable) const {
 
 bool Usage::mayChange(const Variable &variable, const Function &function, Moment from,
                       Moment to) const {
-  bool isChangedByCalls = escapes(variable);
-  for (const Use &change : changesOf(variable)) {
-    if (from <= change.moment && change.moment < to) return true;
-    bool isOwn = function.isMain && change.statement && change.statement->function == &function;
-    isChangedByCalls |= !variable.isLocal() && !isOwn;
-  }
+  if (!changesOf(variable, from, to).empty()) return true;
+  auto isOwn = [&](const Use &change) {
+    return function.isMain && change.statement && change.statement->function == &function;
+  };
+  bool isChangedByCalls =
+      escapes(variable) || (!variable.isLocal() && !llvm::all_of(changesOf(variable), isOwn));
   return (isChangedByCalls && anyBetween(excursions, from, to)) ||
          (escapes(variable) && anyBetween(pointerWrites, from, to));
 }
@@ -284,12 +292,14 @@ const Expr *Usage::definitionAt(const Variable &variable, const Stmt &at) const 
 
 bool Usage::isNameable(const Variable &variable, const Stmt &at) const {
   if (variable.name.empty()) return false;
-  bool mayBeLocal = localNames.contains({at.function, variable.name});
-  for (const Stmt *inner = &at; mayBeLocal && inner->parent; inner = inner->parent)
-    for (auto siblings = substatementsOf(*inner->parent);
-         const Stmt *earlier : llvm::reverse(siblings))
-      if (startOf(*earlier) < startOf(*inner))
-        if (const Variable *found = declaredBy(*earlier, variable.name)) return found == &variable;
+  for (const Stmt *inner = &at; inner->parent; inner = inner->parent) {
+    auto named = declarers.find({inner->parent, variable.name});
+    if (named == declarers.end()) continue;
+    const Declarer *next = llvm::partition_point(named->second, [&](const Declarer &each) {
+      return startOf(*each.statement) < startOf(*inner);
+    });
+    if (next != named->second.begin()) return next[-1].variable == &variable;
+  }
   for (const Variable *parameter : at.function->parameters)
     if (parameter->name == variable.name) return parameter == &variable;
   if (variable.function) return llvm::is_contained(at.function->captures, &variable);

@@ -5,6 +5,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 
 namespace pwadvise::analysis {
@@ -29,6 +30,8 @@ public:
 
   /// Assignments to the variable or a part of it, and library calls that fill it in.
   const std::vector<Use> &changesOf(const Variable &variable) const;
+  /// Those of them from one moment up to another.
+  llvm::ArrayRef<Use> changesOf(const Variable &variable, Moment from, Moment to) const;
   const std::vector<Use> &callsOf(const Function &function) const;
 
   /// What is assigned to a member that is a pointer, in any object, and whether that is all.
@@ -80,6 +83,13 @@ private:
     Moment start = 0, test = 0, end = 0;
   };
 
+  /// A statement that declares a name in the scope that it stands in.
+  struct Declarer {
+    const Stmt *statement;
+    const Variable *variable;
+  };
+
+  void indexNames(const Stmt &part, const Stmt &declarer, const Stmt &scope);
   void indexInactiveCode(const Program &program, const InactiveCode &code);
   void index(const Stmt &stmt);
   void index(const Expr &expr, const Stmt *stmt);
@@ -107,7 +117,9 @@ private:
   llvm::DenseSet<const Function *> calledByFlags;
   llvm::DenseSet<const Function *> jumping;
   llvm::DenseSet<const Function *> opaque;
-  llvm::DenseSet<std::pair<const Function *, llvm::StringRef>> localNames;
+  /// By the statement that they stand in and the name, in the order of the text.
+  llvm::DenseMap<std::pair<const Stmt *, llvm::StringRef>, llvm::SmallVector<Declarer, 1>>
+      declarers;
   std::vector<Moment> excursions;    ///< Calls and opaque code, which may change any global.
   std::vector<Moment> pointerWrites; ///< What may change an integer or a pointer that has escaped.
 };
