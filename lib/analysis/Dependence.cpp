@@ -34,16 +34,49 @@ Formula leadOfTwin(Context &context, const Loop &loop) {
 }
 
 /// A `size_t` that is added to a subscript may be a negative number in disguise.
+bool mayBeDisguised(const Symbol &offset) {
+  return offset.kind == Symbol::Kind::Entry && offset.type && offset.type->isUnsigned() &&
+         offset.type->bytes >= 8;
+}
+
 Formula hasNoDisguisedOffset(const Dependence &dependence) {
   Formula honest = 1;
   for (auto [one, other] : llvm::zip(dependence.earlier->path, dependence.later->path))
     for (Formula gap = one.index - other.index; const Formula::Term &term : gap.terms()) {
       const Symbol *offset = term.monomial().symbol();
-      if (offset && offset->kind == Symbol::Kind::Entry && offset->type->isUnsigned() &&
-          offset->type->bytes >= 8 && !dependence.earlier->domain.mentions(*offset))
+      if (offset && mayBeDisguised(*offset) && !dependence.earlier->domain.mentions(*offset))
         honest = honest && lessEqual(*offset, INT64_MAX);
     }
   return honest;
+}
+
+/// A path, as one of a few forms and the numbers that are added to its subscripts. Whether two
+/// paths meet depends only on their forms, and on the difference of their shifts.
+struct Shape {
+  unsigned form;
+  int64_t shift; ///< With a digit for each subscript.
+};
+
+std::vector<Shape> shapesOf(const Accesses &accesses) {
+  using Form = std::vector<std::tuple<Formula, const Field *, std::optional<Formula>>>;
+  constexpr size_t MostDigits = 3;
+  constexpr int64_t Radix = 1 << 20; // A difference of two digits must not carry.
+  std::map<Form, unsigned> forms;
+  std::vector<Shape> shapes;
+  for (const Access *access : accesses) {
+    bool isSplit = llvm::none_of(
+        access->path, [](const Step &step) { return step.index.mentions(mayBeDisguised); });
+    Form form;
+    int64_t shift = 0;
+    for (const Step &step : access->path) {
+      Integer digit = step.index.constantTerm();
+      if (!isSplit || form.size() >= MostDigits || abs(digit) >= Radix / 4) digit = 0;
+      if (form.size() < MostDigits) shift = shift * Radix + static_cast<int64_t>(digit);
+      form.emplace_back(step.index - digit, step.field, step.extent);
+    }
+    shapes.push_back({forms.try_emplace(std::move(form), forms.size()).first->second, shift});
+  }
+  return shapes;
 }
 
 } // namespace
@@ -70,11 +103,12 @@ bool writes(const Accesses &accesses) {
 
 std::vector<std::pair<Base, Accesses>> sharedAccessesIn(const Nest &nest, const Loop &loop) {
   std::vector<std::pair<Base, Accesses>> groups;
+  std::map<Base, size_t> positions;
   for (const Access &access : nest.accesses) {
     if (!loop.contains(access.loop) || access.base.depth >= loop.depth) continue;
-    auto group = llvm::find_if(groups, [&](auto &each) { return each.first == access.base; });
-    (group == groups.end() ? groups.emplace_back(access.base, Accesses()) : *group)
-        .second.push_back(&access);
+    auto [position, isNew] = positions.try_emplace(access.base, groups.size());
+    if (isNew) groups.emplace_back(access.base, Accesses());
+    groups[position->second].second.push_back(&access);
   }
   return groups;
 }
@@ -89,37 +123,41 @@ std::vector<Dependence> dependencesAcross(Context &context, const Nest &nest, co
       known->second = !context.solver.isImpossible(risk && knownAbout(context, nest, risk));
     return known->second;
   };
-  // Long bodies repeat a few subscripts many times, so each pair of subscripts is compared once.
-  std::vector<size_t> shapes;
-  for (const Access *access : accesses)
-    shapes.push_back(
-        llvm::find_if(accesses, [&](const Access *first) { return first->path == access->path; }) -
-        accesses.begin());
-  std::map<std::pair<size_t, size_t>, Formula> meetings;
   Formula isLater = less(0, leadOfTwin(context, loop)) && loop.range &&
                     context.symbols.twin(loop.range, loop.depth);
-  for (auto [earlier, earlierShape] : llvm::zip(accesses, shapes))
-    for (auto [later, laterShape] : llvm::zip(accesses, shapes)) {
+  auto whenMet = [&](const Access &earlier, const Access &later) -> Formula {
+    // A pointer that changes with the iterations says nothing about where its elements are.
+    bool isAnywhere = earlier.base.pointer && earlier.base.pointer->depth >= loop.depth;
+    Formula meet = (isAnywhere ? 1 : overlap(context, loop, earlier, later)) && isLater;
+    // The subscripts alone settle most pairs, however tangled the tests around them.
+    bool isSettled =
+        meet.isFalse() || (hasNoDisguisedOffset({&earlier, &later}).isTrue() && !isPossible(meet));
+    return isSettled ? 0 : meet;
+  };
+  // Long bodies repeat a few forms many times, so each distance between two is looked at once.
+  std::vector<Shape> shapes = shapesOf(accesses);
+  llvm::DenseMap<std::tuple<unsigned, unsigned, int64_t>, Formula> meetings;
+  std::set<std::tuple<unsigned, int64_t, bool>> meetingNone;
+  for (auto [earlier, from] : llvm::zip(accesses, shapes)) {
+    std::tuple kind(from.form, from.shift, earlier->isWrite);
+    if (found.size() <= MostDependences && meetingNone.contains(kind)) continue;
+    bool meetsAny = false;
+    for (auto [later, to] : llvm::zip(accesses, shapes)) {
       if (!earlier->isWrite && !later->isWrite && !areWrites) continue;
       if (found.size() > MostDependences) return {{earlier, later, 1, /*standsForMany=*/true}};
-      auto [meeting, isNew] = meetings.try_emplace({earlierShape, laterShape});
+      auto [meeting, isNew] = meetings.try_emplace({from.form, to.form, to.shift - from.shift});
       Formula &meet = meeting->second;
-      if (isNew) {
-        // A pointer that changes with the iterations says nothing about where its elements are.
-        bool isAnywhere = earlier->base.pointer && earlier->base.pointer->depth >= loop.depth;
-        meet = (isAnywhere ? 1 : overlap(context, loop, *earlier, *later)) && isLater;
-        // The subscripts alone settle most pairs, however tangled the tests around them.
-        if (meet.isFalse() ||
-            (hasNoDisguisedOffset({earlier, later}).isTrue() && !isPossible(meet)))
-          meet = 0;
-      }
+      if (isNew) meet = whenMet(*earlier, *later);
       if (meet.isFalse()) continue;
+      meetsAny = true;
       Dependence dependence{earlier, later,
                             earlier->domain && context.symbols.twin(later->domain, loop.depth) &&
                                 meet};
       if (!hasNoDisguisedOffset(dependence).isTrue() || isPossible(dependence.meetIf))
         found.push_back(dependence);
     }
+    if (!meetsAny) meetingNone.insert(kind);
+  }
   return found;
 }
 

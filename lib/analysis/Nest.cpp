@@ -10,12 +10,24 @@ namespace {
 
 constexpr size_t LargestGuess = 200; ///< In nodes.
 
+/// The loops of `nest`, but for those that are reached and counted just as an earlier one is.
+std::vector<const Loop *> distinctLoopsOf(const Nest &nest) {
+  std::vector<const Loop *> distinct;
+  std::set<std::tuple<Formula, Formula, Formula, Integer>> seen;
+  for (const Loop &loop : nest.loops)
+    if (!loop.counter || loop.mayStopEarly ||
+        seen.insert({loop.reached, loop.counter->first, loop.counter->bound, loop.counter->step})
+            .second)
+      distinct.push_back(&loop);
+  return distinct;
+}
+
 /// That the loops are long: as long as can be asked of them, up to what a GPU would want.
-Formula withLongLoops(Solver &solver, const Nest &nest, Formula given) {
-  for (const Loop &loop : nest.loops) {
-    if (!loop.counter) continue;
+Formula withLongLoops(Solver &solver, llvm::ArrayRef<const Loop *> loops, Formula given) {
+  for (const Loop *loop : loops) {
+    if (!loop->counter) continue;
     for (int64_t times : {1024, 16, 2}) {
-      Formula longer = given && today(exists(isInner, loop.reached && loop.runs(times)));
+      Formula longer = given && today(exists(isInner, loop->reached && loop->runs(times)));
       // Each quantifier multiplies the cases that isl must keep apart.
       if (longer.size() > LargestGuess) break;
       if (solver.isImpossible(longer)) continue;
@@ -114,10 +126,11 @@ Formula conditionAgainst(Context &context, const Nest &nest, const Formula &bad,
   if (!safe || safe->isFalse()) return 0;
 
   Formula everything = *safe && usually;
-  for (const Loop &loop : nest.loops) everything = everything && loop.range;
+  std::vector<const Loop *> loops = distinctLoopsOf(nest);
+  for (const Loop *loop : loops) everything = everything && loop->range;
   Formula facts = today(knownAbout(context, nest, everything) && usually);
-  Formula longHere = withLongLoops(solver, nest, facts),
-          longAnywhere = withLongLoops(solver, nest, today(usually));
+  Formula longHere = withLongLoops(solver, loops, facts),
+          longAnywhere = withLongLoops(solver, loops, today(usually));
   Formula natural = 1;
   for (const Symbol *symbol : safe->symbols()) natural = natural && today(lessEqual(0, *symbol));
 

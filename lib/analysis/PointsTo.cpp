@@ -246,6 +246,8 @@ bool isHidden(const Usage &usage, const Expr &place) {
 Separation separationOf(const Usage &usage, Referent a, Referent b, const Stmt &at) {
   for (Referent one : {a, b})
     if (!one.isPointee && !usage.escapes(*one.variable)) return Separation::Apart;
+  auto isPlainObject = [](Referent one) { return !one.isPointee && !one.variable->isExposed; };
+  if (isPlainObject(a) && isPlainObject(b) && a.variable != b.variable) return Separation::Apart;
   Trace first(usage), second(usage);
   first.follow(a);
   second.follow(b);

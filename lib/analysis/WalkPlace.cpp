@@ -15,9 +15,10 @@ const Field *firstMemberOf(const Place &place) {
 
 bool mayWrite(const Writes &writes, const Place &place) {
   const Field *member = firstMemberOf(place);
-  return llvm::any_of(writes, [&](const auto &written) {
-    return written.first == place.base && (!member || !written.second || written.second == member);
-  });
+  if (member)
+    return writes.contains({place.base, member}) || writes.contains({place.base, nullptr});
+  auto first = writes.lower_bound({place.base, nullptr});
+  return first != writes.end() && first->first == place.base;
 }
 
 } // namespace
