@@ -60,40 +60,51 @@ public:
 
 private:
   void gather() {
+    std::map<Base, std::list<Buffer>::iterator> owners;
     auto bufferFor = [&](const Base &base) {
-      auto found = llvm::find_if(draft.buffers, [&](const Buffer &each) { return each.has(base); });
-      return found != draft.buffers.end() ? found : draft.buffers.insert(found, {{base}});
+      auto [owner, isNew] = owners.try_emplace(base);
+      if (isNew) owner->second = draft.buffers.insert(draft.buffers.end(), {{base}});
+      return owner->second;
     };
     auto groups = sharedAccessesIn(nest, nest.root());
     for (const auto &[base, accesses] : groups) bufferFor(base);
     for (const auto &[one, other] : course.exchanged)
       if (auto kept = bufferFor(one), merged = bufferFor(other); kept != merged) {
         llvm::append_range(kept->bases, merged->bases);
+        for (const Base &base : merged->bases) owners[base] = kept;
         draft.buffers.erase(merged);
       }
+    std::map<const Buffer *, Accesses> originals;
+    for (const auto &[base, accesses] : groups)
+      llvm::append_range(originals[&*bufferFor(base)], accesses);
     for (Buffer &buffer : draft.buffers)
       for (const Base &base : buffer.bases) {
         Accesses &own = buffer.accesses.emplace_back();
-        for (const auto &[other, accesses] : groups)
-          for (const Access *access : buffer.has(other) ? accesses : Accesses()) {
-            own.push_back(&buffer.copies.emplace_back(*access));
-            buffer.copies.back().base = base;
-          }
+        for (const Access *access : originals[&buffer]) {
+          own.push_back(&buffer.copies.emplace_back(*access));
+          buffer.copies.back().base = base;
+        }
       }
     // The library's own variables, such as its streams, hold none of the program's data.
     draft.buffers.remove_if([](const Buffer &buffer) {
       const Variable *object = buffer.bases.front().object;
       return buffer.copies.empty() || (object && object->span.file && object->span.file->isSystem);
     });
+    for (const Buffer &buffer : draft.buffers)
+      for (const Base &base : buffer.bases) draft.byBase[base] = &buffer;
+    for (const Course::Visit &visit : course.visits)
+      for (const auto &start : visit.starts)
+        if (auto &own = visitsTo[draft.bufferOf(start.first)]; own.empty() || own.back() != &visit)
+          own.push_back(&visit);
   }
 
   /// Whether kernels would copy it more than once, and none needs it on the host. `isSettling` is
   /// for one that a kernel tests for overlap: if the region does that, the kernel needs no
   /// fallback.
-  bool isWanted(Buffer &buffer, bool isSettling) const {
+  bool isWanted(Buffer &buffer, bool isSettling) {
     unsigned uses = 0;
     bool isReadOnHost = false, isBarred = false;
-    for (const Course::Visit &visit : course.visits) {
+    for (const Course::Visit &visit : llvm::make_pointee_range(visitsTo[&buffer])) {
       const Occupant &occupant = draft.occupants.of(visit);
       for (auto [at, part, start, transfer] :
            llvm::enumerate(visit.summary->parts, visit.starts, occupant.transfers)) {
@@ -337,6 +348,7 @@ private:
   const Course &course;
   const Nest &nest;
   const Stmt &first;
+  std::map<const Buffer *, std::vector<const Course::Visit *>> visitsTo;
   std::optional<Formula> running;
   bool isAssumed = false;
 };
@@ -364,8 +376,8 @@ bool RegionDraft::exclude(Buffer &buffer, const std::string &why, Span where) {
 }
 
 const Buffer *RegionDraft::bufferOf(const Base &base) const {
-  auto found = llvm::find_if(buffers, [&](const Buffer &each) { return each.has(base); });
-  return found == buffers.end() ? nullptr : &*found;
+  auto found = byBase.find(base);
+  return found == byBase.end() ? nullptr : found->second;
 }
 
 bool chooseBuffers(RegionDraft &draft) { return BufferChooser(draft).choose(); }

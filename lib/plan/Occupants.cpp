@@ -208,32 +208,32 @@ void completeOutline(const Context &context, Outline &outline) {
   }
 }
 
-void fitKernel(const Occupant &occupant, const std::vector<const RegionDraft *> &regions) {
+void fitKernel(const Occupant &occupant, const std::vector<RegionVisit> &visits) {
   Kernel &kernel = *occupant.kernel;
   std::vector<Guard::Pair> pairs = kernel.guard.disjoint;
   llvm::append_range(pairs, kernel.offloadIf.disjoint);
   bool mayFallBack = !kernel.guard.findings.empty(),
        maySkip = !kernel.survey.ranges.empty() && !mayFallBack && kernel.shape.partials.empty();
   std::set<size_t> resident;
-  for (const RegionDraft *region : regions)
-    for (const Course::Visit &visit : region->course.visits) {
-      if (visit.summary != &occupant.summary || !region->serves(visit)) continue;
-      for (auto [at, start] : llvm::enumerate(visit.starts))
-        if (occupant.transfers[at] && region->holds(start.first)) resident.insert(at);
-      for (const Guard::Pair &pair : pairs) {
-        mayFallBack |= !isSettled(occupant, *region, visit, pair, true);
-        maySkip &= isSettled(occupant, *region, visit, pair,
-                             !kernel.survey.measures(pair.one.base) &&
-                                 !kernel.survey.measures(pair.other.base));
-      }
-      // What is present at a pointer must be all that the kernel reaches from it.
-      for (const Survey::Range &range : kernel.survey.ranges) {
-        size_t at = partFor(occupant, range.base);
-        maySkip &= at < visit.starts.size() &&
-                   (region->holds(visit.starts[at].first) || visit.starts[at].first.depth > 0) &&
-                   !range.base.object;
-      }
+  for (const RegionVisit &each : visits) {
+    const RegionDraft *region = each.region;
+    const Course::Visit &visit = *each.visit;
+    for (auto [at, start] : llvm::enumerate(visit.starts))
+      if (occupant.transfers[at] && region->holds(start.first)) resident.insert(at);
+    for (const Guard::Pair &pair : pairs) {
+      mayFallBack |= !isSettled(occupant, *region, visit, pair, true);
+      maySkip &= isSettled(occupant, *region, visit, pair,
+                           !kernel.survey.measures(pair.one.base) &&
+                               !kernel.survey.measures(pair.other.base));
     }
+    // What is present at a pointer must be all that the kernel reaches from it.
+    for (const Survey::Range &range : kernel.survey.ranges) {
+      size_t at = partFor(occupant, range.base);
+      maySkip &= at < visit.starts.size() &&
+                 (region->holds(visit.starts[at].first) || visit.starts[at].first.depth > 0) &&
+                 !range.base.object;
+    }
+  }
   if (maySkip)
     for (const Survey::Range &range : kernel.survey.ranges)
       kernel.measured.push_back(startOf({.base = range.base}));

@@ -24,6 +24,15 @@ void dropCalledKernels(Plan &plan, const std::map<const Function *, const Expr *
                                      {{call->second->span, "here"}}};
     return true;
   });
+  plan.positions.clear();
+  for (auto [at, kernel] : llvm::enumerate(plan.kernels))
+    plan.positions.emplace(&kernel.loop(), at);
+}
+
+bool isSettled(const Plan &plan, const Stmt &loop) {
+  for (const Stmt *outer = &loop; outer; outer = outer->parent)
+    if (plan.settled.contains(outer)) return true;
+  return false;
 }
 
 /// Whether `strict` tests all that `lax` does.
@@ -84,16 +93,15 @@ Plan planWith(Context &context, const std::vector<Verdict> &verdicts, const Opti
                                 options.tuning);
   };
 
+  VerdictIndex index(verdicts);
   std::map<const Function *, const Expr *> called;
   for (const Verdict &verdict : verdicts) {
     if (verdict.obstacle || plan.kernelAround(*verdict.loop) ||
-        plan.declined.contains(verdict.loop) ||
-        llvm::any_of(plan.settled, [&](const Stmt *loop) { return loop->contains(verdict.loop); }))
+        plan.declined.contains(verdict.loop) || isSettled(plan, *verdict.loop))
       continue;
-    std::vector<const Verdict *> instances;
-    for (const Verdict &other : verdicts)
-      if (haveOneText(*other.loop, *verdict.loop) && !other.loop->function->isUnusedTemplate)
-        instances.push_back(&other);
+    std::vector<const Verdict *> instances = index.onTextOf(*verdict.loop);
+    std::erase_if(instances,
+                  [](const Verdict *each) { return each->loop->function->isUnusedTemplate; });
     std::vector<Kernel> kernels;
     std::optional<Obstacle> obstacle;
     for (const Verdict *instance : instances) {
@@ -112,7 +120,11 @@ Plan planWith(Context &context, const std::vector<Verdict> &verdicts, const Opti
       if (obstacle) continue;
       for (const Expr *call : instance->nest.calls) called.emplace(call->callee, call);
     }
-    if (!obstacle) std::ranges::move(kernels, std::back_inserter(plan.kernels));
+    if (obstacle) continue;
+    for (Kernel &kernel : kernels) {
+      plan.positions.emplace(&kernel.loop(), plan.kernels.size());
+      plan.kernels.push_back(std::move(kernel));
+    }
   }
   dropCalledKernels(plan, called);
   return plan;
@@ -153,14 +165,34 @@ std::optional<Obstacle> checkSize(Context &context, const Nest &nest) {
 }
 
 const Kernel *Plan::kernelAround(const Stmt &loop) const {
-  auto found =
-      llvm::find_if(kernels, [&](const Kernel &kernel) { return kernel.loop().contains(&loop); });
-  return found == kernels.end() ? nullptr : &*found;
+  size_t first = kernels.size();
+  for (const Stmt *outer = &loop; outer; outer = outer->parent)
+    if (auto found = positions.find(outer); found != positions.end())
+      first = std::min(first, found->second);
+  return first < kernels.size() ? &kernels[first] : nullptr;
+}
+
+VerdictIndex::VerdictIndex(const std::vector<Verdict> &verdicts) {
+  for (const Verdict &verdict : verdicts)
+    byPlace.emplace(std::pair(verdict.loop->span.file, verdict.loop->span.begin), &verdict);
+}
+
+const Verdict &VerdictIndex::on(const Stmt &loop) const {
+  std::vector<const Verdict *> all = onTextOf(loop);
+  return **std::ranges::find(all, &loop, &Verdict::loop);
+}
+
+std::vector<const Verdict *> VerdictIndex::onTextOf(const Stmt &loop) const {
+  std::vector<const Verdict *> found;
+  for (auto [at, end] = byPlace.equal_range({loop.span.file, loop.span.begin}); at != end; ++at)
+    if (haveOneText(*at->second->loop, loop)) found.push_back(at->second);
+  return found;
 }
 
 Plan planFor(Context &context, const std::vector<Verdict> &verdicts, const Options &options,
              SameText sameText) {
   Directives directives(context.program);
+  VerdictIndex index(verdicts);
   Plan plan, given;
   // A loop that does not pay leaves the way open for those that it holds or calls.
   for (bool isFinal = false; !isFinal;) {
@@ -173,11 +205,11 @@ Plan planFor(Context &context, const std::vector<Verdict> &verdicts, const Optio
         for (const auto &[global, user] : kernel.deviceGlobals) linked.insert(global);
     }
     std::map<const Stmt *, Obstacle> rejected =
-        placeData(context, plan, verdicts, options, directives);
+        placeData(context, plan, index, options, directives);
     isFinal = rejected.empty();
-    for (const Verdict &verdict : verdicts)
-      for (const auto &[loop, obstacle] : rejected)
-        if (haveOneText(*verdict.loop, *loop)) given.declined.emplace(verdict.loop, obstacle);
+    for (const auto &[loop, obstacle] : rejected)
+      for (const Verdict *instance : index.onTextOf(*loop))
+        given.declined.emplace(instance->loop, obstacle);
     given.settled = plan.settled;
     given.notResident = plan.notResident;
   }

@@ -23,8 +23,22 @@ struct Plan {
   std::set<const Stmt *> settled; ///< The loops inside these would do no better than they.
   /// The parallel loops that are neither rewritten nor inside a kernel, and why.
   std::map<const Stmt *, Obstacle> declined;
+  std::map<const Stmt *, size_t> positions; ///< In `kernels`, by their loops.
 
   const Kernel *kernelAround(const Stmt &loop) const;
+};
+
+/// Finds the verdicts on a loop, and on its copies in the other instantiations of a template.
+class VerdictIndex {
+public:
+  explicit VerdictIndex(const std::vector<patterns::Verdict> &verdicts);
+
+  const patterns::Verdict &on(const Stmt &loop) const;
+  /// Those that have one text with `loop`, its own included, in the order given.
+  std::vector<const patterns::Verdict *> onTextOf(const Stmt &loop) const;
+
+private:
+  std::multimap<std::pair<const SourceFile *, unsigned>, const patterns::Verdict *> byPlace;
 };
 
 /// A loop that only repeats the loops inside it, as a timing loop does, is parallel in name only.

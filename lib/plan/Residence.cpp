@@ -1,6 +1,7 @@
 #include "plan/Residence.h"
 #include "plan/Steps.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -14,16 +15,15 @@ constexpr double NarrowWidth = 1024;
 
 class Placer {
 public:
-  Placer(Context &context, Plan &plan, const Options &options, const Directives &directives)
-      : context(context), plan(plan), options(options), machine(options.machine),
-        directives(directives) {}
+  Placer(Context &context, Plan &plan, const VerdictIndex &verdicts, const Options &options,
+         const Directives &directives)
+      : context(context), plan(plan), verdicts(verdicts), options(options),
+        machine(options.machine), directives(directives) {}
 
-  std::map<const Stmt *, Obstacle> place(const std::vector<patterns::Verdict> &verdicts) {
+  std::map<const Stmt *, Obstacle> place() {
     for (Kernel &kernel : plan.kernels) {
       context.solver.renewBudget();
-      const Nest &nest = llvm::find_if(verdicts, [&](const auto &each) {
-                           return each.loop == &kernel.loop();
-                         })->nest;
+      const Nest &nest = verdicts.on(kernel.loop()).nest;
       occupants.add(occupantFor(context, nest, kernel, machine), kernel.loop());
     }
     completeOutline(context, occupants.outline);
@@ -36,6 +36,9 @@ public:
         if (isSubsumed(draft)) subsumed.insert(&draft);
       drafts.remove_if([&](const RegionDraft &draft) { return subsumed.contains(&draft); });
     }
+    for (const RegionDraft &draft : drafts)
+      for (const Course::Visit &visit : draft.course.visits)
+        if (draft.serves(visit)) served[visit.summary].push_back({&draft, &visit});
     for (const Occupant &occupant : occupants.all)
       if (occupant.kernel) settle(occupant);
     for (RegionDraft &draft : drafts) finish(draft);
@@ -266,24 +269,22 @@ private:
   /// Fits a kernel to its regions, and decides where it runs if there are none.
   void settle(const Occupant &occupant) {
     Kernel &kernel = *occupant.kernel;
-    std::vector<const RegionDraft *> regions;
+    const std::vector<RegionVisit> &visits = served[&occupant.summary];
+    llvm::MapVector<const RegionDraft *, double> gains;
     std::set<std::string> residence;
-    double &benefit = plan.benefits[&kernel.loop()];
-    for (const RegionDraft &draft : drafts) {
-      double own = 0;
-      for (const Course::Visit &visit : draft.course.visits) {
-        if (visit.summary != &occupant.summary || !draft.serves(visit)) continue;
-        if (regions.empty() || regions.back() != &draft) regions.push_back(&draft);
-        own += typical(gainOf(draft, visit));
-        for (auto [start, transfer] : llvm::zip(visit.starts, occupant.transfers))
-          if (transfer && draft.holds(start.first)) {
-            residence.insert("PW_IS_RESIDENT(" + firstAddressOf(transfer->section) + ")");
-            break;
-          }
-      }
-      if (own != 0) benefit = own;
+    for (auto [draft, visit] : visits) {
+      gains[draft] += typical(gainOf(*draft, *visit));
+      for (auto [start, transfer] : llvm::zip(visit->starts, occupant.transfers))
+        if (transfer && draft->holds(start.first)) {
+          residence.insert("PW_IS_RESIDENT(" + firstAddressOf(transfer->section) + ")");
+          break;
+        }
     }
-    if (!regions.empty()) fitKernel(occupant, regions);
+    double &benefit = plan.benefits[&kernel.loop()];
+    for (auto [draft, own] : gains)
+      if (own != 0) benefit = own;
+    auto regions = llvm::make_first_range(gains);
+    if (!regions.empty()) fitKernel(occupant, visits);
     Estimate copies = copyTimeOf(occupant, [](size_t) { return false; }), bytes;
     for (const Estimate &own : occupant.bytes) bytes = bytes + own;
     Estimate gain = computable(occupant.cost.sequential - occupant.cost.parallel - copies,
@@ -291,9 +292,10 @@ private:
     if (regions.empty()) benefit = typical(gain);
     Payoff payoff =
         options.weighsCost ? payoffOf(context, kernel.loop(), gain, bytes) : Payoff::Always;
-    bool hasTwins = llvm::count_if(plan.kernels, [&](const Kernel &other) {
-                      return haveOneText(other.loop(), kernel.loop());
-                    }) > 1;
+    bool hasTwins =
+        llvm::count_if(verdicts.onTextOf(kernel.loop()), [&](const patterns::Verdict *each) {
+          return plan.positions.contains(each->loop);
+        }) > 1;
     if (payoff == Payoff::Always ||
         (!regions.empty() && isAlwaysInside(kernel.loop()) &&
          llvm::none_of(regions, std::mem_fn(&RegionDraft::weighsSizes))))
@@ -326,11 +328,13 @@ private:
 
   Context &context;
   Plan &plan;
+  const VerdictIndex &verdicts;
   const Options &options;
   const Machine &machine;
   const Directives &directives;
   Occupants occupants;
   std::list<RegionDraft> drafts;
+  std::map<const Summary *, std::vector<RegionVisit>> served;
   std::set<const Function *> visited;
   std::set<const Summary::Part *> residentParts;
   /// Host loops whose launches lose more than copying their data would. No region grows to hold
@@ -342,9 +346,9 @@ private:
 } // namespace
 
 std::map<const Stmt *, Obstacle> placeData(Context &context, Plan &plan,
-                                           const std::vector<patterns::Verdict> &verdicts,
-                                           const Options &options, const Directives &directives) {
-  return Placer(context, plan, options, directives).place(verdicts);
+                                           const VerdictIndex &verdicts, const Options &options,
+                                           const Directives &directives) {
+  return Placer(context, plan, verdicts, options, directives).place();
 }
 
 } // namespace pwadvise::plan

@@ -66,6 +66,7 @@ struct RegionDraft {
   analysis::Estimate updating; ///< The time that updates take.
   bool weighsSizes = false;
   std::vector<Note> reasons; ///< Why arrays are not resident.
+  std::map<analysis::Base, const Buffer *> byBase;
 
   const analysis::Nest &nest() const { return course.nest; }
   /// These note a reason, and return false.
@@ -78,6 +79,12 @@ struct RegionDraft {
   bool serves(const analysis::Course::Visit &visit) const {
     return llvm::any_of(visit.starts, [&](const auto &start) { return holds(start.first); });
   }
+};
+
+/// One visit of a kernel in a region that holds some of its data.
+struct RegionVisit {
+  const RegionDraft *region;
+  const analysis::Course::Visit *visit;
 };
 
 Occupant occupantFor(analysis::Context &context, const analysis::Nest &nest, Kernel &kernel,
@@ -110,11 +117,11 @@ bool chooseUpdates(RegionDraft &draft);
 bool chooseResidents(RegionDraft &draft);
 
 /// Prepares a kernel for the regions that reach it: its fallback, its replay and its survey.
-void fitKernel(const Occupant &occupant, const std::vector<const RegionDraft *> &regions);
+void fitKernel(const Occupant &occupant, const std::vector<RegionVisit> &visits);
 
 /// Adds data regions to `plan` and weighs its kernels. Returns those that should not be kernels.
 std::map<const Stmt *, Obstacle> placeData(analysis::Context &context, Plan &plan,
-                                           const std::vector<patterns::Verdict> &verdicts,
-                                           const Options &options, const Directives &directives);
+                                           const VerdictIndex &verdicts, const Options &options,
+                                           const Directives &directives);
 
 } // namespace pwadvise::plan

@@ -12,29 +12,53 @@ namespace {
 using patterns::Verdict;
 using restructure::History;
 
-/// Points from a loop that is not parallel to the nearest one that is.
-std::optional<Note> alternativeTo(const Stmt &loop, const std::vector<Verdict> &verdicts) {
-  for (const Verdict &other : verdicts) {
-    if (!other.isPlain()) continue;
-    if (other.loop->contains(&loop))
-      return Note{other.loop->keyword, "the enclosing loop is parallel"};
-    if (loop.contains(other.loop))
-      return Note{other.loop->keyword, "this loop inside it is parallel"};
+/// The verdicts of a program, and how their loops lie in each other.
+class Verdicts : public plan::VerdictIndex {
+public:
+  explicit Verdicts(const std::vector<Verdict> &all) : VerdictIndex(all) {
+    for (const Verdict &verdict : all) {
+      if (verdict.wavefront)
+        for (const analysis::Axis &axis : verdict.wavefront->band.axes)
+          wavefronts.try_emplace(axis.loop->stmt, &verdict);
+      if (!verdict.isPlain()) continue;
+      plain.try_emplace(verdict.loop, &verdict);
+      for (const Stmt *outer = verdict.loop; outer; outer = enclosingLoop(*outer))
+        firstPlainIn.try_emplace(outer, &verdict);
+    }
   }
-  return std::nullopt;
-}
+
+  /// Points from a loop that is not parallel to the first one around or inside it that is.
+  std::optional<Note> alternativeTo(const Stmt &loop) const {
+    const Verdict *first = firstPlainIn.lookup(&loop);
+    for (const Stmt *outer = &loop; outer; outer = enclosingLoop(*outer))
+      if (const Verdict *around = plain.lookup(outer); around && (!first || around < first))
+        first = around;
+    if (!first) return std::nullopt;
+    return Note{first->loop->keyword, first->loop->contains(&loop)
+                                          ? "the enclosing loop is parallel"
+                                          : "this loop inside it is parallel"};
+  }
+
+  /// The outermost wavefront that `verdict`'s loop is an axis of, or else that verdict itself.
+  const Verdict &governing(const Verdict &verdict) const {
+    const Verdict *wavefront = wavefronts.lookup(verdict.loop);
+    return wavefront && !verdict.isPlain() ? *wavefront : verdict;
+  }
+
+private:
+  llvm::DenseMap<const Stmt *, const Verdict *> plain, firstPlainIn, wavefronts;
+};
 
 /// A loop in a template is reported once, with the worst verdict of any instantiation.
-bool speaksForItsText(const Verdict &verdict, const std::vector<Verdict> &verdicts) {
+bool speaksForItsText(const Verdict &verdict, const Verdicts &verdicts) {
   const Stmt &loop = *verdict.loop;
   if (!loop.function->isInstantiation && !loop.function->isUnusedTemplate) return true;
   auto rank = [](const Verdict &each) {
     return std::tuple(!each.loop->function->isUnusedTemplate, each.obstacle.has_value(),
                       !each.guard.isTrue());
   };
-  return llvm::none_of(verdicts, [&](const Verdict &other) {
-    return haveOneText(*other.loop, loop) &&
-           std::pair(rank(other), &verdict) > std::pair(rank(verdict), &other);
+  return llvm::none_of(verdicts.onTextOf(loop), [&](const Verdict *other) {
+    return std::pair(rank(*other), &verdict) > std::pair(rank(verdict), other);
   });
 }
 
@@ -44,15 +68,6 @@ std::string rewriteOf(const plan::Kernel &kernel) {
   return inner == 0 ? text
                     : text + ", with the " +
                           (inner == 1 ? "loop" : std::to_string(inner) + " loops") + " inside it";
-}
-
-/// The outermost wavefront that `verdict`'s loop is an axis of, or else that verdict itself.
-const Verdict &governing(const Verdict &verdict, const std::vector<Verdict> &verdicts) {
-  auto isItsAxis = [&](const analysis::Axis &axis) { return axis.loop->stmt == verdict.loop; };
-  auto found = llvm::find_if(verdicts, [&](const Verdict &other) {
-    return other.wavefront && llvm::any_of(other.wavefront->band.axes, isItsAxis);
-  });
-  return found == verdicts.end() || verdict.isPlain() ? verdict : *found;
 }
 
 const char *wordFor(const Verdict &verdict) {
@@ -84,14 +99,14 @@ std::vector<Note> notesOn(const Fronts &fronts) {
 }
 
 Diagnostic remarkOn(const Stmt &loop, const Verdict &verdict, const LoopSummary &summary,
-                    const std::vector<Verdict> &verdicts) {
+                    const Verdicts &verdicts) {
   if (verdict.loop != &loop)
     return {"wavefront", Severity::Remark, loop.keyword,
             "wavefront: it belongs to the wavefront of the loop on line " +
                 std::to_string(loop.keyword.file->positionOf(verdict.loop->keyword.begin).line)};
   if (verdict.obstacle) {
     Diagnostic remark = remarkAbout(*verdict.obstacle, summary.keyword, summary.verdict);
-    if (std::optional<Note> alternative = alternativeTo(loop, verdicts))
+    if (std::optional<Note> alternative = verdicts.alternativeTo(loop))
       remark.notes.push_back(*alternative);
     return remark;
   }
@@ -175,10 +190,10 @@ private:
 
 void describeLoops(Report &report, restructure::Version &version,
                    const restructure::Rewriting *rewriting) {
-  const std::vector<Verdict> &verdicts = version.verdicts;
-  for (const Verdict &own : verdicts) {
+  Verdicts verdicts(version.verdicts);
+  for (const Verdict &own : version.verdicts) {
     if (!speaksForItsText(own, verdicts)) continue;
-    const Verdict &verdict = governing(own, verdicts);
+    const Verdict &verdict = verdicts.governing(own);
     LoopSummary &summary = report.loops.emplace_back(summaryOf(*own.loop, verdict));
     if (&verdict == &own && verdict.wavefront)
       summary.fronts = frontsOf(version.context.solver, *verdict.wavefront);

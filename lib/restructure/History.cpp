@@ -24,15 +24,20 @@ Span History::originOf(Span span) const {
   return origin;
 }
 
-bool History::wrote(const Step &step, const Stmt &loop) const {
-  const Step *own = byteAt(*loop.keyword.file, loop.keyword.begin).step;
-  while (own && own != &step) own = own->parent;
-  return own != nullptr;
+std::vector<const History::Step *> History::writersOf(const Stmt &loop) const {
+  std::vector<const Step *> writers;
+  for (const Step *step = byteAt(*loop.keyword.file, loop.keyword.begin).step; step;
+       step = step->parent)
+    writers.push_back(step);
+  return writers;
 }
 
-bool History::wroteOutermost(const Step &step, const Stmt &loop) const {
-  const Stmt *outer = enclosingLoop(loop);
-  return wrote(step, loop) && originOf(loop.keyword).exact && (!outer || !wrote(step, *outer));
+std::vector<const History::Step *> History::outermostWritersOf(const Stmt &loop) const {
+  std::vector<const Step *> writers = writersOf(loop);
+  if (writers.empty() || !originOf(loop.keyword).exact) return {};
+  if (const Stmt *outer = enclosingLoop(loop))
+    for (const Step *step : writersOf(*outer)) std::erase(writers, step);
+  return writers;
 }
 
 std::string History::keyOf(const Stmt &loop) const {

@@ -24,10 +24,10 @@ public:
 
   /// The place in the user's text of one in the latest. It is not exact if the text is new.
   Span originOf(Span span) const;
-  /// Whether `step`, or one that built on it, wrote the loop.
-  bool wrote(const Step &step, const Stmt &loop) const;
-  /// Whether it also lies in no other loop that `step` wrote, nor in its fallback.
-  bool wroteOutermost(const Step &step, const Stmt &loop) const;
+  /// The step that wrote the loop, then the one that it built on, and so on.
+  std::vector<const Step *> writersOf(const Stmt &loop) const;
+  /// Those of them for which it lies in no other loop that they wrote, nor in a fallback.
+  std::vector<const Step *> outermostWritersOf(const Stmt &loop) const;
   std::string keyOf(const Stmt &loop) const;
   /// The edits of one of the user's files that give the latest text.
   std::vector<Edit> editsOf(const SourceFile &file) const;

@@ -41,9 +41,11 @@ public:
         return std::nullopt;
       }
       candidates = made.version->loops;
-      std::erase_if(candidates, [&](const Stmt *loop) {
-        return llvm::none_of(steps, [&](auto *step) { return made.history.wrote(*step, *loop); });
-      });
+      std::erase_if(candidates,
+                    [&, latest = std::set(steps.begin(), steps.end())](const Stmt *loop) {
+                      return llvm::none_of(made.history.writersOf(*loop),
+                                           [&](auto *step) { return latest.contains(step); });
+                    });
     }
     if (!allGain(made, [&](const Stmt &loop) { return !made.version->verdictOn(loop).obstacle; }))
       return std::nullopt;
@@ -57,6 +59,10 @@ public:
     made.version->judgeAll();
     made.plan = plan::planFor(made.version->context, made.version->verdicts, options,
                               emit::areWrittenAlike);
+    for (const Verdict &verdict : made.version->verdicts) {
+      Span origin = made.history.originOf(verdict.loop->keyword);
+      made.byOrigin.emplace(std::pair(origin.file, origin.begin), &verdict);
+    }
   }
 
 private:
@@ -99,12 +105,9 @@ private:
     for (const Stmt *loop : loopsOf(*made.version->program)) {
       Span origin = history.originOf(loop->keyword);
       auto known = selected.find({origin.file, origin.begin});
-      bool isNew = false;
-      for (const History::Step &step : history.steps) {
-        isNew |= history.wrote(step, *loop);
-        if (history.wroteOutermost(step, *loop) && !options.patterns.assumesNoAlias)
-          made.version->context.separated.insert(loop);
-      }
+      bool isNew = !history.writersOf(*loop).empty();
+      if (!history.outermostWritersOf(*loop).empty() && !options.patterns.assumesNoAlias)
+        made.version->context.separated.insert(loop);
       if (isNew ? !origin.exact : known == selected.end()) continue;
       made.version->loops.push_back(loop);
       // Several loops can have one place in a template or a macro.
@@ -118,10 +121,13 @@ private:
   /// Whether each change has led to a loop that passes `isGain`, and holds the bulk of its work.
   bool allGain(const Rewriting &made, llvm::function_ref<bool(const Stmt &)> isGain) {
     size_t known = fruitless.size();
+    std::map<const History::Step *, std::vector<const Stmt *>> written;
+    for (const Stmt *loop : made.version->loops)
+      for (const History::Step *step : made.history.outermostWritersOf(*loop))
+        written[step].push_back(loop);
     for (const History::Step &step : made.history.steps)
-      if (llvm::none_of(made.version->loops, [&](const Stmt *loop) {
-            return made.history.wroteOutermost(step, *loop) &&
-                   (!step.hasInnerLoops || !directlyNestedLoops(*loop).empty()) && isGain(*loop);
+      if (llvm::none_of(written[&step], [&](const Stmt *loop) {
+            return (!step.hasInnerLoops || !directlyNestedLoops(*loop).empty()) && isGain(*loop);
           }))
         fruitless.insert(step.key);
     return fruitless.size() == known;
@@ -137,7 +143,7 @@ private:
 } // namespace
 
 const Verdict &Version::verdictOn(const Stmt &loop) {
-  if (!verdicts.empty()) return *std::ranges::find(verdicts, &loop, &Verdict::loop);
+  if (!verdicts.empty()) return verdicts[positions.at(&loop)];
   auto [known, isNew] = early.try_emplace(&loop);
   if (!isNew) return known->second;
   std::optional<Obstacle> obstacle = plan::checkTiles(loop);
@@ -152,20 +158,23 @@ void Version::inherit(const Stmt &loop, const Obstacle &obstacle) {
 void Version::judgeAll() {
   if (!verdicts.empty()) return;
   for (const Stmt *loop : loops) verdictOn(*loop);
-  for (const Stmt *loop : loops) verdicts.push_back(std::move(early.extract(loop).mapped()));
+  verdicts.reserve(loops.size());
+  for (const Stmt *loop : loops) {
+    positions[loop] = verdicts.size();
+    verdicts.push_back(std::move(early.extract(loop).mapped()));
+  }
 }
 
 std::vector<const Verdict *> Rewriting::descendantsOf(const Stmt &loop) const {
   if (history.steps.empty()) return {&version->verdictOn(loop)};
   std::vector<const Verdict *> found;
-  for (const Verdict &verdict : version->verdicts) {
-    const Stmt &own = *verdict.loop;
-    Span origin = history.originOf(own.keyword);
+  for (auto [at, end] = byOrigin.equal_range({loop.keyword.file, loop.keyword.begin}); at != end;
+       ++at) {
+    const Stmt &own = *at->second->loop;
     // One instantiation speaks for a template.
-    if (origin.file == loop.keyword.file && origin.begin == loop.keyword.begin &&
-        own.function->isUnusedTemplate == loop.function->isUnusedTemplate &&
+    if (own.function->isUnusedTemplate == loop.function->isUnusedTemplate &&
         (found.empty() || found.back()->loop->keyword.begin != own.keyword.begin))
-      found.push_back(&verdict);
+      found.push_back(at->second);
   }
   return found;
 }

@@ -30,6 +30,7 @@ public:
 private:
   patterns::Options options;
   std::map<const Stmt *, patterns::Verdict> early;
+  std::map<const Stmt *, size_t> positions; ///< In `verdicts`.
 };
 
 /// All that is to be done to a program. Where loops are restructured, the new text is parsed and
@@ -38,6 +39,8 @@ struct Rewriting {
   std::shared_ptr<Version> version;
   History history;
   plan::Plan plan;
+  /// The verdicts of `version`, by where their loops' keywords are in the user's text.
+  std::multimap<std::pair<const SourceFile *, unsigned>, const patterns::Verdict *> byOrigin;
 
   /// The loops of `version` that are the user's `loop`, or copies of its header.
   std::vector<const patterns::Verdict *> descendantsOf(const Stmt &loop) const;
