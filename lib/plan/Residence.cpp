@@ -318,8 +318,8 @@ private:
 
   void finish(RegionDraft &draft) {
     DataRegion &region = draft.region;
-    for (const auto &[key, isWritten] : draft.coarse)
-      for (const DataRegion::Resident &resident : region.residents)
+    for (const DataRegion::Resident &resident : region.residents)
+      for (const auto &[key, isWritten] : draft.coarse)
         if (key.second->has(resident.section.base))
           region.updates[key.first].push_back(
               {resident.transfer.section, true, isWritten, resident.transfer.name, region.flag});
