@@ -4,7 +4,7 @@
 
 namespace pwadvise::analysis {
 
-BlockIndex::BlockIndex(const Stmt &block) : block(block) {
+BlockIndex::BlockIndex(const Stmt &block) {
   for (size_t at = 0; at < block.children.size(); ++at) {
     positions[block.children[at]] = at;
     forEachStmt(*block.children[at], [&](const Stmt &stmt) { index(stmt, at); });
@@ -27,26 +27,21 @@ void BlockIndex::index(const Stmt &stmt, size_t position) {
     if (type->extent) forEachExpr(*type->extent, note);
 }
 
-size_t BlockIndex::positionOf(const Stmt &child) const {
+std::optional<size_t> BlockIndex::positionOf(const Stmt &child) const {
   auto found = positions.find(&child);
-  return found == positions.end() ? block.children.size() : found->second;
+  return found == positions.end() ? std::nullopt : std::optional(found->second);
 }
 
-const Stmt *BlockIndex::next(const Stmt &child) const {
-  size_t position = positionOf(child) + 1;
-  return position < block.children.size() ? block.children[position] : nullptr;
-}
-
-const Stmt *BlockIndex::nextConcerning(const Variable &variable, const Stmt &child) const {
-  size_t nearest = block.children.size();
-  auto consider = [&, after = positionOf(child)](const Positions &some) {
-    if (auto found = llvm::upper_bound(some, after); found != some.end())
+size_t BlockIndex::nextConcerning(const Variable &variable, size_t first) const {
+  size_t nearest = SIZE_MAX;
+  auto consider = [&](const Positions &some) {
+    if (auto found = llvm::lower_bound(some, first); found != some.end())
       nearest = std::min(nearest, *found);
   };
   consider(jumps);
   if (!variable.isLocal()) consider(calls);
   if (auto named = names.find(&variable); named != names.end()) consider(named->second);
-  return nearest < block.children.size() ? block.children[nearest] : nullptr;
+  return nearest;
 }
 
 } // namespace pwadvise::analysis

@@ -59,23 +59,46 @@ private:
     leave(*outer, exits);
   }
 
+  const BlockIndex &indexOf(const Stmt &block) const {
+    return context.blocks.try_emplace(&block, block).first->second;
+  }
+
+  /// The position of the next statement of `block` that can make a difference, from `first` on.
+  size_t nextIn(const Stmt &block, size_t first) const {
+    constexpr size_t FewStatements = 8;
+    return mayThrow || block.children.size() <= FewStatements
+               ? first
+               : indexOf(block).nextConcerning(variable, first);
+  }
+
   /// Goes through the statements that follow `stmt` in its block.
   Exits finishBlock(const Stmt &stmt, Exits exits) {
-    const BlockIndex &block = context.blocks.try_emplace(stmt.parent, *stmt.parent).first->second;
+    const Stmt &block = *stmt.parent;
+    std::optional<size_t> position = indexOf(block).positionOf(stmt);
+    if (!position) return exits;
     // Without calls and labels, what is yet to be found does not depend on the way here.
     bool isForgetful = variable.isLocal() && !usage.hasJumps(*stmt.function);
-    for (const Stmt *last = &stmt; last && exits.completes && !isRead;) {
+    for (size_t at = *position; exits.completes && !isRead;) {
       if (isForgetful && exits == Exits{.completes = true}) {
-        if (auto known = context.liveAfter.find({&variable, last});
+        if (auto known = context.liveAfter.find({&variable, block.children[at]});
             known != context.liveAfter.end()) {
           isRead = known->second;
           return {};
         }
-        passed.push_back(last);
+        passed.push_back(block.children[at]);
       }
-      last = mayThrow ? block.next(*last) : block.nextConcerning(variable, *last);
-      if (last) exits = then(exits, *last);
+      at = nextIn(block, at + 1);
+      if (at >= block.children.size()) break;
+      exits = then(exits, *block.children[at]);
     }
+    return exits;
+  }
+
+  Exits enterBlock(const Stmt &block) {
+    Exits exits = {.completes = true};
+    for (size_t at = nextIn(block, 0); at < block.children.size() && exits.completes;
+         at = nextIn(block, at + 1))
+      exits = then(exits, *block.children[at]);
     return exits;
   }
 
@@ -102,6 +125,7 @@ private:
     if (!passes(stmt.expr)) return {};
 
     switch (stmt.kind) {
+    case Kind::Block: return enterBlock(stmt);
     case Kind::Break: return {.breaks = true};
     case Kind::Continue: return {.continues = true};
     case Kind::Return: return {.returns = true};

@@ -19,6 +19,16 @@ const Expr &withoutOffsets(const Expr &pointer) {
   return isMoved && pointer[0].type->isPointer() ? withoutOffsets(pointer[0]) : pointer;
 }
 
+bool isInExpression(const Stmt *stmt) {
+  for (; stmt->parent; stmt = stmt->parent) {
+    const Stmt &outer = *stmt->parent;
+    if (!llvm::is_contained({outer.init, outer.body, outer.otherwise}, stmt) &&
+        !llvm::is_contained(outer.children, stmt))
+      return true;
+  }
+  return false;
+}
+
 class Flow {
 public:
   Flow(const Usage &usage, const Stmt &at, MayShareObject mayShare)
@@ -31,6 +41,8 @@ public:
         if (one != other && seen.contains(one) && seen.contains(other) &&
             mayShare(nullptr, *one, *other))
           link(one, other);
+    bool isEverAssigned = !around.empty();
+    if (!isEverAssigned) return !isInExpression(&at) && !now.contains({&a, &b});
     markAround(&at);
     run(*at.function->body);
     return wasReached && !onReaching.contains({&a, &b});
@@ -44,11 +56,6 @@ private:
   /// Follows the pointer, and those that it is copied from, if whole statements assign it.
   bool track(const Variable &variable) {
     if (llvm::is_contained(pointers, &variable)) return true;
-    auto isInExpression = [](const Stmt *stmt) {
-      for (; stmt->parent; stmt = stmt->parent)
-        if (!llvm::is_contained(substatementsOf(*stmt->parent), stmt)) return true;
-      return false;
-    };
     auto isWholeStatement = [&](const Use &use) {
       return use.statement && use.expr->is(Expr::Kind::Assign) && !isInExpression(use.statement) &&
              (use.expr->op != Operator::None ||

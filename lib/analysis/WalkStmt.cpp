@@ -167,29 +167,33 @@ void Walker::branch(const Formula &condition, llvm::function_ref<void()> then,
   Formula taken = before.reach && condition, skipped = before.reach && !condition;
   state.reach = taken;
   then();
-  State first = std::exchange(state, State{skipped, before.scalars});
+  State first = std::exchange(state, State{skipped, std::move(before.scalars)});
   otherwise();
   bool bothComplete = first.reach == taken && state.reach == skipped;
-  state = merge(first, state, condition);
+  state = merge(std::move(first), std::move(state), condition);
   if (bothComplete) state.reach = before.reach;
 }
 
-Walker::State Walker::merge(const State &a, const State &b, const Formula &isFirst) {
+Walker::State Walker::merge(State a, State b, const Formula &isFirst) {
   // What follows a loop or a call that never completes is still walked, and needs the variables.
-  if (a.reach.isFalse() && b.reach.isFalse()) return a.scalars.size() < b.scalars.size() ? b : a;
-  if (a.reach.isFalse() || b.reach.isFalse()) return a.reach.isFalse() ? b : a;
+  if (a.reach.isFalse() && b.reach.isFalse())
+    return std::move(a.scalars.size() < b.scalars.size() ? b : a);
+  if (a.reach.isFalse() || b.reach.isFalse()) return std::move(a.reach.isFalse() ? b : a);
   // Each alternative doubles isl's work, so only the first few that data decides are kept.
   auto [shared, either] = factored(a.reach, b.reach);
   auto isAlternative = [](const Formula &part) { return disjunctsOf(part).size() > 1; };
   bool isTangled = llvm::count_if(conjunctsOf(shared), isAlternative) >= MostAlternatives ||
                    either.size() > LargestChoice;
-  State merged = {shared && (isTangled && either.mentions(isVarying) ? flag() : either), a.scalars};
-  merged.scalars.insert(b.scalars.begin(), b.scalars.end());
-  for (auto &[variable, value] : merged.scalars) {
-    bool isInBoth = a.scalars.contains(variable) && b.scalars.contains(variable);
-    if (isInBoth) value = merge(value, b.scalars.at(variable), isFirst, *variable->type);
+  a.reach = shared && (isTangled && either.mentions(isVarying) ? flag() : either);
+  auto own = a.scalars.begin();
+  for (const auto &[variable, value] : b.scalars) {
+    while (own != a.scalars.end() && std::less()(own->first, variable)) ++own;
+    if (own == a.scalars.end() || own->first != variable)
+      a.scalars.emplace_hint(own, variable, value);
+    else if (own->second != value)
+      own->second = merge(own->second, value, isFirst, *variable->type);
   }
-  return merged;
+  return a;
 }
 
 Value Walker::merge(const Value &a, const Value &b, const Formula &isFirst, const Type &type) {

@@ -94,7 +94,7 @@ private:
                const Expr *source = nullptr);
   void branch(const Formula &condition, llvm::function_ref<void()> then,
               llvm::function_ref<void()> otherwise);
-  State merge(const State &a, const State &b, const Formula &isFirst);
+  State merge(State a, State b, const Formula &isFirst);
   Value merge(const Value &a, const Value &b, const Formula &isFirst, const Type &type);
   void refuse(std::string id, std::string message, Span span, bool isProved = false);
 
