@@ -1,6 +1,7 @@
 #include "frontend/Unit.h"
 
 #include "clang/Basic/TargetInfo.h"
+#include "clang/Lex/HeaderSearch.h"
 
 namespace pwadvise::frontend {
 
@@ -9,7 +10,13 @@ Unit::Unit(clang::CompilerInstance &compiler, PreprocessorLog log)
       target(&compiler.getTarget()), auxiliaryTarget(compiler.getAuxTarget()),
       files(&compiler.getFileManager()), sources(&compiler.getSourceManager()),
       preprocessor(compiler.getPreprocessorPtr()), context(&compiler.getASTContext()),
-      log(std::move(log)) {}
+      log(std::move(log)) {
+  // System headers are a tenth of its memory. Clang reads the few that lowering looks at again.
+  for (auto [file, content] : llvm::make_range(sources->fileinfo_begin(), sources->fileinfo_end()))
+    if (!content->BufferOverridden &&
+        clang::SrcMgr::isSystem(preprocessor->getHeaderSearchInfo().getFileDirFlavor(file)))
+      content->setBuffer(nullptr);
+}
 
 bool Unit::isCurrent(const std::vector<Input> &inputs) const {
   return llvm::all_of(inputs, [&](const Input &input) {
