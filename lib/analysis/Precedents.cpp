@@ -1,6 +1,9 @@
 #include "analysis/Precedents.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/LEB128.h"
+
+#include <array>
 
 namespace pwadvise::analysis {
 namespace {
@@ -18,17 +21,25 @@ bool hasQuantifier(const Formula &formula) {
 
 } // namespace
 
-Precedents::Question::Question(int64_t kind, llvm::ArrayRef<Formula> formulas) : shape{kind} {
+Precedents::Question::Question(int64_t kind, llvm::ArrayRef<Formula> formulas) {
+  write(kind);
   for (const Formula &formula : formulas) add(formula);
 }
 
+void Precedents::Question::write(int64_t number) {
+  std::array<uint8_t, 10> bytes{};
+  for (uint8_t byte : llvm::ArrayRef(bytes.data(), llvm::encodeSLEB128(number, bytes.data())))
+    shape += static_cast<char>(byte);
+}
+
 void Precedents::Question::add(const Formula &formula) {
-  shape.push_back(std::ssize(formula.terms()));
+  write(std::ssize(formula.terms()));
   for (const Formula::Term &term : formula.terms()) {
     add(term.coefficient);
-    shape.push_back(std::ssize(term.factors));
+    write(std::ssize(term.factors));
     for (const auto &factor : term.factors) {
-      shape.insert(shape.end(), {static_cast<int64_t>(factor->kind), std::ssize(factor->operands)});
+      write(static_cast<int64_t>(factor->kind));
+      write(std::ssize(factor->operands));
       if (factor->symbol) add(*factor->symbol);
       for (const Formula &operand : factor->operands) add(operand);
     }
@@ -37,8 +48,8 @@ void Precedents::Question::add(const Formula &formula) {
 
 void Precedents::Question::add(const Integer &number) {
   constexpr int64_t Chunk = int64_t(1) << 62;
-  if (number < Chunk && number > -Chunk) return shape.push_back(static_cast<int64_t>(number));
-  shape.push_back(Chunk);
+  if (number < Chunk && number > -Chunk) return write(static_cast<int64_t>(number));
+  write(Chunk);
   add(number / Chunk);
   add(number % Chunk);
 }
@@ -46,17 +57,17 @@ void Precedents::Question::add(const Integer &number) {
 /// The first time, it adds all that the solver knows of the symbol.
 void Precedents::Question::add(const Symbol &symbol) {
   auto known = llvm::find(symbols, &symbol);
-  shape.push_back(known - symbols.begin());
+  write(known - symbols.begin());
   if (known != symbols.end()) return;
   symbols.push_back(&symbol);
-  shape.push_back(isInner(symbol));
+  write(isInner(symbol));
   for (const std::optional<Formula> &bound : {symbol.least, symbol.most}) {
-    shape.push_back(bound.has_value());
+    write(bound.has_value());
     if (bound) add(*bound);
   }
   const Type *type = hasLimitsOfType(symbol) ? symbol.type : nullptr;
-  shape.push_back(type ? static_cast<int64_t>(type->bytes) : -1);
-  if (type) shape.insert(shape.end(), {type->isSigned, type->is(Type::Kind::Bool)});
+  write(type ? static_cast<int64_t>(type->bytes) : -1);
+  if (type) write(type->isSigned), write(type->is(Type::Kind::Bool));
 }
 
 std::optional<Precedents::Answer> Precedents::find(const Question &question) const {

@@ -5,7 +5,8 @@
 #include "llvm/ADT/ArrayRef.h"
 
 #include <deque>
-#include <map>
+#include <string>
+#include <unordered_map>
 
 namespace pwadvise::analysis {
 
@@ -24,11 +25,12 @@ public:
   private:
     friend Precedents;
 
+    void write(int64_t number);
     void add(const Formula &formula);
     void add(const Integer &number);
     void add(const Symbol &symbol);
 
-    std::vector<int64_t> shape;
+    std::string shape; ///< Numbers, most of them in one byte each.
     std::vector<const Symbol *> symbols;
   };
 
@@ -38,7 +40,7 @@ public:
 
 private:
   std::deque<Symbol> numbered; ///< What the answers name in place of their questions' symbols.
-  std::map<std::vector<int64_t>, Answer> answers;
+  std::unordered_map<std::string, Answer> answers;
 };
 
 } // namespace pwadvise::analysis
