@@ -65,6 +65,7 @@ Nest Walker::finish(std::vector<const Stmt *> texts) && {
   for (const Expr *call : nest.calls) add(call->callee);
   for (size_t next = 0; next < texts.size(); ++next)
     forEachExpr(*texts[next], [&](const Expr &expr) { add(expr.accessor); });
+  nest.accesses.shrink_to_fit(); // Every loop's are kept to the end.
   return std::move(nest);
 }
 

@@ -75,7 +75,10 @@ std::vector<const History::Step *> History::record(const std::vector<Replacement
 }
 
 void History::apply(const SourceFile &file, const Batch &batch) {
+  size_t most = file.text.size() + 1;
+  for (const Edit &edit : batch.edits) most += edit.text.size();
   std::vector<Byte> bytes;
+  bytes.reserve(most);
   unsigned done = 0;
   for (const Edit &edit : emit::inOrder(batch.edits)) {
     for (; done < edit.span.begin; ++done) bytes.push_back(byteAt(file, done));
@@ -93,7 +96,7 @@ void History::apply(const SourceFile &file, const Batch &batch) {
   }
   for (; done <= file.text.size(); ++done) bytes.push_back(byteAt(file, done));
   files[file.path] = {emit::composed(*counterpartOf(file, *original), editsOf(file), batch.edits),
-                      bytes};
+                      std::move(bytes)};
 }
 
 } // namespace pwadvise::restructure
