@@ -24,15 +24,20 @@ Span History::originOf(Span span) const {
   return origin;
 }
 
-bool History::wrote(const Step &step, const Stmt &loop) const {
-  const Step *own = byteAt(*loop.keyword.file, loop.keyword.begin).step;
-  while (own && own != &step) own = own->parent;
-  return own != nullptr;
+std::vector<const History::Step *> History::writersOf(const Stmt &loop) const {
+  std::vector<const Step *> writers;
+  for (const Step *step = byteAt(*loop.keyword.file, loop.keyword.begin).step; step;
+       step = step->parent)
+    writers.push_back(step);
+  return writers;
 }
 
-bool History::wroteOutermost(const Step &step, const Stmt &loop) const {
-  const Stmt *outer = enclosingLoop(loop);
-  return wrote(step, loop) && originOf(loop.keyword).exact && (!outer || !wrote(step, *outer));
+std::vector<const History::Step *> History::outermostWritersOf(const Stmt &loop) const {
+  std::vector<const Step *> writers = writersOf(loop);
+  if (writers.empty() || !originOf(loop.keyword).exact) return {};
+  if (const Stmt *outer = enclosingLoop(loop))
+    for (const Step *step : writersOf(*outer)) std::erase(writers, step);
+  return writers;
 }
 
 std::string History::keyOf(const Stmt &loop) const {
@@ -70,7 +75,10 @@ std::vector<const History::Step *> History::record(const std::vector<Replacement
 }
 
 void History::apply(const SourceFile &file, const Batch &batch) {
+  size_t most = file.text.size() + 1;
+  for (const Edit &edit : batch.edits) most += edit.text.size();
   std::vector<Byte> bytes;
+  bytes.reserve(most);
   unsigned done = 0;
   for (const Edit &edit : emit::inOrder(batch.edits)) {
     for (; done < edit.span.begin; ++done) bytes.push_back(byteAt(file, done));
@@ -88,7 +96,7 @@ void History::apply(const SourceFile &file, const Batch &batch) {
   }
   for (; done <= file.text.size(); ++done) bytes.push_back(byteAt(file, done));
   files[file.path] = {emit::composed(*counterpartOf(file, *original), editsOf(file), batch.edits),
-                      bytes};
+                      std::move(bytes)};
 }
 
 } // namespace pwadvise::restructure

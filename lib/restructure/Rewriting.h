@@ -10,6 +10,10 @@ class Version {
 public:
   Version(std::unique_ptr<Program> parsed, const patterns::Options &options)
       : program(std::move(parsed)), context(*program), options(options) {}
+  /// One that restructuring has made from `original`.
+  Version(std::unique_ptr<Program> parsed, const Version &original)
+      : program(std::move(parsed)), context(*program, original.context), options(original.options) {
+  }
 
   /// Judges the loop if that has not been done.
   const patterns::Verdict &verdictOn(const Stmt &loop);
@@ -26,6 +30,7 @@ public:
 private:
   patterns::Options options;
   std::map<const Stmt *, patterns::Verdict> early;
+  std::map<const Stmt *, size_t> positions; ///< In `verdicts`.
 };
 
 /// All that is to be done to a program. Where loops are restructured, the new text is parsed and
@@ -34,14 +39,16 @@ struct Rewriting {
   std::shared_ptr<Version> version;
   History history;
   plan::Plan plan;
+  /// The verdicts of `version`, by where their loops' keywords are in the user's text.
+  std::multimap<std::pair<const SourceFile *, unsigned>, const patterns::Verdict *> byOrigin;
 
   /// The loops of `version` that are the user's `loop`, or copies of its header.
   std::vector<const patterns::Verdict *> descendantsOf(const Stmt &loop) const;
   std::vector<Edit> editsFor(const SourceFile &original) const;
 };
 
-/// Restructures only where that gives a kernel.
-Rewriting rewrite(const std::shared_ptr<Version> &original,
-                  const std::vector<frontend::Input> &inputs, const plan::Options &options);
+/// Restructures only where that gives a kernel. `parser` is the one that gave `original`.
+Rewriting rewrite(const std::shared_ptr<Version> &original, frontend::Parser &parser,
+                  const plan::Options &options);
 
 } // namespace pwadvise::restructure
