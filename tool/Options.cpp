@@ -32,6 +32,9 @@ struct Flags {
                                   cl::desc("Only the loops of this function"), cl::cat(analysis)};
   cl::list<std::string> loops{"loop", cl::value_desc("FILE:LINE"),
                               cl::desc("Only the loop on this line"), cl::cat(analysis)};
+  cl::list<std::string> exceptions{"except", cl::value_desc("FILE:LINE"),
+                                   cl::desc("Not the loop on this line, nor those inside it"),
+                                   cl::cat(analysis)};
   cl::opt<bool> assumesNoAlias{
       "assume-no-alias", cl::desc("Take different pointers not to overlap"), cl::cat(analysis)};
   cl::opt<bool> strictFp{"strict-fp", cl::desc("Keep the order of floating-point operations"),
@@ -107,6 +110,12 @@ struct Flags {
                                 cl::desc("Do not compare lines that match"), cl::cat(validation)};
   cl::opt<double> timeout{"timeout", cl::value_desc("SECONDS"), cl::desc("Time limit for each run"),
                           cl::cat(validation)};
+  cl::list<std::string> skipped{"skip", cl::value_desc("CHECK"), cl::CommaSeparated,
+                                cl::desc("Leave out regions, races, fence or sanitizer"),
+                                cl::cat(validation)};
+  cl::opt<int> executions{"executions", cl::init(validate::Settings().executions),
+                          cl::desc("How often each loop is compared with the original"),
+                          cl::cat(validation)};
 
   bool validates() const { return validate || benchmark || !bundle.empty(); }
 
@@ -141,7 +150,8 @@ llvm::Error checkCombination(const Flags &flags) {
       return failure(nameOf(*flag) + " needs --emit=omp-target, acc, acc-kernels or omp");
   for (const cl::Option *flag :
        Some{&flags.candidate, &flags.device, &flags.runArguments, &flags.relative, &flags.absolute,
-            std::addressof(flags.ignored), &flags.timeout})
+            std::addressof(flags.ignored), &flags.timeout, std::addressof(flags.skipped),
+            &flags.executions})
     if (flag->getNumOccurrences() > 0 && !flags.validates())
       return failure(nameOf(*flag) + " needs --validate or --bundle");
   for (const cl::Option *flag : Some{&flags.runs, &flags.timer})
@@ -209,6 +219,17 @@ bool isSource(llvm::StringRef name) {
       llvm::sys::path::extension(name));
 }
 
+llvm::Error addLocations(std::vector<LoopLocation> &locations, const cl::list<std::string> &flag) {
+  for (llvm::StringRef location : flag) {
+    auto [file, number] = location.rsplit(':');
+    unsigned line = 0;
+    if (file.empty() || number.getAsInteger(10, line))
+      return failure(nameOf(flag) + " takes FILE:LINE, not " + quote(location));
+    locations.push_back({file.str(), line});
+  }
+  return llvm::Error::success();
+}
+
 llvm::Error addInputs(Options &options, const Flags &flags,
                       const std::vector<std::string> &compilerFlags) {
   for (const std::string &name : flags.files) {
@@ -232,14 +253,8 @@ llvm::Error addInputs(Options &options, const Flags &flags,
   if (options.inputs.size() > 1 && options.printsSource() && !options.showsDiff)
     return failure(
         "several files cannot be rewritten to standard output; give -o FOLDER, -i or --diff");
-  for (llvm::StringRef location : flags.loops) {
-    auto [file, number] = location.rsplit(':');
-    unsigned line = 0;
-    if (file.empty() || number.getAsInteger(10, line))
-      return failure("--loop takes FILE:LINE, not " + quote(location));
-    options.loops.push_back({file.str(), line});
-  }
-  return llvm::Error::success();
+  if (llvm::Error error = addLocations(options.loops, flags.loops)) return error;
+  return addLocations(options.exceptions, flags.exceptions);
 }
 
 } // namespace
@@ -283,7 +298,9 @@ llvm::Expected<Options> parseOptions(int argc, const char *const *argv) {
                                            .ignored = {flags.ignored.begin(), flags.ignored.end()},
                                            .timeLimitSeconds = given(flags.timeout),
                                            .runs = flags.runs,
-                                           .timer = flags.timer}}};
+                                           .timer = flags.timer,
+                                           .skipped = {flags.skipped.begin(), flags.skipped.end()},
+                                           .executions = flags.executions}}};
   if (llvm::Error error = tuningOf(flags.tune).moveInto(options.plan.tuning)) return error;
   if (std::optional<std::string> problem = validate::checkSettings(options.request.settings))
     return failure(*problem);

@@ -25,6 +25,7 @@ struct Options {
   std::vector<frontend::Input> inputs;
   std::vector<std::string> functions;
   std::vector<LoopLocation> loops;
+  std::vector<LoopLocation> exceptions;
   Format format = Format::Text;
   Colour colour = Colour::Auto;
 

@@ -185,7 +185,8 @@ void Workshop::buildVariant(const Variant &variant, const Toolchain &tools, cons
                             const Path &baselineProgram) const {
   Builder builder(request, tools, buildTime);
   builder.build(rewritten, program, &variant);
-  if (builder.originalHasDirectives()) builder.build(baseline, baselineProgram);
+  if (!baselineProgram.empty() && builder.originalHasDirectives())
+    builder.build(baseline, baselineProgram);
 }
 
 void Workshop::buildReference(const Toolchain &tools, const Path &program) const {

@@ -13,9 +13,9 @@ public:
   explicit Workshop(const Request &request) : request(request) {}
 
   void buildOriginal(const Toolchain &tools, const Path &program) const;
-  /// Builds `baseline` too, if the original has directives of its own.
+  /// Builds `baselineProgram` too, if that is given and the original has directives of its own.
   void buildVariant(const Variant &variant, const Toolchain &tools, const Path &program,
-                    const Path &baselineProgram) const;
+                    const Path &baselineProgram = {}) const;
   void buildReference(const Toolchain &tools, const Path &program) const;
 
 private:

@@ -90,13 +90,30 @@ Launched Launcher::profile(const Path &program) {
   return launch(std::move(command), program, Place::Gpu);
 }
 
-Launched Launcher::launch(Command command, const Path &program, Place place) {
+Launched Launcher::watch(const Path &program, Place place, const Watch &watch) {
+  fs::remove_all(findings());
+  fs::create_directory(findings());
+  Command command = common;
+  command.environment["PWADVISE_CLOCK"] = "";
+  command.environment[PWADVISE_FINDINGS_VARIABLE] = findings();
+  for (const auto &[name, value] : watch.environment) command.environment[name] = value;
+  command.timeLimitSeconds = watch.timeLimitSeconds.value_or(command.timeLimitSeconds);
+  return launch(std::move(command), program, place, watch.tool);
+}
+
+Launched Launcher::launch(Command command, const Path &program, Place place,
+                          const std::vector<std::string> &tool) {
   const Path root = scratch.path() / "files";
   fs::remove_all(root);
   writeFile(countersFile(), std::string(sizeof(PwadviseCounters), '\0'));
   writeFile(profileFile(), "");
 
   command.program = bundle / program;
+  if (!tool.empty()) {
+    command.arguments.insert(command.arguments.begin(), command.program);
+    command.arguments.insert(command.arguments.begin(), tool.begin() + 1, tool.end());
+    command.program = command.name = tool.front();
+  }
   command.directory = mirror(fs::current_path(), root);
   command.environment["PWD"] = command.directory;
   if (place == Place::HostFallback) command.environment["ACC_DEVICE_TYPE"] = "host";

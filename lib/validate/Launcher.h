@@ -13,6 +13,13 @@ struct Launched {
   Timing timing;
 };
 
+/// What a check adds to a run.
+struct Watch {
+  std::map<std::string, std::string> environment;
+  std::vector<std::string> tool; ///< A command that is to start the program.
+  std::optional<double> timeLimitSeconds;
+};
+
 /// Runs the programs of one bundle, each in the same surroundings and from a stand-in for the
 /// current folder.
 class Launcher {
@@ -26,10 +33,15 @@ public:
   /// A run on the GPU that times each kernel and copy, which slows the program as a whole.
   Launched profile(const Path &program);
 
+  /// A run whose processes may each leave files in `findings()`, which last until the next run.
+  Launched watch(const Path &program, Place place, const Watch &watch);
+  Path findings() const { return scratch.path() / "findings"; }
+
   bool has(const Path &program) const { return exists(bundle / program); }
 
 private:
-  Launched launch(Command command, const Path &program, Place place);
+  Launched launch(Command command, const Path &program, Place place,
+                  const std::vector<std::string> &tool = {});
   Path libraries() const { return scratch.path() / entry::libraries; }
   Path countersFile() const { return scratch.path() / "counters"; }
   Path profileFile() const { return scratch.path() / "profile"; }

@@ -82,7 +82,9 @@ void writeManifest(const Manifest &manifest, const Path &bundle) {
                       {"rtol", settings.relativeTolerance},
                       {"atol", settings.absoluteTolerance},
                       {"ignore", texts(settings.ignored)},
-                      {"timeout", settings.timeLimitSeconds}};
+                      {"timeout", settings.timeLimitSeconds},
+                      {"skip", texts(settings.skipped)},
+                      {"executions", settings.executions}};
   if (manifest.goal == Goal::Validation) {
     object["version"] = plainVersion;
     for (auto &[key, value] : jsonOf(manifest.entrants.front())) object[key] = value;
@@ -127,6 +129,8 @@ Manifest readManifest(const Path &bundle) {
       fields.map("atol", settings.absoluteTolerance) && fields.map("ignore", settings.ignored) &&
       fields.map("timeout", settings.timeLimitSeconds) &&
       fields.mapOptional("runs", settings.runs) && fields.mapOptional("timer", settings.timer) &&
+      fields.mapOptional("skip", settings.skipped) &&
+      fields.mapOptional("executions", settings.executions) &&
       readEntrants(value, version, manifest);
   if (!complete || checkSettings(settings)) throw Stop{Verdict::NotRun, file + " is damaged"};
   return manifest;

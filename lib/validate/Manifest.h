@@ -21,7 +21,11 @@ constexpr const char *baseline = "baseline";
 /// The programs of a tuning or a benchmark, in place of the last two.
 constexpr const char *variants = "variants";
 
-constexpr std::array contents = {runner, libraries, original, rewritten, baseline, variants};
+/// The programs that look deeper than the output, and their list.
+constexpr const char *checks = "checks";
+
+constexpr std::array contents = {runner,   libraries, original, rewritten,
+                                 baseline, variants,  checks};
 } // namespace entry
 
 // The libraries, among a bundle's, that are built from runtime/clock.c and runtime/profile.c.

@@ -88,6 +88,12 @@ struct Comparison {
   std::vector<Omission> omissions;
 };
 
+/// What has taken the place of a loop, or of several in a row.
+struct Region {
+  std::string file;
+  unsigned line = 0; ///< Of the original loop.
+};
+
 /// The time that one kernel took on a GPU, in all its launches.
 struct KernelTime {
   std::string name;

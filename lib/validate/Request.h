@@ -13,11 +13,17 @@ struct Source {
   bool isCxx = false;
 };
 
+/// For each source, the new text if it changed.
+using Texts = std::vector<std::optional<std::string>>;
+
 /// One rewrite of the program.
 struct Variant {
   std::string name; ///< The options that give it.
   Target target = Target::OmpTarget;
-  std::vector<std::optional<std::string>> texts; ///< For each source, the new text if it changed.
+  Texts texts;
+  /// The same, with code that compares each of the regions with the original loop.
+  Texts checkingTexts;
+  std::vector<Region> regions;
 };
 
 enum class DeviceChoice { Auto, Gpu, Host };

@@ -2,6 +2,7 @@
 
 #include "validate/Process.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Regex.h>
 
@@ -28,6 +29,10 @@ std::optional<std::string> checkSettings(const Settings &settings) {
       return llvm::formatv("--ignore='{0}' is not a regular expression: {1}", pattern, error);
   }
   if (settings.runs < 1 || settings.runs > 1000) return "--runs must be from 1 to 1000";
+  if (settings.executions < 1) return "--executions must be 1 or more";
+  for (const std::string &name : settings.skipped)
+    if (!llvm::is_contained(checkNames, name))
+      return llvm::formatv("--skip takes {0}, not '{1}'", llvm::join(checkNames, ", "), name);
   if (const llvm::Regex timer(settings.timer);
       !settings.timer.empty() && (!timer.isValid() || timer.getNumMatches() == 0))
     return "--timer must be a regular expression with the seconds in parentheses";

@@ -2,6 +2,7 @@
 
 #include "validate/Outcome.h"
 
+#include <array>
 #include <functional>
 #include <optional>
 #include <string>
@@ -15,6 +16,11 @@ enum class Goal {
   Benchmark,  ///< Of several rewrites, which must all pass.
 };
 
+/// The checks that look deeper than the output.
+enum class Check { Regions, Races, Fence, Sanitizer };
+inline constexpr std::array<std::string_view, 4> checkNames = {"regions", "races", "fence",
+                                                               "sanitizer"};
+
 /// The user's options for running and comparing, as given. A bundle records them, and its runner
 /// can change them.
 struct Settings {
@@ -25,6 +31,8 @@ struct Settings {
   std::optional<double> timeLimitSeconds;
   int runs = 3;      ///< Of each program, unless the goal is a validation.
   std::string timer; ///< A regular expression whose group is the seconds that a program prints.
+  std::vector<std::string> skipped; ///< The names of checks that are not to run.
+  int executions = 3;               ///< Of each region, that are compared with the original loop's.
 
   Tolerance tolerance() const;
   double timeLimit() const { return timeLimitSeconds.value_or(300); }

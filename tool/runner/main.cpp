@@ -33,7 +33,15 @@ struct Options {
   cl::opt<int> runs{"runs", cl::desc("Runs of each program in a tuning or a benchmark"),
                     cl::cat(category)};
 
+  cl::list<std::string> skipped{"skip", cl::desc("Leave out regions, races, fence or sanitizer"),
+                                cl::value_desc("check"), cl::CommaSeparated, cl::cat(category)};
+  cl::opt<int> executions{"executions",
+                          cl::desc("How often each loop is compared with the original"),
+                          cl::cat(category)};
+
   Settings over(Settings settings) const {
+    if (executions.getNumOccurrences()) settings.executions = executions;
+    settings.skipped.insert(settings.skipped.end(), skipped.begin(), skipped.end());
     if (runs.getNumOccurrences()) settings.runs = runs;
     if (runArguments.getNumOccurrences()) settings.runArguments = runArguments;
     if (relative.getNumOccurrences()) settings.relativeTolerance = relative;

@@ -7,6 +7,8 @@
 #define PWADVISE_COUNTERS_VARIABLE "PWADVISE_COUNTERS"
 /* Names the file that profile.c writes. Where it is set, a probe starts the device before main. */
 #define PWADVISE_PROFILE_VARIABLE "PWADVISE_PROFILE"
+/* Names the folder in which each process leaves what a check has found. */
+#define PWADVISE_FINDINGS_VARIABLE "PWADVISE_FINDINGS"
 
 struct PwadviseCounters {
   uint64_t onDevice;    /* Kernels that ran on an offload device. */
