@@ -1,17 +1,28 @@
 /* Counts OpenMP target regions. Clang launches each through __tgt_target_kernel, which the linker
  * is told to wrap, and runs a host copy if that fails. A false `if` clause makes no call. */
 #include "probe.h"
+#include "target-calls.h"
 
 #include <omp.h>
 #include <stdio.h>
 #include <string.h>
+
+/* A check that includes this file has its own. */
+static void beforeKernel(const struct Location *location, const struct Maps *maps);
+static void afterKernel(const struct Maps *maps);
+#if __INCLUDE_LEVEL__ == 0
+static void beforeKernel(const struct Location *location, const struct Maps *maps) {}
+static void afterKernel(const struct Maps *maps) {}
+#endif
 
 int __real___tgt_target_kernel(void *location, int64_t device, int32_t teams, int32_t threads,
                                void *region, void *arguments);
 
 int __wrap___tgt_target_kernel(void *location, int64_t device, int32_t teams, int32_t threads,
                                void *region, void *arguments) {
+  beforeKernel(location, arguments);
   int failed = __real___tgt_target_kernel(location, device, teams, threads, region, arguments);
+  afterKernel(arguments);
   count(failed ? &counters->onHost : &counters->onDevice);
   if (!failed) counters->device = (uint32_t)(device < 0 ? omp_get_default_device() : device);
   return failed;

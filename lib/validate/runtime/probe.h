@@ -25,7 +25,13 @@ __attribute__((constructor(101))) static void mapCounters(void) {
   close(file);
 }
 
-static void count(uint64_t *counter) { __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED); }
+/* Of this process, where the counters are of all ranks. */
+static uint64_t ownLaunches;
+
+static void count(uint64_t *counter) {
+  __atomic_fetch_add(counter, 1, __ATOMIC_RELAXED);
+  __atomic_fetch_add(&ownLaunches, 1, __ATOMIC_RELAXED);
+}
 
 static void startDevice(void);
 

@@ -1,0 +1,2 @@
+/* For a build that another tool watches. The race detector needs OpenMP's tool interface itself. */
+typedef int Nothing;
