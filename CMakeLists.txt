@@ -22,6 +22,7 @@ add_subdirectory(lib/emit)
 add_subdirectory(lib/restructure)
 add_subdirectory(lib/report)
 add_subdirectory(lib/validate)
+add_subdirectory(lib/instrument)
 add_subdirectory(tool)
 
 if(PWADVISE_TESTS)

@@ -19,6 +19,7 @@ LAYERS = [
     "lib/restructure",
     "lib/report",
     "lib/validate",
+    "lib/instrument",
     "tool",
 ]
 

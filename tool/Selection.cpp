@@ -1,5 +1,6 @@
 #include "tool/Selection.h"
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FileSystem.h"
 
 namespace pwadvise::tool {
@@ -23,9 +24,21 @@ llvm::Expected<std::vector<const Stmt *>> selectLoops(const Program &program,
           return function.body && function.name == name;
         }))
       return failure("no function " + quote(name) + " is defined in the files given");
-  for (const LoopLocation &location : options.loops)
+  for (const LoopLocation &location :
+       llvm::concat<const LoopLocation>(options.loops, options.exceptions))
     if (llvm::none_of(loops, [&](const Stmt *loop) { return isAt(*loop, location); }))
       return failure("no loop begins at " + location.file + ":" + llvm::Twine(location.line));
+
+  // A loop around one that is left out would take it along.
+  std::vector<const Stmt *> excepted;
+  for (const LoopLocation &location : options.exceptions)
+    llvm::copy_if(loops, std::back_inserter(excepted),
+                  [&](const Stmt *loop) { return isAt(*loop, location); });
+  std::erase_if(loops, [&](const Stmt *loop) {
+    return llvm::any_of(excepted, [&](const Stmt *other) {
+      return other->contains(loop) || loop->contains(other);
+    });
+  });
 
   if (options.functions.empty() && options.loops.empty()) return loops;
   std::erase_if(loops, [&](const Stmt *loop) {

@@ -7,6 +7,7 @@
 #include "clang/AST/DeclTemplate.h"
 #include "clang/AST/TypeLoc.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/AST/RecordLayout.h"
 #include "clang/Index/USRGeneration.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -147,6 +148,8 @@ const Type *Lowering::typeOf(clang::QualType type) {
   out.needsLongDouble =
       out.isScalar() && !out.isPointer() && out.bytes > (out.is(Type::Kind::Complex) ? 16 : 8);
   if (clang::QualType base = plainBaseOf(type); !base.isNull()) out.base = typeOf(base);
+  if (out.is(Type::Kind::Record) && out.bytes > 0 && (out.isPlainData || !out.isLibrary))
+    out.members = membersOf(*type->getAsRecordDecl()->getDefinition());
   out.isIterator = out.isPointer() && type->isRecordType();
   if (out.isPointer())
     out.element = typeOf((out.isIterator ? pointerIn(type) : type)->getPointeeType());
@@ -162,6 +165,26 @@ const Type *Lowering::typeOf(clang::QualType type) {
     }
   }
   return &out;
+}
+
+std::vector<Member> Lowering::membersOf(const clang::RecordDecl &record) {
+  std::vector<Member> members;
+  if (record.isUnion() || record.isInvalidDecl()) return members;
+  const clang::ASTRecordLayout &layout = context.getASTRecordLayout(&record);
+  if (auto *derived = dyn_cast<clang::CXXRecordDecl>(&record))
+    for (const clang::CXXBaseSpecifier &base : derived->bases())
+      if (!base.isVirtual())
+        members.push_back(
+            {"",
+             uint64_t(layout.getBaseClassOffset(base.getType()->getAsCXXRecordDecl()).getQuantity()),
+             typeOf(base.getType())});
+  for (const clang::FieldDecl *field : record.fields())
+    if (!field->isBitField() &&
+        kindOf(context.getBaseElementType(field->getType())) != Type::Kind::Pointer)
+      members.push_back({field->getNameAsString(),
+                         layout.getFieldOffset(field->getFieldIndex()) / context.getCharWidth(),
+                         typeOf(field->getType())});
+  return members;
 }
 
 /// `type`, with the extents of its arrays as the declaration spells them.

@@ -49,6 +49,7 @@ private:
   // Declarations.cpp
   const Type *typeOf(clang::QualType type);
   const Type *declaredTypeOf(const clang::VarDecl &decl);
+  std::vector<Member> membersOf(const clang::RecordDecl &record);
   const Type *withExtents(const Type *type, clang::TypeLoc written);
   Variable *variableOf(const clang::VarDecl &decl);
   Variable *errnoVariable();

@@ -10,6 +10,15 @@ namespace pwadvise {
 
 struct Expr;
 
+struct Type;
+
+/// A part of a class that holds numbers. A base class has no name.
+struct Member {
+  std::string name;
+  uint64_t offset;
+  const Type *type;
+};
+
 /// A type, with its aliases resolved. A reference is a pointer that is never null.
 struct Type {
   enum class Kind { Bool, Integer, Floating, Complex, Pointer, Array, Record, Other };
@@ -36,6 +45,7 @@ struct Type {
   const Type *element = nullptr; ///< Of a pointer or an array.
   const Type *base = nullptr;    ///< Of a class that has only one, and hides none of its data.
   const Expr *extent = nullptr;  ///< Of an array, as declared.
+  std::vector<Member> members;   ///< Without pointers, bit-fields, and those of a union.
 
   bool is(Kind other) const { return kind == other; }
   bool isIntegral() const { return is(Kind::Bool) || is(Kind::Integer); }

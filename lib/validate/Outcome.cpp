@@ -245,6 +245,7 @@ std::string toText(const Outcome &outcome) {
   if (outcome.execution) text += row("ran on", describe(*outcome.execution));
   if (outcome.times) text += rowsOf(*outcome.times);
   if (outcome.comparison) text += rowsOf(*outcome.comparison);
+  for (const auto &[label, line] : rowsOf(outcome.depth)) text += row(label, printable(line));
   for (const std::string &note : outcome.notes) text += row("note", printable(note));
   const std::string log = excerptOfLog(outcome.log);
   if (!log.empty())
@@ -265,6 +266,7 @@ Json toJson(const Outcome &outcome) {
                {"comparison", outcome.comparison ? jsonOf(*outcome.comparison) : Json()},
                {"notes", notes},
                {"log", excerptOfLog(outcome.log)}};
+  addJson(json, outcome.depth);
   for (const Standing &standing : outcome.standings) json["standings"].push_back(jsonOf(standing));
   if (!outcome.fastest.empty()) json["fastest"] = printable(outcome.fastest);
   return json;

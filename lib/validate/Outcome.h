@@ -1,5 +1,7 @@
 #pragma once
 
+#include "validate/Depth.h"
+
 #include <nlohmann/json_fwd.hpp>
 
 #include <cstdint>
@@ -88,12 +90,6 @@ struct Comparison {
   std::vector<Omission> omissions;
 };
 
-/// What has taken the place of a loop, or of several in a row.
-struct Region {
-  std::string file;
-  unsigned line = 0; ///< Of the original loop.
-};
-
 /// The time that one kernel took on a GPU, in all its launches.
 struct KernelTime {
   std::string name;
@@ -133,6 +129,7 @@ struct Outcome {
   std::string log; ///< What a compiler or a crashing program printed.
   std::vector<Standing> standings;
   std::string fastest; ///< The variant that a tuning keeps. The fields above are about that one.
+  Depth depth;
 };
 
 /// 0 if passed or bundled, 1 if failed, otherwise 3.

@@ -24,6 +24,7 @@ struct Variant {
   /// The same, with code that compares each of the regions with the original loop.
   Texts checkingTexts;
   std::vector<Region> regions;
+  Texts raceTexts; ///< The same, in a form that the race detector can follow.
 };
 
 enum class DeviceChoice { Auto, Gpu, Host };

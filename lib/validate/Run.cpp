@@ -1,5 +1,6 @@
 #include "validate/Run.h"
 
+#include "validate/Checks.h"
 #include "validate/Hardware.h"
 #include "validate/Judge.h"
 #include "validate/Launcher.h"
@@ -61,6 +62,16 @@ public:
       if (run == 0 || latest.verdict != Verdict::Passed) outcome = std::move(latest);
     }
     return outcome;
+  }
+
+  /// Goes on from the one run of a validation, if that has left anything to look into.
+  Outcome check(Outcome outcome, const std::optional<CheckList> &list) {
+    if (!list || seen.rewritten.ending == Ending::TimedOut ||
+        (!outcome.execution && outcome.verdict != Verdict::Failed))
+      return outcome;
+    return deepen(std::move(outcome), *list, launcher, manifest, [&](const Settings &settings) {
+      return judge(seen, manifest.entrants.front(), settings);
+    });
   }
 
   /// Takes the times of kernels and copies from further runs. They vary less, so fewer will do.
@@ -191,7 +202,7 @@ Outcome runBundle(const Path &bundle, const Manifest &manifest, const Progress &
   if (manifest.goal != Goal::Validation) return runContest(trial, manifest, progress);
   trial.runOriginal(1);
   std::vector<Timing> unused;
-  return trial.runEntrant(0, 1, unused);
+  return trial.check(trial.runEntrant(0, 1, unused), readCheckList(bundle));
 }
 
 } // namespace pwadvise::validate

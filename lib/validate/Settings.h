@@ -16,11 +16,6 @@ enum class Goal {
   Benchmark,  ///< Of several rewrites, which must all pass.
 };
 
-/// The checks that look deeper than the output.
-enum class Check { Regions, Races, Fence, Sanitizer };
-inline constexpr std::array<std::string_view, 4> checkNames = {"regions", "races", "fence",
-                                                               "sanitizer"};
-
 /// The user's options for running and comparing, as given. A bundle records them, and its runner
 /// can change them.
 struct Settings {

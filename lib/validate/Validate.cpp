@@ -1,6 +1,7 @@
 #include "validate/Validate.h"
 
 #include "validate/Build.h"
+#include "validate/CheckBuilds.h"
 #include "validate/Manifest.h"
 #include "validate/Run.h"
 #include "validate/Stop.h"
@@ -58,6 +59,9 @@ Manifest assemble(const Request &request, Destination destination, const Path &f
     if (manifest.entrants.empty()) workshop.buildOriginal(tools, folder / entry::original);
     enter({variant.name}, tools, [&](const Path &program, const Path &baseline) {
       workshop.buildVariant(variant, tools, program, baseline);
+      if (isContest) return;
+      for (const Path &library : buildChecks(workshop, request, tools, folder))
+        link(library, folder);
     });
   }
   if (!request.reference.empty()) {

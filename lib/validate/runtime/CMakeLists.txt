@@ -8,6 +8,7 @@ foreach(file Counters.h probe.h probe-acc.c probe-cuda.c probe-omp.c probe-omp-t
   configure_file(${file} ${PWADVISE_SUPPORT_DIR}/${file} COPYONLY)
 endforeach()
 
+configure_file(${LLVM_PREFIX}/lib/libarcher.so ${PWADVISE_SUPPORT_DIR}/libarcher.so COPYONLY)
 configure_file(unfused-as ${PWADVISE_SUPPORT_DIR}/unfused/as COPYONLY)
 
 foreach(name clock profile)

@@ -1,0 +1,117 @@
+#include "instrument/Pragmas.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+
+namespace pwadvise::instrument {
+namespace {
+
+/// The words that name the directive, or are clauses: those outside any parentheses.
+std::vector<std::string_view> keywordsOf(const Pragma &pragma) {
+  std::vector<std::string_view> keywords;
+  int depth = 0;
+  for (const std::string &word : pragma.words) {
+    depth += (word == "(") - (word == ")");
+    if (depth == 0) keywords.emplace_back(word);
+  }
+  return keywords;
+}
+
+bool isLaunch(const Pragma &pragma) {
+  return !hasWord(pragma, {"data", "update", "declare", "end", "routine"}) &&
+         hasWord(pragma, {"parallel", "target", "teams", "for", "simd", "loop", "taskloop",
+                          "kernels", "serial"});
+}
+
+bool governsNext(const Pragma &pragma) {
+  return isLaunch(pragma) || (hasWord(pragma, {"data"}) && !hasWord(pragma, {"enter", "exit"}));
+}
+
+bool isUpdate(const Pragma &pragma) {
+  return hasWord(pragma, {"update"}) && !hasWord(pragma, {"atomic"});
+}
+
+} // namespace
+
+bool hasWord(const Pragma &pragma, std::initializer_list<std::string_view> words) {
+  return llvm::any_of(keywordsOf(pragma),
+                      [&](std::string_view word) { return llvm::is_contained(words, word); });
+}
+
+Pragmas::Pragmas(const Program &program, const SourceFile &file) : file(file) {
+  for (const Stmt &stmt : program.statements)
+    if (stmt.span.file == &file) {
+      starts.insert(stmt.span.begin);
+      bounds.insert({stmt.span.begin, stmt.span.end});
+    }
+  for (const Pragma &line : file.preprocessorLines) {
+    if (line.kind != Pragma::Kind::Pragma || line.words.size() < 2 ||
+        (line.words[0] != "omp" && line.words[0] != "acc"))
+      continue;
+    all.push_back(&line);
+    if (auto next = starts.lower_bound(line.span.end); isLaunch(line) && next != starts.end())
+      launched.insert(*next);
+  }
+}
+
+bool Pragmas::holdsLaunch(const Stmt &stmt) const {
+  auto next = launched.lower_bound(stmt.span.begin);
+  if (stmt.span.file != &file || next == launched.end() || *next >= stmt.span.end) return false;
+  // It may be in a lambda, which is a function of its own.
+  return isLaunched(stmt) || llvm::any_of(substatementsOf(stmt),
+                                          [&](const Stmt *inner) { return holdsLaunch(*inner); });
+}
+
+std::vector<const Pragma *> Pragmas::in(Span span) const {
+  std::vector<const Pragma *> found;
+  llvm::copy_if(all, std::back_inserter(found),
+                [&](const Pragma *pragma) { return span.contains(pragma->span); });
+  return found;
+}
+
+std::vector<const Pragma *> Pragmas::before(unsigned offset) const {
+  return in({&file, *std::prev(bounds.lower_bound(offset)), offset});
+}
+
+std::vector<const Pragma *> Pragmas::after(unsigned offset) const {
+  auto next = bounds.upper_bound(offset);
+  return in({&file, offset, next == bounds.end() ? offset : *next});
+}
+
+Span Pragmas::around(const Stmt &first, const Stmt &last) const {
+  Span span = {&file, first.span.begin, last.span.end, true};
+  const std::vector<const Pragma *> leading = before(span.begin);
+  for (auto pragma = leading.rbegin(); pragma != leading.rend() && governsNext(**pragma); ++pragma)
+    span.begin = (*pragma)->span.begin;
+  if (!last.parent->hasBraces) return span;
+  for (const Pragma *pragma : after(last.span.end)) {
+    if (!isUpdate(*pragma)) break;
+    span.end = pragma->span.end;
+  }
+  return span;
+}
+
+std::vector<Edit> Pragmas::withoutTeams() const {
+  std::vector<Edit> edits;
+  for (const Pragma *pragma : all) {
+    const llvm::StringRef text = pragma->span.text();
+    if (!hasWord(*pragma, {"teams"}) || !text.starts_with('#')) continue;
+    const bool isForTeams =
+        hasWord(*pragma, {"distribute"}) && !hasWord(*pragma, {"parallel", "simd"});
+    std::string line = "#pragma";
+    int depth = 0;
+    bool isDropped = false;
+    for (const std::string &word : pragma->words) {
+      const bool isKeyword = depth == 0 && word != "(";
+      if (isKeyword) isDropped = word == "num_teams" || (isForTeams && word == "dist_schedule");
+      depth += (word == "(") - (word == ")");
+      if (isDropped) continue;
+      const bool isRenamed = isKeyword && isForTeams && (word == "teams" || word == "distribute");
+      line += " " + (!isRenamed ? word : word == "teams" ? "parallel" : "for");
+    }
+    edits.push_back({pragma->span, line + std::string(text.count('\n'), '\n')});
+  }
+  return edits;
+}
+
+} // namespace pwadvise::instrument

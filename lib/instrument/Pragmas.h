@@ -1,0 +1,41 @@
+#pragma once
+
+#include "model/Diagnostic.h"
+#include "model/Program.h"
+
+namespace pwadvise::instrument {
+
+using Pragma = PreprocessorLine;
+
+/// The OpenMP and OpenACC directives of one file.
+class Pragmas {
+public:
+  Pragmas(const Program &program, const SourceFile &file);
+
+  /// Whether a directive makes this very statement run in parallel, or on a device.
+  bool isLaunched(const Stmt &stmt) const { return launched.contains(stmt.span.begin); }
+  /// Whether that is so of it or of a statement inside it.
+  bool holdsLaunch(const Stmt &stmt) const;
+
+  std::vector<const Pragma *> in(Span span) const;
+  /// From the directives that govern `first` to the updates that follow `last`.
+  Span around(const Stmt &first, const Stmt &last) const;
+
+  /// Has the threads of one team do what several teams would. The race detector can miss that teams
+  /// have ended, and the host's runtime would start only one where it is not told a number.
+  std::vector<Edit> withoutTeams() const;
+
+private:
+  /// Those with no statement's start or end between them and `offset`.
+  std::vector<const Pragma *> before(unsigned offset) const;
+  std::vector<const Pragma *> after(unsigned offset) const;
+
+  const SourceFile &file;
+  std::vector<const Pragma *> all;
+  std::set<unsigned> starts, bounds; ///< Of statements.
+  std::set<unsigned> launched;
+};
+
+bool hasWord(const Pragma &pragma, std::initializer_list<std::string_view> words);
+
+} // namespace pwadvise::instrument

@@ -1,0 +1,117 @@
+#include "validate/CheckBuilds.h"
+
+#include "validate/CheckList.h"
+#include "validate/Manifest.h"
+#include "validate/Stop.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace pwadvise::validate {
+namespace {
+
+/// How the program of one check differs from the rewritten one.
+struct Recipe {
+  Variant variant;
+  Toolchain tools;
+
+  void wrap(std::initializer_list<const char *> functions) {
+    for (const char *function : functions)
+      tools.linkFlags.push_back(std::string("-Wl,--wrap=") + function);
+  }
+};
+
+[[noreturn]] void refuse(std::string why) { throw Stop{Verdict::NotRun, std::move(why)}; }
+
+Recipe forRegions(Recipe recipe) {
+  Variant &variant = recipe.variant;
+  if (variant.regions.empty()) refuse("no loop could be told from the original");
+  const std::string calls = readFile(supportFile("check-calls.h"));
+  variant.texts = variant.checkingTexts;
+  for (std::optional<std::string> &text : variant.texts) {
+    if (!text) continue;
+    llvm::StringRef own = *text;
+    own.consume_front("\xEF\xBB\xBF");
+    text = calls + own.str();
+  }
+  if (isOpenAcc(variant.target)) {
+    recipe.tools.probe = supportFile("check-acc.c");
+    recipe.wrap({"GOACC_data_start", "GOACC_enter_data", "GOACC_update"});
+  } else if (offloads(variant.target)) {
+    recipe.tools.probe = supportFile("check-omp-target.c");
+    recipe.wrap({"__tgt_target_data_begin_mapper", "__tgt_target_data_end_mapper",
+                 "__tgt_target_data_update_mapper"});
+  } else {
+    recipe.tools.probe = supportFile("check-omp.c");
+  }
+  return recipe;
+}
+
+/// Without a device to build for, kernels run on the host's threads, which the detector can watch.
+Recipe forRaces(Recipe recipe) {
+  Toolchain &tools = recipe.tools;
+  if (isOpenAcc(recipe.variant.target))
+    refuse("there is no race detector for OpenACC; validate --emit=omp-target as well");
+  if (tools.place == Place::Gpu) refuse("the race detector needs --device=host");
+  recipe.variant.texts = recipe.variant.raceTexts;
+  std::erase_if(tools.modelFlags,
+                [](llvm::StringRef flag) { return flag.starts_with("-fopenmp-targets"); });
+  tools.modelFlags.insert(tools.modelFlags.end(), {"-fsanitize=thread", "-g1", "-O1"});
+  tools.linkFlags.clear();
+  tools.probe = supportFile("probe-none.c");
+  tools.libraries.push_back(supportFile(archerLibrary));
+  return recipe;
+}
+
+Recipe forFence(Recipe recipe) {
+  Toolchain &tools = recipe.tools;
+  if (tools.place == Place::HostFallback)
+    refuse("without a GPU, OpenACC has no memory of its own; validate --emit=omp-target as well");
+  tools.modelFlags.insert(tools.modelFlags.end(),
+                          {"-g1", "-fno-sanitize-link-runtime",
+                           "-fsanitize-coverage=func,trace-loads,trace-stores"});
+  tools.linkFlags.emplace_back("-Wl,--export-dynamic-symbol=__sanitizer_cov_*");
+  tools.probe = supportFile("fence.c");
+  return recipe;
+}
+
+bool applies(Check check, Place place) {
+  return check != Check::Fence || place == Place::HostDevice || place == Place::HostFallback;
+}
+
+std::string firstErrorOf(llvm::StringRef log) {
+  for (llvm::StringRef line : llvm::split(log, '\n'))
+    if (const std::size_t at = line.find("error: "); at != llvm::StringRef::npos)
+      return ": " + line.substr(at + 7).str();
+  return "";
+}
+
+} // namespace
+
+std::vector<Path> buildChecks(const Workshop &workshop, const Request &request,
+                              const Toolchain &tools, const Path &bundle) {
+  const Variant &variant = request.variants.front();
+  CheckList list = {variant.regions};
+  std::vector<Path> libraries;
+  create_directory(bundle / entry::checks);
+  for (auto [check, recipeFor] : {std::pair{Check::Regions, &forRegions},
+                                  {Check::Races, &forRaces},
+                                  {Check::Fence, &forFence}}) {
+    if (!applies(check, tools.place)) continue;
+    const Outcome trouble = caught([&] {
+      if (llvm::is_contained(request.settings.skipped, nameOf(check))) refuse("--skip names it");
+      const Recipe recipe = recipeFor({variant, tools});
+      workshop.buildVariant(recipe.variant, recipe.tools, bundle / programOf(check));
+      llvm::append_range(libraries, recipe.tools.libraries);
+      return Outcome{Verdict::Bundled};
+    });
+    if (trouble.verdict == Verdict::Failed)
+      list.obstacles[check] = "its program does not build" + firstErrorOf(trouble.log);
+    else if (trouble.verdict != Verdict::Bundled)
+      list.obstacles[check] = trouble.summary;
+  }
+  writeCheckList(list, bundle);
+  return libraries;
+}
+
+} // namespace pwadvise::validate
