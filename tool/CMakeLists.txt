@@ -1,4 +1,5 @@
 add_executable(pwadvise main.cpp Attempt.cpp Options.cpp Output.cpp Selection.cpp)
+target_sources(pwadvise PRIVATE Blame.cpp Validation.cpp)
 target_compile_definitions(pwadvise PRIVATE PWADVISE_VERSION="${PROJECT_VERSION}")
 target_link_libraries(pwadvise PRIVATE
   mimalloc pwadvise-frontend pwadvise-emit pwadvise-report pwadvise-instrument)

@@ -17,6 +17,8 @@ inline constexpr const char *Untuned = "off";
 struct LoopLocation {
   std::string file;
   unsigned line;
+
+  bool operator==(const LoopLocation &) const = default;
 };
 
 /// The command line.

@@ -1,11 +1,8 @@
 #include "report/Json.h"
 #include "report/Text.h"
-#include "tool/Attempt.h"
-#include "validate/Validate.h"
+#include "tool/Blame.h"
+#include "tool/Validation.h"
 
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
 #include "llvm/Support/thread.h"
 
 namespace pwadvise::tool {
@@ -33,53 +30,6 @@ void print(const report::Report &report, const std::optional<validate::Outcome> 
   if (outcome) stream << validate::toText(*outcome);
 }
 
-/// The candidate stands for the input file of the same name, or else for the first.
-llvm::Error useCandidate(validate::Request &request, const std::string &candidate) {
-  auto text = llvm::MemoryBuffer::getFile(candidate);
-  if (!text) return failure("cannot read " + quote(candidate) + ": " + text.getError().message());
-  size_t replaced = 0;
-  for (auto [number, source] : llvm::enumerate(request.sources))
-    if (llvm::sys::path::filename(source.path) == llvm::sys::path::filename(candidate))
-      replaced = number;
-  request.variants.front().texts[replaced] = (*text)->getBuffer().str();
-  return llvm::Error::success();
-}
-
-validate::Variant variantOf(const Attempt &made) {
-  validate::Variant variant{made.recipe.name, made.recipe.plan.value().target};
-  for (const Rewrite &rewrite : made.rewrites)
-    variant.texts.push_back(rewrite.edits.empty() ? std::nullopt : std::optional(rewrite.text()));
-  return variant;
-}
-
-llvm::Expected<validate::Outcome> validateAll(const std::vector<Attempt> &attempts,
-                                              const Options &options) {
-  validate::Request request = options.request;
-  llvm::SmallString<128> directory;
-  if (std::error_code error = llvm::sys::fs::current_path(directory))
-    return llvm::errorCodeToError(error);
-  for (const Rewrite &rewrite : attempts.front().rewrites)
-    request.sources.push_back({rewrite.file->path, directory.str().str(),
-                               options.inputs.front().flags, rewrite.file->isCxx});
-  for (const Attempt &made : attempts) {
-    validate::Variant variant = variantOf(made);
-    if (llvm::none_of(request.variants, [&](const validate::Variant &known) {
-          return known.target == variant.target && known.texts == variant.texts;
-        }))
-      request.variants.push_back(std::move(variant));
-  }
-  if (!options.candidate.empty())
-    if (llvm::Error error = useCandidate(request, options.candidate)) return error;
-
-  auto progress = [&](const std::string &step) {
-    // Beside a diff, standard error holds the report, which must stay valid JSON.
-    if (options.format == Format::Text || !options.printsSource())
-      llvm::errs() << "pwadvise: " << step << "\n";
-  };
-  return options.bundle.empty() ? validate::validate(request, progress)
-                                : validate::bundle(request, options.bundle, progress);
-}
-
 llvm::Expected<int> run(const Options &options) {
   std::vector<Attempt> attempts;
   for (const Recipe &recipe : recipesFor(options)) {
@@ -93,6 +43,8 @@ llvm::Expected<int> run(const Options &options) {
   std::optional<validate::Outcome> outcome;
   if (options.validates)
     if (llvm::Error error = validateAll(attempts, options).moveInto(outcome)) return error;
+  if (outcome)
+    if (llvm::Error error = findLoopsAtFault(*outcome, attempts.front(), options)) return error;
   const Attempt *kept = &attempts.front();
   for (const Attempt &made : attempts)
     if (outcome && made.recipe.name == outcome->fastest) kept = &made;

@@ -148,6 +148,11 @@ std::vector<std::pair<std::string, std::string>> rowsOf(const Depth &depth) {
       rows.emplace_back("", comparisonOf(region));
   }
   if (depth.outside && depth.copiesData) rows.emplace_back("between", trafficOf(*depth.outside));
+  if (depth.loopsAtFault.empty()) return rows;
+  rows.emplace_back("at fault", llvm::join(depth.loopsAtFault, ", "));
+  rows.emplace_back("the rest", depth.doesRestPass ? "passes; to take it, add --except=" +
+                                                         llvm::join(depth.loopsAtFault, " --except=")
+                                                   : "was not seen to pass");
   return rows;
 }
 
@@ -162,6 +167,9 @@ void addJson(Json &json, const Depth &depth) {
                                                 {"bytesToDevice", depth.outside->bytesIn},
                                                 {"bytesFromDevice", depth.outside->bytesOut}}
                                          : Json();
+  if (depth.loopsAtFault.empty()) return;
+  for (const std::string &place : depth.loopsAtFault) json["atFault"].push_back(valid(place));
+  json["restPasses"] = depth.doesRestPass;
 }
 
 } // namespace pwadvise::validate

@@ -45,12 +45,15 @@ struct Depth {
   std::vector<Region> regions;
   std::optional<PwadviseRegion> outside; ///< What happened between the regions.
   bool copiesData = false;
+
+  std::vector<std::string> loopsAtFault; ///< As FILE:LINE, if others were rewritten too.
+  bool doesRestPass = false;
 };
 
 /// A label and a text for each line of the report.
 std::vector<std::pair<std::string, std::string>> rowsOf(const Depth &depth);
 
-/// Adds the keys "checks", "regions" and "outsideRegions".
+/// Adds its keys to those of an outcome.
 void addJson(nlohmann::ordered_json &json, const Depth &depth);
 
 } // namespace pwadvise::validate
