@@ -17,6 +17,8 @@ inline constexpr const char *Untuned = "off";
 struct LoopLocation {
   std::string file;
   unsigned line;
+
+  bool operator==(const LoopLocation &) const = default;
 };
 
 /// The command line.
@@ -25,6 +27,7 @@ struct Options {
   std::vector<frontend::Input> inputs;
   std::vector<std::string> functions;
   std::vector<LoopLocation> loops;
+  std::vector<LoopLocation> exceptions;
   Format format = Format::Text;
   Colour colour = Colour::Auto;
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "validate/Depth.h"
+
 #include <nlohmann/json_fwd.hpp>
 
 #include <cstdint>
@@ -127,6 +129,7 @@ struct Outcome {
   std::string log; ///< What a compiler or a crashing program printed.
   std::vector<Standing> standings;
   std::string fastest; ///< The variant that a tuning keeps. The fields above are about that one.
+  Depth depth;
 };
 
 /// 0 if passed or bundled, 1 if failed, otherwise 3.
