@@ -21,8 +21,10 @@ std::vector<Access> mergedWrites(const Accesses &accesses, const Access *before 
     });
     if (same == merged.end())
       merged.push_back(*access);
-    else
-      same->domain = same->domain || access->domain;
+    else if (!hasManyCases(same->domain))
+      same->domain = eitherOf(same->domain, access->domain);
+    else // To forget a write is safe, and the other branch of this one may come next.
+      same->domain = access->domain;
   }
   return merged;
 }
@@ -109,6 +111,21 @@ bool fillsRowByRow(Context &context, Access write, const Formula &first, const F
 }
 
 } // namespace
+
+Formula eitherOf(const Formula &a, const Formula &b) {
+  std::vector<Formula> common, ofA, ofB = conjunctsOf(b);
+  for (const Formula &part : conjunctsOf(a))
+    (std::erase(ofB, part) > 0 ? common : ofA).push_back(part);
+  const Formula one = allOf(ofA), other = allOf(ofB);
+  const bool isComplete = llvm::is_contained(disjunctsOf(one), !other);
+  return allOf(common) && (isComplete ? 1 : one || other);
+}
+
+bool hasManyCases(const Formula &condition) {
+  constexpr size_t MostCases = 64;
+  return llvm::any_of(conjunctsOf(condition),
+                      [](const Formula &part) { return disjunctsOf(part).size() >= MostCases; });
+}
 
 Formula exposureOf(Context &context, const Loop &loop, const Access &read,
                    const Accesses &accesses) {

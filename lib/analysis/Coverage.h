@@ -14,6 +14,12 @@ Formula exposureOf(Context &context, const Loop &loop, const Access &read,
 Formula incompletenessOf(Context &context, const Nest &nest, const Loop &loop,
                          const Accesses &accesses);
 
+/// `a || b`, with what both ask for said once: `r && c` or `r && !c` is `r`.
+Formula eitherOf(const Formula &a, const Formula &b);
+
+/// Whether such a condition has so many cases that isl would be slow to negate it.
+bool hasManyCases(const Formula &condition);
+
 /// That the rows are no longer than what `write` uses of them, as far as that can be said on entry.
 Formula reachesEndsOfRows(Context &context, const Access &write);
 

@@ -149,8 +149,10 @@ std::vector<Access> distinctAccesses(Solver &solver, const Accesses &accesses, s
       distinct.push_back(*access);
     else if (solver.implies(same->domain, access->domain))
       same->domain = access->domain;
-    else if (!solver.implies(access->domain, same->domain))
-      same->domain = same->domain || access->domain;
+    else if (!solver.implies(access->domain, hasManyCases(same->domain)
+                                                 ? foreseeablePartOf(same->domain)
+                                                 : same->domain))
+      same->domain = eitherOf(same->domain, access->domain);
   }
   for (Access &access : distinct)
     if (Formula wider = foreseeablePartOf(access.domain);

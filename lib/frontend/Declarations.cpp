@@ -5,9 +5,9 @@
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/AST/RecordLayout.h"
 #include "clang/AST/TypeLoc.h"
 #include "clang/Basic/SourceManager.h"
-#include "clang/AST/RecordLayout.h"
 #include "clang/Index/USRGeneration.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -177,7 +177,8 @@ std::vector<Member> Lowering::membersOf(const clang::RecordDecl &record) {
       if (!base.isVirtual())
         members.push_back(
             {"",
-             uint64_t(layout.getBaseClassOffset(base.getType()->getAsCXXRecordDecl()).getQuantity()),
+             uint64_t(
+                 layout.getBaseClassOffset(base.getType()->getAsCXXRecordDecl()).getQuantity()),
              typeOf(base.getType())});
   for (const clang::FieldDecl *field : record.fields())
     if (!field->isBitField() &&

@@ -18,14 +18,13 @@ Obstacle unfit(std::string why) { return {.message = std::move(why)}; }
 /// Whether the code at `place` has a variable of that name and type.
 bool isInScope(const Variable &variable, const Stmt &place) {
   auto isLike = [&](const Variable *other) {
-    return other && other->name == variable.name &&
-           other->type->kind == variable.type->kind;
+    return other && other->name == variable.name && other->type->kind == variable.type->kind;
   };
   auto declares = [&](const Stmt *stmt) {
     return stmt && stmt->span.begin <= place.span.begin &&
-           (isLike(stmt->variable) || (!stmt->hasBraces && llvm::any_of(stmt->children, [&](auto *one) {
-              return isLike(one->variable);
-            })));
+           (isLike(stmt->variable) ||
+            (!stmt->hasBraces &&
+             llvm::any_of(stmt->children, [&](auto *one) { return isLike(one->variable); })));
   };
   for (const Stmt *scope = place.parent; scope; scope = scope->parent)
     if (declares(scope->init) || llvm::any_of(scope->children, declares)) return true;
@@ -59,9 +58,8 @@ public:
                                .firstNewLine = rewritten.file.positionOf(span.begin).line,
                                .lastNewLine = rewritten.file.positionOf(span.end).line};
     auto loop = llvm::find_if(pair.originals, std::mem_fn(&Stmt::isLoop));
-    region.line = loop == pair.originals.end()
-                      ? rewritten.file.positionOf(first.span.begin).line
-                      : original.file.positionOf((*loop)->span.begin).line;
+    region.line = loop == pair.originals.end() ? rewritten.file.positionOf(first.span.begin).line
+                                               : original.file.positionOf((*loop)->span.begin).line;
 
     OrObstacle<Reference> reference = referenceOf(pair, span);
     std::string opening = llvm::formatv("pw_check_begin({0});", number);
@@ -74,8 +72,8 @@ public:
       region.obstacle = reference.obstacle().message;
     }
     const bool isAlone = !first.parent->hasBraces;
-    edits.push_back({emit::pointAt(rewritten.file, span.begin),
-                     (isAlone ? "{\n" : "\n") + opening + "\n"});
+    edits.push_back(
+        {emit::pointAt(rewritten.file, span.begin), (isAlone ? "{\n" : "\n") + opening + "\n"});
     edits.push_back({emit::pointAt(rewritten.file, span.end),
                      llvm::formatv("\npw_check_end({0});{1}\n", number, isAlone ? "}" : "")});
     return region;

@@ -53,8 +53,9 @@ public:
     };
     for (auto [old, now] : align(olds, news)) {
       const bool launches = now && rewritten.pragmas.holdsLaunch(*now);
-      if (old && now && (launches ? isAsItWas(*old, *now) || addInsides(*old, *now)
-                                  : !old->isLoop() || haveSameWords(*old, *now))) {
+      if (old && now &&
+          (launches ? isAsItWas(*old, *now) || addInsides(*old, *now)
+                    : !old->isLoop() || haveSameWords(*old, *now))) {
         close();
         continue;
       }
@@ -86,7 +87,8 @@ private:
     Bag words;
     unsigned from = stmt.span.begin;
     for (const Stmt *body : bodiesOf(stmt)) {
-      llvm::append_range(words, side.words.of({&side.file, from, std::max(from, body->span.begin)}));
+      llvm::append_range(words,
+                         side.words.of({&side.file, from, std::max(from, body->span.begin)}));
       from = std::max(from, body->span.end);
     }
     llvm::append_range(words, side.words.of({&side.file, from, std::max(from, stmt.span.end)}));
@@ -141,7 +143,8 @@ private:
   std::vector<std::pair<const Stmt *, const Stmt *>> align(const Statements &olds,
                                                            const Statements &news) const {
     // Beyond this many statements to either side, a partner is not looked for.
-    const size_t reach = 32 + std::max(olds.size(), news.size()) - std::min(olds.size(), news.size());
+    const size_t reach =
+        32 + std::max(olds.size(), news.size()) - std::min(olds.size(), news.size());
     std::vector<Bag> before, after;
     for (const Stmt *old : olds) before.push_back(sorted(original.words.of(old->span)));
     for (const Stmt *now : news) after.push_back(sorted(rewritten.words.of(now->span)));
@@ -188,7 +191,7 @@ std::vector<Pair> pairsOf(const Side &original, const Side &rewritten) {
       if (rewritten.pragmas.holdsLaunch(*now->body)) pairer.addLists(before, now->body->children);
     }
   }
-  llvm::stable_sort(pairer.pairs, [](const Pair &a, const Pair &b) {
+  llvm::sort(pairer.pairs, [](const Pair &a, const Pair &b) {
     return a.replacements.front()->span.begin < b.replacements.front()->span.begin;
   });
   return pairer.pairs;

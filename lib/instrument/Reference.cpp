@@ -88,8 +88,8 @@ public:
     const emit::Layout layout(loop);
     Lines lines = emit::linesOf(survey, loop, layout, "");
     llvm::append_range(lines, notes);
-    reference.text += formatv("if ({0}) {{\n{1}\n}\n{2}\n", textOf(assumed), llvm::join(lines, "\n"),
-                              textOfLoop(loop, rounding));
+    reference.text += formatv("if ({0}) {{\n{1}\n}\n{2}\n", textOf(assumed),
+                              llvm::join(lines, "\n"), textOfLoop(loop, rounding));
     reference.surveys.push_back(std::move(survey));
     return std::nullopt;
   }
@@ -154,11 +154,11 @@ private:
     if (type.element->bytes == 0 && !type.element->isArray()) return "";
     const bool isOne = !base.object && section->first.isFalse() && section->length.isTrue() &&
                        type.element->is(Type::Kind::Record);
-    return formatv(
-        "if ({0}) {1}", textOf(section->condition),
-        noteOf(isOne ? "(*" + name + ")" : name, *type.element,
-               type.isIterator ? "&*" + name : name,
-               textOf(section->first) + ", " + textOf(section->length) + ", -1", !isOne, precision));
+    return formatv("if ({0}) {1}", textOf(section->condition),
+                   noteOf(isOne ? "(*" + name + ")" : name, *type.element,
+                          type.isIterator ? "&*" + name : name,
+                          textOf(section->first) + ", " + textOf(section->length) + ", -1", !isOne,
+                          precision));
   }
 
   std::string noteRows(const Nest &nest, const Accesses &accesses, const Formula &assumed,

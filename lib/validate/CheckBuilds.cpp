@@ -67,9 +67,9 @@ Recipe forFence(Recipe recipe) {
   Toolchain &tools = recipe.tools;
   if (tools.place == Place::HostFallback)
     refuse("without a GPU, OpenACC has no memory of its own; validate --emit=omp-target as well");
-  tools.modelFlags.insert(tools.modelFlags.end(),
-                          {"-g1", "-fno-sanitize-link-runtime",
-                           "-fsanitize-coverage=func,trace-loads,trace-stores"});
+  tools.modelFlags.insert(
+      tools.modelFlags.end(),
+      {"-g1", "-fno-sanitize-link-runtime", "-fsanitize-coverage=func,trace-loads,trace-stores"});
   tools.linkFlags.emplace_back("-Wl,--export-dynamic-symbol=__sanitizer_cov_*");
   tools.probe = supportFile("fence.c");
   return recipe;

@@ -61,9 +61,9 @@ private:
   }
 
   CheckResult compareRegions() {
-    const std::string rules = formatv("{0} {1} {2:E17} {3:E17}", depth.regions.size(),
-                                      settings.executions, settings.relativeTolerance.value_or(-1),
-                                      settings.absoluteTolerance.value_or(-1));
+    const std::string rules =
+        formatv("{0} {1} {2:E17} {3:E17}", depth.regions.size(), settings.executions,
+                settings.relativeTolerance.value_or(-1), settings.absoluteTolerance.value_or(-1));
     const Finished process = watch(programOf(Check::Regions), {{{PWADVISE_CHECK_VARIABLE, rules}}});
     if (!readRecords(launcher.findings(), depth)) refuse("its program " + describeEnding(process));
 
@@ -87,9 +87,10 @@ private:
   }
 
   CheckResult lookForRaces() {
-    const std::string options = "ignore_noninstrumented_modules=1 exitcode=0 report_signal_unsafe=0 "
-                                "log_path='" +
-                                (launcher.findings() / nameOf(Check::Races)).string() + "'";
+    const std::string options =
+        "ignore_noninstrumented_modules=1 exitcode=0 report_signal_unsafe=0 "
+        "log_path='" +
+        (launcher.findings() / nameOf(Check::Races)).string() + "'";
     const Finished process = watch(programOf(Check::Races), {{{"TSAN_OPTIONS", options},
                                                               {"OMP_TOOL_LIBRARIES", archerLibrary},
                                                               {"OMP_NUM_THREADS", "4,2"},
@@ -103,7 +104,8 @@ private:
       return !fault.region &&
              (launcher.has(entry::baseline) || fault.log.find("omp_outlined") == std::string::npos);
     });
-    if (faults.empty() && hasFinding(Check::Races, "FATAL")) refuse("ThreadSanitizer cannot run here");
+    if (faults.empty() && hasFinding(Check::Races, "FATAL"))
+      refuse("ThreadSanitizer cannot run here");
     return resultOf(faults, process, "ThreadSanitizer with Archer saw no race");
   }
 
@@ -118,10 +120,10 @@ private:
     if (!tool) tool = llvm::sys::findProgramByName("compute-sanitizer", {"/usr/local/cuda/bin"});
     if (!tool) refuse("compute-sanitizer is not on PATH");
     const Path log = launcher.findings() / (nameOf(Check::Sanitizer) + ".%p");
-    const Finished process =
-        watch(entry::rewritten, {.tool = {*tool, "--report-api-errors=no", "--print-limit=1",
-                                          "--log-file=" + log.string()},
-                                 .timeLimitSeconds = watchSeconds});
+    const Finished process = watch(
+        entry::rewritten,
+        {.tool = {*tool, "--report-api-errors=no", "--print-limit=1", "--log-file=" + log.string()},
+         .timeLimitSeconds = watchSeconds});
     const std::vector<Fault> faults = readInvalidAccesses(launcher.findings(), depth.regions);
     if (faults.empty() && process.ending == Ending::Exited &&
         !hasFinding(Check::Sanitizer, "ERROR SUMMARY: 0 errors"))
@@ -137,7 +139,8 @@ private:
   static CheckResult failure(const std::vector<Fault> &faults) {
     for (const Fault &fault : faults)
       if (fault.region) fault.region->isAtFault = true;
-    return {.status = Status::Failed, .detail = faults.front().description, .log = faults.front().log};
+    return {
+        .status = Status::Failed, .detail = faults.front().description, .log = faults.front().log};
   }
 
   static CheckResult resultOf(const std::vector<Fault> &faults, const Finished &process,

@@ -63,10 +63,10 @@ std::string agreementOf(const PwadviseRegion &record) {
                             llvm::join(reasonsFor(record), " and "),
                             record.tolerance > 0 ? roughly(record.tolerance) : "more"));
   if (record.terms > 0)
-    parts.push_back(formatv("against a precise sum of {0} terms, the original is off by {1} and the "
-                            "rewrite by {2}",
-                            record.terms, roughly(record.originalError),
-                            roughly(record.rewrittenError)));
+    parts.push_back(
+        formatv("against a precise sum of {0} terms, the original is off by {1} and the "
+                "rewrite by {2}",
+                record.terms, roughly(record.originalError), roughly(record.rewrittenError)));
   return parts.empty() ? "exactly equal" : llvm::join(parts, "; ");
 }
 
@@ -76,14 +76,14 @@ std::string comparisonOf(const Region &region) {
     return formatv("{0} is {1}, but {2} in the original{3}; {4} {5} in execution {6}",
                    record.element, record.rewritten, record.original,
                    *record.precise ? formatv(" and {0} precisely", record.precise).str() : "",
-                   record.differences, record.differences == 1 ? "number differs" : "numbers differ",
-                   record.execution);
+                   record.differences,
+                   record.differences == 1 ? "number differs" : "numbers differ", record.execution);
   if (!region.obstacle.empty()) return "not compared: " + region.obstacle;
   std::string text =
       record.compared > 0
           ? formatv("{0} number{1} from {2} execution{3}: {4}", record.numbers,
-                    record.numbers == 1 ? "" : "s", record.compared, record.compared == 1 ? "" : "s",
-                    agreementOf(record))
+                    record.numbers == 1 ? "" : "s", record.compared,
+                    record.compared == 1 ? "" : "s", agreementOf(record))
                 .str()
           : "not compared: it wrote nothing that is used, or did not run alone to its end";
   if (!region.omitted.empty())
@@ -131,8 +131,9 @@ std::vector<std::pair<std::string, std::string>> rowsOf(const Depth &depth) {
   std::vector<std::pair<std::string, std::string>> rows;
   for (const CheckResult &result : depth.checks) {
     const bool hasRun = result.status != CheckResult::Status::NotRun;
-    rows.emplace_back(nameOf(result.check), formatv("{0}: {1}", hasRun ? nameOf(result.status) : "not run",
-                                                    result.detail));
+    rows.emplace_back(
+        nameOf(result.check),
+        formatv("{0}: {1}", hasRun ? nameOf(result.status) : "not run", result.detail));
   }
   for (const Region &region : depth.regions) {
     if (!region.record) continue;
@@ -141,18 +142,20 @@ std::vector<std::pair<std::string, std::string>> rowsOf(const Depth &depth) {
       rows.emplace_back("loop", region.place() + ": never ran");
       continue;
     }
-    rows.emplace_back("loop", formatv("{0}: ran {1}, fell back {2}, launched {3}{4}", region.place(),
-                                      record.entered, record.fellBack, record.launches,
-                                      depth.copiesData ? "; " + trafficOf(record) : ""));
+    rows.emplace_back("loop",
+                      formatv("{0}: ran {1}, fell back {2}, launched {3}{4}", region.place(),
+                              record.entered, record.fellBack, record.launches,
+                              depth.copiesData ? "; " + trafficOf(record) : ""));
     if (record.fellBack < record.entered || record.differences > 0)
       rows.emplace_back("", comparisonOf(region));
   }
   if (depth.outside && depth.copiesData) rows.emplace_back("between", trafficOf(*depth.outside));
   if (depth.loopsAtFault.empty()) return rows;
   rows.emplace_back("at fault", llvm::join(depth.loopsAtFault, ", "));
-  rows.emplace_back("the rest", depth.doesRestPass ? "passes; to take it, add --except=" +
-                                                         llvm::join(depth.loopsAtFault, " --except=")
-                                                   : "was not seen to pass");
+  rows.emplace_back("the rest", depth.doesRestPass
+                                    ? "passes; to take it, add --except=" +
+                                          llvm::join(depth.loopsAtFault, " --except=")
+                                    : "was not seen to pass");
   return rows;
 }
 

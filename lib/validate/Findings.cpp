@@ -92,7 +92,7 @@ std::vector<Fault> readRaces(const Path &findings, std::vector<Region> &regions)
           first = llvm::formatv(", at line {0} of the rewritten {1}", groups[2],
                                 Path(groups[1].str()).filename().string());
       }
-      const std::string what = global.match(report, &groups)         ? "'" + groups[1].str() + "'"
+      const std::string what = global.match(report, &groups)          ? "'" + groups[1].str() + "'"
                                : report.contains("Location is stack") ? "a local variable"
                                                                       : "an element";
       fault.description = inLoop(fault.region, "threads race for " + what + first);
@@ -133,7 +133,8 @@ std::vector<Fault> readInvalidAccesses(const Path &findings, std::vector<Region>
     llvm::SmallVector<StringRef> groups, line;
     if (!invalid.match(log, &groups)) continue;
     const bool isInOneFile = llvm::all_equal(llvm::map_range(regions, std::mem_fn(&Region::file)));
-    Region *region = isInOneFile && kernel.match(log, &line) ? regionAt(regions, "", line[1]) : nullptr;
+    Region *region =
+        isInOneFile && kernel.match(log, &line) ? regionAt(regions, "", line[1]) : nullptr;
     faults.push_back({inLoop(region, "a kernel makes an invalid " + groups[1].str()), region, log});
   }
   return faults;

@@ -28,11 +28,11 @@ __attribute__((constructor(102))) static void watchCopies(void) {
   acc_prof_register(acc_ev_enqueue_download_start, onCopy, acc_reg);
 }
 
-#define WRAP(function) \
-  void __real_##function(); \
-  void __wrap_##function(int flags, size_t count, void **starts, size_t *sizes, ...) { \
-    __builtin_apply(__real_##function, __builtin_apply_args(), ArgumentBytes); \
-    for (size_t at = 0; at < count; at++) noteMapping(starts[at], sizes[at]); \
+#define WRAP(function)                                                                             \
+  void __real_##function();                                                                        \
+  void __wrap_##function(int flags, size_t count, void **starts, size_t *sizes, ...) {             \
+    __builtin_apply(__real_##function, __builtin_apply_args(), ArgumentBytes);                     \
+    for (size_t at = 0; at < count; at++) noteMapping(starts[at], sizes[at]);                      \
   }
 
 WRAP(GOACC_data_start)

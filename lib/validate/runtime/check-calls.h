@@ -24,19 +24,20 @@ struct pw_check_part {
   int pw_parts; /* In its tree, with itself. */
 };
 
-#define PW_CHECK_KIND(x) \
-  (__builtin_classify_type(x) == 8 ? pw_check_real \
-   : (__typeof__(x))-1 < (__typeof__(x))0 ? pw_check_signed : pw_check_unsigned)
+#define PW_CHECK_KIND(x)                                                                           \
+  (__builtin_classify_type(x) == 8        ? pw_check_real                                          \
+   : (__typeof__(x))-1 < (__typeof__(x))0 ? pw_check_signed                                        \
+                                          : pw_check_unsigned)
 
 /* Around an update of a sum. With the sum at zero, the update leaves just its term there. */
-#define PW_CHECK_BEFORE(sum) \
-  __typeof__(&(sum)) pw_check_sum = &(sum); \
-  long double pw_check_old = *pw_check_sum; \
+#define PW_CHECK_BEFORE(sum)                                                                       \
+  __typeof__(&(sum)) pw_check_sum = &(sum);                                                        \
+  long double pw_check_old = *pw_check_sum;                                                        \
   *pw_check_sum = 0
 #define PW_CHECK_AFTER() pw_check_add(pw_check_sum, sizeof *pw_check_sum, pw_check_old)
 
 /* After an update of any other running total, whose size says how much rounding to expect. */
-#define PW_CHECK_SCALE(total) \
+#define PW_CHECK_SCALE(total)                                                                      \
   if (__builtin_fabs(total) > pw_check_scale) pw_check_scale = __builtin_fabs(total)
 
 int pw_check_begin(int);

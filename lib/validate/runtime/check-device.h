@@ -39,8 +39,7 @@ static void noteMapping(char *host, size_t bytes) {
   int isKnown = 0;
   for (struct Mapping *each = mappings; each < mappings + mappingCount; each++)
     isKnown |= each->host <= host && host + bytes <= each->host + each->bytes &&
-               device - each->device == host - each->host &&
-               deviceRangeOf(each->host, each->bytes);
+               device - each->device == host - each->host && deviceRangeOf(each->host, each->bytes);
   if (!isKnown) {
     dropEndedMappings();
     mappings = realloc(mappings, (mappingCount + 1) * sizeof *mappings);
@@ -94,6 +93,7 @@ static void readCurrent(char *into, char *host, size_t bytes) {
   for (struct Mapping *each = mappings; each < mappings + mappingCount; each++) {
     char *from = each->host > host ? each->host : host;
     char *end = each->host + each->bytes < host + bytes ? each->host + each->bytes : host + bytes;
-    if (from < end) readDevice(into + (from - host), each->device + (from - each->host), end - from);
+    if (from < end)
+      readDevice(into + (from - host), each->device + (from - each->host), end - from);
   }
 }

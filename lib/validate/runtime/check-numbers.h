@@ -142,12 +142,14 @@ static double toleranceFor(const struct Comparison *comparison, size_t bytes, ui
 }
 
 /* Results of sines and the like are near 1, and what is left of their differences may be tiny. */
-static Wide noiseOf(const struct Comparison *comparison) { return comparison->deviceMath ? 0.01 : 0; }
+static Wide noiseOf(const struct Comparison *comparison) {
+  return comparison->deviceMath ? 0.01 : 0;
+}
 
 /* A sum in another order may be as far off as the original's ever was, twice over, or as a random
  * walk of rounding errors would take it. */
-static int isSumRight(struct Comparison *comparison, const struct Sum *sum, size_t bytes, Wide found,
-                      double tolerance) {
+static int isSumRight(struct Comparison *comparison, const struct Sum *sum, size_t bytes,
+                      Wide found, double tolerance) {
   const Wide precise = sum->precise + sum->error, error = absolute(found - precise),
              unit = bytes == sizeof(float) ? FLT_EPSILON : DBL_EPSILON;
   uint64_t root = 1;
@@ -217,7 +219,8 @@ static void visitNumbers(struct Comparison *comparison, const Part *type, size_t
   struct Way way = {outer, NULL, 0};
   const Part *part = type + 1;
   if (type->pw_kind == pw_check_array) {
-    for (size_t at = 0; part->pw_bytes > 0 && at < type->pw_bytes; at += part->pw_bytes, way.index++)
+    for (size_t at = 0; part->pw_bytes > 0 && at < type->pw_bytes;
+         at += part->pw_bytes, way.index++)
       visitNumbers(comparison, part, offset + at, &way, visit);
   } else if (type->pw_kind == pw_check_record) {
     for (; part < type + type->pw_parts; part += part->pw_parts) {

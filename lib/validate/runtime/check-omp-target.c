@@ -37,16 +37,16 @@ static void beforeKernel(const struct Location *location, const struct Maps *map
 
 static void afterKernel(const struct Maps *maps) { countCopies(maps, MapFrom, 0); }
 
-#define WRAP(function, before, after, isUpdate) \
-  void __real_##function(); \
-  void __wrap_##function(void *location, int64_t device, uint32_t count, char **bases, \
-                         char **starts, int64_t *sizes, int64_t *kinds, const char **names, \
-                         void **mappers) { \
-    const struct Maps maps = {0, count, bases, starts, sizes, kinds, names}; \
-    countCopies(&maps, before, isUpdate); \
-    __real_##function(location, device, count, bases, starts, sizes, kinds, names, mappers); \
-    countCopies(&maps, after, isUpdate); \
-    for (uint32_t at = 0; at < count; at++) noteMapping(starts[at], sizes[at]); \
+#define WRAP(function, before, after, isUpdate)                                                    \
+  void __real_##function();                                                                        \
+  void __wrap_##function(void *location, int64_t device, uint32_t count, char **bases,             \
+                         char **starts, int64_t *sizes, int64_t *kinds, const char **names,        \
+                         void **mappers) {                                                         \
+    const struct Maps maps = {0, count, bases, starts, sizes, kinds, names};                       \
+    countCopies(&maps, before, isUpdate);                                                          \
+    __real_##function(location, device, count, bases, starts, sizes, kinds, names, mappers);       \
+    countCopies(&maps, after, isUpdate);                                                           \
+    for (uint32_t at = 0; at < count; at++) noteMapping(starts[at], sizes[at]);                    \
   }
 
 WRAP(__tgt_target_data_begin_mapper, MapTo, 0, 0)

@@ -19,10 +19,10 @@ static int regionCount, executions;
 static double usersRelative, usersAbsolute;
 static struct PwadviseRegion *records;
 
-static int current;   /* The region that the main thread is in, or 0. */
-static pid_t copy;    /* The process that runs its original loop, if any. */
-static int channel;   /* A pipe from that process. */
-static int isCopy;    /* Whether this is that process. */
+static int current; /* The region that the main thread is in, or 0. */
+static pid_t copy;  /* The process that runs its original loop, if any. */
+static int channel; /* A pipe from that process. */
+static int isCopy;  /* Whether this is that process. */
 static uint64_t launchesBefore;
 
 /* Gives what has happened since the last call to the current region. */
@@ -76,9 +76,10 @@ void pw_check_data(const char *name, const volatile void *zeroth, long first, lo
   noted = realloc(noted, (notedCount + 1) * sizeof *noted);
   Part *kept = malloc(bytes);
   if (!noted || !kept) endCopy();
-  noted[notedCount++] = (struct Data){
-      name, (char *)zeroth + first * (long)type->pw_bytes, first, count, row,
-      memcpy(kept, type, bytes), reordered};
+  noted[notedCount++] = (struct Data){name,     (char *)zeroth + first * (long)type->pw_bytes,
+                                      first,    count,
+                                      row,      memcpy(kept, type, bytes),
+                                      reordered};
 }
 
 static void sendBytes(const void *from, size_t bytes) {
@@ -158,7 +159,8 @@ static void compareAll(struct PwadviseRegion *region, int hasLaunched) {
 static void dismissCopy(void) {
   if (copy <= 0) return;
   kill(copy, SIGKILL);
-  while (waitpid(copy, NULL, 0) < 0 && errno == EINTR) {}
+  while (waitpid(copy, NULL, 0) < 0 && errno == EINTR) {
+  }
   close(channel);
   copy = 0;
 }

@@ -1,6 +1,7 @@
 /* The memory of Clang's host device, which its runtime takes from malloc, a block for each section
  * if LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD is 0. A fresh block often holds what the last one did,
- * which would hide a missing copy. So it is filled with ones: -1 as an integer, and NaN as a real. */
+ * which would hide a missing copy. So it is filled with ones: -1 as an integer, and NaN as a real.
+ */
 #pragma once
 
 #include "Findings.h"
@@ -17,7 +18,8 @@ static int holds(struct Range range, uintptr_t address) {
   return address - range.start < range.end - range.start;
 }
 
-/* Keeps a loop that runs past one block from reaching the next, or what malloc keeps between them. */
+/* Keeps a loop that runs past one block from reaching the next, or what malloc keeps between them.
+ */
 enum { Margin = 4096, MostBlocks = 1 << 12 };
 
 static struct Range blocks[MostBlocks];

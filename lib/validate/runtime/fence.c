@@ -1,7 +1,7 @@
 /* Clang's host device shares the program's address space, so a pointer that was never mapped, or a
- * subscript beyond a section, works there and fails only on a GPU. This ends the program at the first
- * such access, and leaves a file named fence.* that describes it. The compiler calls it for every
- * load and store, under -fsanitize-coverage=trace-loads,trace-stores. */
+ * subscript beyond a section, works there and fails only on a GPU. This ends the program at the
+ * first such access, and leaves a file named fence.* that describes it. The compiler calls it for
+ * every load and store, under -fsanitize-coverage=trace-loads,trace-stores. */
 #include "probe-omp-target.c"
 
 #include "device-memory.h"
@@ -68,7 +68,8 @@ static const struct Range *blockOf(uint32_t argument) {
   return findIn(blocks, blockCount, (uintptr_t)device);
 }
 
-/* Writes the access, its side, a name and the location, a line each, for the argument that is nearest to the address. */
+/* Writes the access, its side, a name and the location, a line each, for the argument that is
+ * nearest to the address. */
 static void report(uintptr_t address, const char *access) {
   static pthread_mutex_t once = PTHREAD_MUTEX_INITIALIZER;
   pthread_mutex_lock(&once);
@@ -117,11 +118,11 @@ static inline void pass(uintptr_t address, uintptr_t caller, const char *access)
   look(address, access);
 }
 
-#define WATCH(kind, bytes, access) \
-  void __sanitizer_cov_##kind##bytes(const void *address) { \
-    const uintptr_t caller = (uintptr_t)__builtin_return_address(0); \
-    pass((uintptr_t)address, caller, access); \
-    if (bytes > sizeof(int)) pass((uintptr_t)address + bytes - 1, caller, access); \
+#define WATCH(kind, bytes, access)                                                                 \
+  void __sanitizer_cov_##kind##bytes(const void *address) {                                        \
+    const uintptr_t caller = (uintptr_t)__builtin_return_address(0);                               \
+    pass((uintptr_t)address, caller, access);                                                      \
+    if (bytes > sizeof(int)) pass((uintptr_t)address + bytes - 1, caller, access);                 \
   }
 #define WATCH_BOTH(bytes) WATCH(load, bytes, "reads") WATCH(store, bytes, "writes")
 
