@@ -168,13 +168,18 @@ private:
   const Side &original, &rewritten;
 };
 
-/// The functions that the file defines, by name and then by place. A template counts once.
-std::map<std::string, std::map<unsigned, const Function *>> functionsOf(const Side &side) {
-  std::map<std::string, std::map<unsigned, const Function *>> functions;
-  for (const Function &function : side.program.functions)
-    if (function.body && function.body->span.file == &side.file && !function.isUnusedTemplate)
-      functions[function.isLambda ? "" : function.name.substr(0, function.name.find('<'))].emplace(
-          function.body->span.begin, &function);
+/// The bodies of the functions that the file defines, by name and then by place. A template counts
+/// once.
+std::map<std::string, std::map<unsigned, const Stmt *>> functionsOf(const Side &side) {
+  std::map<std::string, std::map<unsigned, const Stmt *>> functions;
+  for (const Function &function : side.program.functions) {
+    if (!function.body || function.body->children.empty() || function.isUnusedTemplate) continue;
+    // A constructor's initialisers come before it.
+    const Stmt *block = function.body->children.back();
+    const std::string name = function.name.substr(0, function.name.find('<'));
+    if (block->span.file == &side.file)
+      functions[function.isLambda ? "" : name].emplace(block->span.begin, block);
+  }
   return functions;
 }
 
@@ -186,9 +191,9 @@ std::vector<Pair> pairsOf(const Side &original, const Side &rewritten) {
   for (const auto &[name, news] : functionsOf(rewritten)) {
     auto old = olds[name].begin();
     const bool areAlike = olds[name].size() == news.size();
-    for (const Function *now : llvm::make_second_range(news)) {
-      const Statements before = areAlike ? old++->second->body->children : Statements();
-      if (rewritten.pragmas.holdsLaunch(*now->body)) pairer.addLists(before, now->body->children);
+    for (const Stmt *now : llvm::make_second_range(news)) {
+      const Statements before = areAlike ? listIn(*old++->second) : Statements();
+      if (rewritten.pragmas.holdsLaunch(*now)) pairer.addLists(before, listIn(*now));
     }
   }
   llvm::sort(pairer.pairs, [](const Pair &a, const Pair &b) {

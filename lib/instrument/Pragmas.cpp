@@ -31,6 +31,27 @@ bool isUpdate(const Pragma &pragma) {
   return hasWord(pragma, {"update"}) && !hasWord(pragma, {"atomic"});
 }
 
+/// Each keyword, with what it has in parentheses.
+std::vector<std::string> clausesOf(const Pragma &pragma) {
+  std::vector<std::string> clauses;
+  int depth = 0;
+  for (const std::string &word : pragma.words) {
+    if (depth == 0 && word != "(")
+      clauses.push_back(word);
+    else
+      clauses.back() += " " + word;
+    depth += (word == "(") - (word == ")");
+  }
+  return clauses;
+}
+
+bool suitsParallelFor(llvm::StringRef clause) {
+  return !clause.starts_with("if ( target :") &&
+         llvm::is_contained({"private", "firstprivate", "lastprivate", "shared", "reduction",
+                             "collapse", "schedule", "if"},
+                            clause.split(' ').first);
+}
+
 } // namespace
 
 bool hasWord(const Pragma &pragma, std::initializer_list<std::string_view> words) {
@@ -48,6 +69,8 @@ Pragmas::Pragmas(const Program &program, const SourceFile &file) : file(file) {
     if (line.kind != Pragma::Kind::Pragma || line.words.size() < 2 ||
         (line.words[0] != "omp" && line.words[0] != "acc"))
       continue;
+    auto holdsIt = [&](const InactiveCode &code) { return code.span.contains(line.span); };
+    if (llvm::any_of(file.inactiveCode, holdsIt)) continue;
     all.push_back(&line);
     if (auto next = starts.lower_bound(line.span.end); isLaunch(line) && next != starts.end())
       launched.insert(*next);
@@ -95,20 +118,12 @@ std::vector<Edit> Pragmas::withoutTeams() const {
   std::vector<Edit> edits;
   for (const Pragma *pragma : all) {
     const llvm::StringRef text = pragma->span.text();
-    if (!hasWord(*pragma, {"teams"}) || !text.starts_with('#')) continue;
-    const bool isForTeams =
-        hasWord(*pragma, {"distribute"}) && !hasWord(*pragma, {"parallel", "simd"});
-    std::string line = "#pragma";
-    int depth = 0;
-    bool isDropped = false;
-    for (const std::string &word : pragma->words) {
-      const bool isKeyword = depth == 0 && word != "(";
-      if (isKeyword) isDropped = word == "num_teams" || (isForTeams && word == "dist_schedule");
-      depth += (word == "(") - (word == ")");
-      if (isDropped) continue;
-      const bool isRenamed = isKeyword && isForTeams && (word == "teams" || word == "distribute");
-      line += " " + (!isRenamed ? word : word == "teams" ? "parallel" : "for");
-    }
+    if (!hasWord(*pragma, {"teams", "target"}) || !isLaunch(*pragma) || !text.starts_with('#'))
+      continue;
+    const bool isLoop = hasWord(*pragma, {"distribute", "for", "loop"});
+    std::string line = isLoop ? "#pragma omp parallel for" : "#pragma";
+    for (const std::string &clause : clausesOf(*pragma))
+      if (isLoop ? suitsParallelFor(clause) : !clause.starts_with("num_teams")) line += " " + clause;
     edits.push_back({pragma->span, line + std::string(text.count('\n'), '\n')});
   }
   return edits;

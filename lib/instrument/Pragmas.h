@@ -21,8 +21,8 @@ public:
   /// From the directives that govern `first` to the updates that follow `last`.
   Span around(const Stmt &first, const Stmt &last) const;
 
-  /// Has the threads of one team do what several teams would. The race detector can miss that teams
-  /// have ended, and the host's runtime would start only one where it is not told a number.
+  /// Makes each kernel a loop for the host's threads. The race detector can miss that teams have
+  /// ended, and in a kernel Clang hides a missing `private` that other compilers would not.
   std::vector<Edit> withoutTeams() const;
 
 private:

@@ -70,7 +70,9 @@ Recipe forFence(Recipe recipe) {
   tools.modelFlags.insert(
       tools.modelFlags.end(),
       {"-g1", "-fno-sanitize-link-runtime", "-fsanitize-coverage=func,trace-loads,trace-stores"});
-  tools.linkFlags.emplace_back("-Wl,--export-dynamic-symbol=__sanitizer_cov_*");
+  // The device's image finds the fence in the program.
+  tools.linkFlags.insert(tools.linkFlags.end(), {"-Wl,--export-dynamic-symbol=__sanitizer_cov_*",
+                                                 "-Xoffload-linker", "-Wl,-z,undefs"});
   tools.probe = supportFile("fence.c");
   return recipe;
 }

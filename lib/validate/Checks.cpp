@@ -87,10 +87,13 @@ private:
   }
 
   CheckResult lookForRaces() {
+    // LLVM's own would load the bundle's small libLLVM.
+    const auto symbolizer = llvm::sys::findProgramByName("addr2line");
+    if (!symbolizer) refuse("addr2line, which binutils has, is not on PATH");
     const std::string options =
-        "ignore_noninstrumented_modules=1 exitcode=0 report_signal_unsafe=0 "
-        "log_path='" +
-        (launcher.findings() / nameOf(Check::Races)).string() + "'";
+        formatv("ignore_noninstrumented_modules=1 exitcode=0 report_signal_unsafe=0 "
+                "external_symbolizer_path='{0}' log_path='{1}'",
+                *symbolizer, (launcher.findings() / nameOf(Check::Races)).string());
     const Finished process = watch(programOf(Check::Races), {{{"TSAN_OPTIONS", options},
                                                               {"OMP_TOOL_LIBRARIES", archerLibrary},
                                                               {"OMP_NUM_THREADS", "4,2"},
