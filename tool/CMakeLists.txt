@@ -4,3 +4,4 @@ target_link_libraries(pwadvise PRIVATE
   mimalloc pwadvise-frontend pwadvise-emit pwadvise-report pwadvise-validate)
 
 add_subdirectory(runner)
+add_subdirectory(wrapper)

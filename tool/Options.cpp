@@ -1,9 +1,13 @@
 #include "tool/Options.h"
 
+#include "frontend/Database.h"
+#include "validate/Validate.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
 
 namespace pwadvise::tool {
 namespace {
@@ -22,12 +26,17 @@ cl::OptionEnumValue choice(const char *name, Enum value, const char *meaning) {
 
 struct Flags {
   cl::OptionCategory analysis{"Analysis"}, rewriting{"Rewriting"}, validation{"Validation"},
-      about{"About"};
+      projects{"Validation of a project"}, about{"About"};
   cl::list<std::string> files{cl::Positional, cl::desc("FILE... [-- compiler flags]")};
   cl::opt<bool> help{"help", cl::desc("Show this text"), cl::cat(about)};
   cl::alias shortHelp{"h", cl::aliasopt(help)};
   cl::opt<bool> version{"version", cl::desc("Show the version"), cl::cat(about)};
+  cl::opt<bool> doctor{"doctor", cl::desc("List and try the compilers, runtimes and devices here"),
+                       cl::cat(about)};
 
+  cl::opt<std::string> database{"p", cl::value_desc("BUILD_DIR"),
+                                cl::desc("Take files and flags from its compile_commands.json"),
+                                cl::cat(analysis)};
   cl::list<std::string> functions{"function", cl::value_desc("NAME"),
                                   cl::desc("Only the loops of this function"), cl::cat(analysis)};
   cl::list<std::string> loops{"loop", cl::value_desc("FILE:LINE"),
@@ -117,6 +126,35 @@ struct Flags {
                           cl::desc("How often each loop is compared with the original"),
                           cl::cat(validation)};
 
+  cl::opt<std::string> buildCommand{"build-cmd", cl::value_desc("CMD"),
+                                    cl::desc("Shell text that builds, in a copy of the tree"),
+                                    cl::cat(projects)};
+  cl::opt<std::string> runCommand{"run-cmd", cl::value_desc("CMD"),
+                                  cl::desc("Shell text that runs what --build-cmd made"),
+                                  cl::cat(projects)};
+  cl::opt<std::string> root{"root", cl::value_desc("DIR"), cl::desc("The tree that is copied"),
+                            cl::cat(projects)};
+  cl::list<std::string> bundledFiles{"bundle-file", cl::value_desc("PATH"),
+                                     cl::desc("Bundle this too, though --run-cmd does not name it"),
+                                     cl::cat(projects)};
+  cl::opt<std::string> input{"stdin", cl::value_desc("FILE"),
+                             cl::desc("The program's standard input"), cl::cat(projects)};
+  cl::list<std::string> environment{"env", cl::value_desc("NAME=VALUE"),
+                                    cl::desc("Set this for the program"), cl::cat(projects)};
+  cl::list<std::string> comparedFiles{"compare", cl::value_desc("FILE"),
+                                      cl::desc("Also compare this output file"), cl::cat(projects)};
+  cl::opt<std::string> launcher{
+      "launcher", cl::value_desc("COMMAND"),
+      cl::desc("Start each program through this, such as 'srun --gpus=1'"), cl::cat(projects)};
+  cl::opt<std::string> scratch{"scratch", cl::value_desc("DIR"),
+                               cl::desc("Run in this folder, which all nodes must see"),
+                               cl::cat(projects)};
+  cl::opt<std::string> compiler{"compiler", cl::value_desc("NAME"),
+                                cl::desc("Build with clang, gcc, nvc or an entry of --compilers"),
+                                cl::cat(projects)};
+  cl::opt<std::string> compilers{"compilers", cl::value_desc("FILE"),
+                                 cl::desc("Changes to the table of compilers"), cl::cat(projects)};
+
   bool validates() const { return validate || benchmark || !bundle.empty(); }
 
   validate::Goal goal() const {
@@ -135,13 +173,58 @@ std::string nameOf(const cl::Option &flag) {
   return (flag.ArgStr.size() == 1 ? "-" : "--") + flag.ArgStr.str();
 }
 
+using Some = std::initializer_list<const cl::Option *>;
+
+/// The options that `--doctor` shares with validation.
+std::array<const cl::Option *, 5> machineOptions(const Flags &flags) {
+  return {&flags.launcher, &flags.scratch, &flags.compiler, &flags.compilers, &flags.timeout};
+}
+
+llvm::Error checkDoctor(const Flags &flags) {
+  if (!flags.files.empty()) return failure("--doctor takes no input files");
+  for (const auto &[name, flag] : cl::getRegisteredOptions())
+    if (flag->getNumOccurrences() > 0 && flag != &flags.doctor && flag != &flags.format &&
+        !llvm::is_contained(machineOptions(flags), flag))
+      return failure("--doctor cannot go with " + nameOf(*flag));
+  return llvm::Error::success();
+}
+
+llvm::Error checkProject(const Flags &flags) {
+  for (const cl::Option *flag : machineOptions(flags))
+    if (flag->getNumOccurrences() > 0 && !flags.validates())
+      return failure(nameOf(*flag) + " needs --validate or --bundle");
+  for (const cl::opt<std::string> *flag : {&flags.buildCommand, &flags.runCommand})
+    if (flag->getNumOccurrences() > 0 && llvm::StringRef(*flag).trim().empty())
+      return failure(nameOf(*flag) + " needs a command");
+  for (const cl::Option *flag :
+       Some{&flags.runCommand, &flags.root, std::addressof(flags.bundledFiles)})
+    if (flag->getNumOccurrences() > 0 && flags.buildCommand.empty())
+      return failure(nameOf(*flag) + " needs --build-cmd");
+  if (!flags.buildCommand.empty() && flags.runCommand.empty())
+    return failure("--build-cmd needs --run-cmd, which says how to run what it makes");
+  if (!flags.buildCommand.empty() && !flags.reference.empty())
+    return failure("--reference is a program of its own, so it cannot go with --build-cmd");
+  if (!flags.root.empty() && !llvm::sys::fs::is_directory(flags.root))
+    return failure("--root=" + flags.root + " is not a folder");
+  if (!flags.bundledFiles.empty() && flags.bundle.empty())
+    return failure("--bundle-file needs --bundle");
+  for (const std::string &file : flags.bundledFiles)
+    if (!llvm::sys::path::is_relative(file) || file.empty())
+      return failure("--bundle-file takes a path from the current folder, not " + quote(file));
+  if (!flags.scratch.empty() && !flags.bundle.empty())
+    return failure("a bundle does not record --scratch; give it to the bundle's 'run'");
+  return llvm::Error::success();
+}
+
 llvm::Error checkCombination(const Flags &flags) {
-  using Some = std::initializer_list<const cl::Option *>;
-  if (flags.files.empty()) return failure("no input files; see --help");
+  if (flags.doctor) return checkDoctor(flags);
+  if (flags.files.empty() && flags.database.getNumOccurrences() == 0)
+    return failure("no input files; see --help");
   if (flags.costModel != "on" && flags.costModel != "off")
     return failure("--cost-model takes 'on' or 'off'");
   for (const cl::opt<std::string> *flag :
-       {&flags.output, &flags.bundle, &flags.candidate, &flags.reference})
+       {&flags.output, &flags.bundle, &flags.candidate, &flags.reference, &flags.database,
+        &flags.root, &flags.input, &flags.scratch, &flags.compilers})
     if (flag->getNumOccurrences() > 0 && flag->empty())
       return failure(nameOf(*flag) + " needs a path");
   for (const cl::Option *flag : Some{&flags.output, &flags.inPlace, &flags.diff, &flags.strategy,
@@ -150,8 +233,9 @@ llvm::Error checkCombination(const Flags &flags) {
       return failure(nameOf(*flag) + " needs --emit=omp-target, acc, acc-kernels or omp");
   for (const cl::Option *flag :
        Some{&flags.candidate, &flags.device, &flags.runArguments, &flags.relative, &flags.absolute,
-            std::addressof(flags.ignored), &flags.timeout, std::addressof(flags.skipped),
-            &flags.executions})
+            std::addressof(flags.ignored), std::addressof(flags.skipped), &flags.executions,
+            &flags.buildCommand, &flags.input, std::addressof(flags.environment),
+            std::addressof(flags.comparedFiles)})
     if (flag->getNumOccurrences() > 0 && !flags.validates())
       return failure(nameOf(*flag) + " needs --validate or --bundle");
   for (const cl::Option *flag : Some{&flags.runs, &flags.timer})
@@ -171,7 +255,7 @@ llvm::Error checkCombination(const Flags &flags) {
   if (destinations > 1) return failure("only one of -o, -i and --diff may be given");
   if (destinations > 0 && !flags.candidate.empty())
     return failure("--candidate is only validated, so it cannot go with -o, -i or --diff");
-  return llvm::Error::success();
+  return checkProject(flags);
 }
 
 llvm::Error setCosts(plan::Machine &machine, const std::vector<std::string> &settings) {
@@ -232,19 +316,26 @@ llvm::Error addLocations(std::vector<LoopLocation> &locations, const cl::list<st
 
 llvm::Error addInputs(Options &options, const Flags &flags,
                       const std::vector<std::string> &compilerFlags) {
-  for (const std::string &name : flags.files) {
+  std::vector<frontend::Input> given;
+  if (flags.database.empty())
+    for (const std::string &name : flags.files) given.push_back({name});
+  else if (llvm::Error error = frontend::readDatabase(flags.database, flags.files).moveInto(given))
+    return error;
+  for (frontend::Input &next : given) {
+    const std::string &name = next.name;
+    llvm::append_range(next.flags, compilerFlags);
     llvm::sys::fs::file_status status;
     if (std::error_code error = llvm::sys::fs::status(name, status))
       return failure("cannot read " + quote(name) + ": " + error.message());
     if (!llvm::sys::fs::is_regular_file(status)) return failure(quote(name) + " is not a file");
     if (!isSource(name) &&
-        llvm::none_of(compilerFlags, [](llvm::StringRef flag) { return flag.starts_with("-x"); }))
+        llvm::none_of(next.flags, [](llvm::StringRef flag) { return flag.starts_with("-x"); }))
       return failure(quote(name) +
                      " is not named like C or C++ source; add '-- -x c' or '-- -x c++' if it is");
     auto isSame = [&](const frontend::Input &input) {
       return llvm::sys::fs::equivalent(input.name, name);
     };
-    if (llvm::none_of(options.inputs, isSame)) options.inputs.push_back({name, compilerFlags});
+    if (llvm::none_of(options.inputs, isSame)) options.inputs.push_back(next);
   }
   for (auto [at, flag] : llvm::enumerate(compilerFlags))
     if (isSource(flag) && !flag.starts_with('-') &&
@@ -255,6 +346,34 @@ llvm::Error addInputs(Options &options, const Flags &flags,
         "several files cannot be rewritten to standard output; give -o FOLDER, -i or --diff");
   if (llvm::Error error = addLocations(options.loops, flags.loops)) return error;
   return addLocations(options.exceptions, flags.exceptions);
+}
+
+validate::Request requestOf(const Flags &flags) {
+  const std::string table = flags.compilers.empty()
+                                ? llvm::sys::Process::GetEnv("PWADVISE_COMPILERS").value_or("")
+                                : flags.compilers.getValue();
+  return {.goal = flags.goal(),
+          .reference = flags.reference,
+          .device = flags.device,
+          .settings = {.runArguments = flags.runArguments,
+                       .relativeTolerance = given(flags.relative),
+                       .absoluteTolerance = given(flags.absolute),
+                       .ignored = {flags.ignored.begin(), flags.ignored.end()},
+                       .timeLimitSeconds = given(flags.timeout),
+                       .runs = flags.runs,
+                       .timer = flags.timer,
+                       .skipped = {flags.skipped.begin(), flags.skipped.end()},
+                       .executions = flags.executions,
+                       .runCommand = flags.runCommand,
+                       .input = flags.input,
+                       .environment = {flags.environment.begin(), flags.environment.end()},
+                       .comparedFiles = {flags.comparedFiles.begin(), flags.comparedFiles.end()},
+                       .launcher = flags.launcher,
+                       .scratch = flags.scratch},
+          .project = {flags.buildCommand,
+                      flags.root,
+                      {flags.bundledFiles.begin(), flags.bundledFiles.end()}},
+          .compiler = {flags.compiler, table}};
 }
 
 } // namespace
@@ -275,7 +394,8 @@ llvm::Expected<Options> parseOptions(int argc, const char *const *argv) {
 
   plan::Machine machine;
   if (llvm::Error error = setCosts(machine, flags.costs)) return error;
-  Options options{.functions = {flags.functions.begin(), flags.functions.end()},
+  Options options{.diagnoses = flags.doctor,
+                  .functions = {flags.functions.begin(), flags.functions.end()},
                   .format = flags.format,
                   .colour = flags.colour,
                   .rewrites = flags.emit.getNumOccurrences() > 0,
@@ -289,21 +409,14 @@ llvm::Expected<Options> parseOptions(int argc, const char *const *argv) {
                   .validates = flags.validates(),
                   .bundle = flags.bundle,
                   .candidate = flags.candidate,
-                  .request = {.goal = flags.goal(),
-                              .reference = flags.reference,
-                              .device = flags.device,
-                              .settings = {.runArguments = flags.runArguments,
-                                           .relativeTolerance = given(flags.relative),
-                                           .absoluteTolerance = given(flags.absolute),
-                                           .ignored = {flags.ignored.begin(), flags.ignored.end()},
-                                           .timeLimitSeconds = given(flags.timeout),
-                                           .runs = flags.runs,
-                                           .timer = flags.timer,
-                                           .skipped = {flags.skipped.begin(), flags.skipped.end()},
-                                           .executions = flags.executions}}};
+                  .request = requestOf(flags)};
   if (llvm::Error error = tuningOf(flags.tune).moveInto(options.plan.tuning)) return error;
   if (std::optional<std::string> problem = validate::checkSettings(options.request.settings))
     return failure(*problem);
+  if (options.validates || options.diagnoses)
+    if (std::optional<std::string> problem =
+            validate::checkCompilerChoice(options.request.compiler))
+      return failure(*problem);
   if (llvm::Error error = addInputs(options, flags, {dashes == end ? end : dashes + 1, end}))
     return error;
   return options;

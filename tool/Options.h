@@ -22,6 +22,7 @@ struct LoopLocation {
 /// The command line.
 struct Options {
   bool wasAnswered = false; ///< It asked for help or the version, which has been printed.
+  bool diagnoses = false;   ///< It asked for `--doctor`, and has no inputs.
   std::vector<frontend::Input> inputs;
   std::vector<std::string> functions;
   std::vector<LoopLocation> loops;

@@ -1,6 +1,7 @@
 #include "report/Json.h"
 #include "report/Text.h"
 #include "tool/Attempt.h"
+#include "validate/Doctor.h"
 #include "validate/Validate.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -58,9 +59,13 @@ llvm::Expected<validate::Outcome> validateAll(const std::vector<Attempt> &attemp
   llvm::SmallString<128> directory;
   if (std::error_code error = llvm::sys::fs::current_path(directory))
     return llvm::errorCodeToError(error);
-  for (const Rewrite &rewrite : attempts.front().rewrites)
-    request.sources.push_back({rewrite.file->path, directory.str().str(),
-                               options.inputs.front().flags, rewrite.file->isCxx});
+  for (const Rewrite &rewrite : attempts.front().rewrites) {
+    const frontend::Input &input =
+        *std::ranges::find(options.inputs, rewrite.file->name, &frontend::Input::name);
+    request.sources.push_back({rewrite.file->path,
+                               input.directory.empty() ? directory.str().str() : input.directory,
+                               input.flags, rewrite.file->isCxx});
+  }
   for (const Attempt &made : attempts) {
     validate::Variant variant = variantOf(made);
     if (llvm::none_of(request.variants, [&](const validate::Variant &known) {
@@ -80,7 +85,16 @@ llvm::Expected<validate::Outcome> validateAll(const std::vector<Attempt> &attemp
                                 : validate::bundle(request, options.bundle, progress);
 }
 
+int diagnose(const Options &options) {
+  const validate::Diagnosis diagnosis = validate::diagnose(options.request);
+  llvm::outs() << (options.format == Format::Json
+                       ? report::textOf({{"version", 1}, {"doctor", toJson(diagnosis)}})
+                       : toText(diagnosis));
+  return exitStatus(diagnosis);
+}
+
 llvm::Expected<int> run(const Options &options) {
+  if (options.diagnoses) return diagnose(options);
   std::vector<Attempt> attempts;
   for (const Recipe &recipe : recipesFor(options)) {
     if (llvm::Error error = attempt(recipe, options).moveInto(attempts.emplace_back()))

@@ -13,6 +13,7 @@ struct Input {
   std::string name;                ///< As the user wrote it.
   std::vector<std::string> flags;  ///< With no compiler name, input or output.
   std::optional<std::string> text; ///< To be read in place of what the file holds.
+  std::string directory;           ///< Where its build compiles it, if that is known.
 };
 
 struct Parsed {

@@ -10,8 +10,6 @@
 namespace pwadvise::validate {
 namespace {
 
-using Flags = std::vector<std::string>;
-
 /// One of the programs that can be made from a request.
 struct Version {
   bool parallel; ///< Built with the programming model's flags, and the probe.
@@ -43,10 +41,12 @@ Flags withoutSideFiles(const Flags &flags) {
 
 class Builder {
 public:
-  Builder(const Request &request, const Toolchain &tools, const std::string &buildTime)
-      : request(request), tools(tools), buildTime(buildTime) {}
+  Builder(const Request &request, const Project *project, const Toolchain &tools,
+          const std::string &buildTime)
+      : request(request), project(project), tools(tools), buildTime(buildTime) {}
 
   void build(const Version &version, const Path &program, const Variant *variant = nullptr) {
+    if (project) return buildProject(version, program, variant ? variant->texts : Texts());
     Flags link = flagsFor(version);
     for (auto [number, source] : llvm::enumerate(request.sources))
       link.push_back(compile(version, source, variant ? variant->texts[number] : std::nullopt));
@@ -81,30 +81,51 @@ public:
     run(reference, tools.cxxCompiler, flags, first.directory);
   }
 
-  /// Asks the preprocessor, so that headers, `_Pragma` and `#ifdef _OPENMP` are allowed for.
+  /// Asks the preprocessor, so that headers, `_Pragma` and `#ifdef _OPENMP` are allowed for. The
+  /// flags of a project's files are not known, so there any directive counts.
   bool originalHasDirectives() {
-    const llvm::Regex launch("^[ \t]*#[ \t]*pragma[ \t]+" + tools.directivePrefix +
-                                 "[ \t]+(target|teams|distribute|parallel|kernels|serial)",
-                             llvm::Regex::Newline);
+    if (project)
+      return llvm::any_of(project->codeFiles(),
+                          [&](const Path &file) { return hasLaunch(readFile(file)); });
     return llvm::any_of(request.sources, [&](const Source &source) {
       Flags flags = flagsFor(baseline, source);
       flags.insert(flags.end(), {"-E", source.path});
-      const std::string text = run(baseline, compilerFor(source), flags, source.directory);
-      return llvm::any_of(llvm::split(text, '\n'), [&](llvm::StringRef line) {
-        return line.contains("pragma") && launch.match(line);
-      });
+      return hasLaunch(run(baseline, compilerFor(source), flags, source.directory));
     });
   }
 
 private:
+  bool hasLaunch(llvm::StringRef text) const {
+    const llvm::Regex launch("(^[ \t]*#[ \t]*pragma[ \t]+|_Pragma *\\( *\")" +
+                             tools.directivePrefix +
+                             "[ \t]+(target|teams|distribute|parallel|kernels|serial)");
+    return llvm::any_of(llvm::split(text, '\n'), [&](llvm::StringRef line) {
+      return line.contains("ragma") && launch.match(line);
+    });
+  }
+
+  void buildProject(const Version &version, const Path &program, const Texts &texts) {
+    Wrapping wrapping = {tools.cCompiler, tools.cxxCompiler, flagsFor(version)};
+    Flags &link = wrapping.linkFlags;
+    if (version.parallel) {
+      link.push_back(compileProbe());
+      llvm::append_range(link, tools.linkFlags);
+    }
+    link.insert(link.end(), {tools.runtimeFlag, "-lm"});
+    // A build may run what it has linked, to generate code or to test the compiler.
+    for (const Path &library : tools.libraries)
+      link.insert(link.end(), {"-Xlinker", "-rpath", "-Xlinker", library.parent_path()});
+    if (auto messages =
+            project->build(wrapping, texts, {{"SOURCE_DATE_EPOCH", buildTime}}, program))
+      throw Stop{version.ifBroken, version.complaint, *messages};
+  }
+
   const Path &compilerFor(const Source &source) const {
     return source.isCxx ? tools.cxxCompiler : tools.cCompiler;
   }
 
-  /// Without `-ffp-contract=off`, a GPU fuses multiplications and additions that the host does not.
   Flags flagsFor(const Version &version) const {
-    Flags flags = {"-O3", "-ffp-contract=off", "-w"};
-    llvm::append_range(flags, tools.commonFlags);
+    Flags flags = tools.commonFlags;
     if (version.parallel) llvm::append_range(flags, tools.modelFlags);
     return flags;
   }
@@ -159,15 +180,12 @@ private:
   }
 
   std::string withUsersPaths(std::string messages) const {
-    for (const Path &root : mirrorRoots) {
-      const std::string prefix = root / "";
-      for (std::size_t at = 0; (at = messages.find(prefix, at)) != std::string::npos;)
-        messages.replace(at, prefix.size(), "/");
-    }
+    for (const Path &root : mirrorRoots) messages = replaced(messages, (root / "").string(), "/");
     return messages;
   }
 
   const Request &request;
+  const Project *project;
   const Toolchain &tools;
   const std::string &buildTime;
   const ScratchFolder scratch;
@@ -177,20 +195,25 @@ private:
 
 } // namespace
 
+Workshop::Workshop(const Request &request, Destination destination) : request(request) {
+  if (!request.project.buildCommand.empty())
+    ownBuild = std::make_unique<Project>(request, destination);
+}
+
 void Workshop::buildOriginal(const Toolchain &tools, const Path &program) const {
-  Builder(request, tools, buildTime).build(original, program);
+  Builder(request, project(), tools, buildTime).build(original, program);
 }
 
 void Workshop::buildVariant(const Variant &variant, const Toolchain &tools, const Path &program,
                             const Path &baselineProgram) const {
-  Builder builder(request, tools, buildTime);
+  Builder builder(request, project(), tools, buildTime);
   builder.build(rewritten, program, &variant);
   if (!baselineProgram.empty() && builder.originalHasDirectives())
     builder.build(baseline, baselineProgram);
 }
 
 void Workshop::buildReference(const Toolchain &tools, const Path &program) const {
-  Builder(request, tools, buildTime).buildReference(program);
+  Builder(request, project(), tools, buildTime).buildReference(program);
 }
 
 } // namespace pwadvise::validate

@@ -1,16 +1,18 @@
 #pragma once
 
-#include "validate/Toolchain.h"
+#include "validate/Project.h"
 
 #include <ctime>
+#include <memory>
 
 namespace pwadvise::validate {
 
 /// Builds the programs of one bundle. Each function throws `Stop`, with the compiler's messages:
 /// the validation has failed if a rewrite does not build, and was not run if the original does not.
+/// With the user's own build, each program is a folder.
 class Workshop {
 public:
-  explicit Workshop(const Request &request) : request(request) {}
+  explicit Workshop(const Request &request, Destination destination = Destination::Here);
 
   void buildOriginal(const Toolchain &tools, const Path &program) const;
   /// Builds `baselineProgram` too, if that is given and the original has directives of its own.
@@ -18,8 +20,12 @@ public:
                     const Path &baselineProgram = {}) const;
   void buildReference(const Toolchain &tools, const Path &program) const;
 
+  /// Null unless the user's own build is used.
+  const Project *project() const { return ownBuild.get(); }
+
 private:
   const Request &request;
+  std::unique_ptr<const Project> ownBuild;
   const std::string buildTime = std::to_string(std::time(nullptr)); ///< One `__TIME__` for all.
 };
 

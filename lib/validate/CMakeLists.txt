@@ -3,12 +3,15 @@
 add_layer(validate-run
   SOURCES Compare.cpp Files.cpp Hardware.cpp Judge.cpp Launcher.cpp Manifest.cpp Outcome.cpp
           Process.cpp Run.cpp Settings.cpp Standings.cpp Stop.cpp Tokens.cpp
+          Brood.cpp Job.cpp Ranks.cpp Stage.cpp Tree.cpp Wrapper.cpp
   USES nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
 target_include_directories(pwadvise-validate-run SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
 
 add_layer(validate
   SOURCES Build.cpp Cuda.cpp Toolchain.cpp Validate.cpp
+          Compilers.cpp Doctor.cpp DoctorReport.cpp Installation.cpp Needs.cpp Project.cpp
   USES pwadvise-validate-run deps::llvm)
 
 add_subdirectory(runtime)
-add_dependencies(pwadvise-validate pwadvise-runtime pwadvise-run)
+configure_file(compilers.json ${PWADVISE_SUPPORT_DIR}/compilers.json COPYONLY)
+add_dependencies(pwadvise-validate pwadvise-runtime pwadvise-run pwadvise-cc)

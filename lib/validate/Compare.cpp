@@ -4,6 +4,7 @@
 
 #include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/Regex.h>
 
@@ -158,6 +159,12 @@ void countEvidence(const Expectation &line, Comparison &comparison) {
   comparison.nans += llvm::count_if(line.tokens, std::mem_fn(&Token::isNan));
 }
 
+bool isBinary(StringRef contents) {
+  return llvm::any_of(contents, [](unsigned char byte) {
+    return byte < ' ' && !llvm::isSpace(static_cast<char>(byte)) && byte != '\033';
+  });
+}
+
 } // namespace
 
 std::optional<std::string> compareStream(Stream stream, const Printed &printed,
@@ -174,7 +181,7 @@ std::optional<std::string> compareStream(Stream stream, const Printed &printed,
   comparison.tolerance = settings.tolerance();
   for (const Line &line : ignored)
     comparison.omissions.push_back(
-        {stream, line.number, Omission::Cause::Pattern, withoutLineEnd(line.text)});
+        {stream, line.number, Omission::Cause::Pattern, withoutLineEnd(line.text), printed.file});
 
   std::optional<std::string> doubt;
   std::optional<Difference> difference;
@@ -188,12 +195,12 @@ std::optional<std::string> compareStream(Stream stream, const Printed &printed,
     if (line.mask.any())
       comparison.omissions.push_back(
           {stream, number, line.varies ? Omission::Cause::Varies : Omission::Cause::Clock,
-           showMasked(line.tokens, line.mask)});
+           showMasked(line.tokens, line.mask), printed.file});
     if (line.decimalVaries && !doubt)
       doubt =
           llvm::formatv("a decimal on line {0} of {1} differs between runs of the original, and "
                         "is not a run time; make it repeatable, or leave it out with --ignore",
-                        number, describe(stream));
+                        number, describe(stream, printed.file));
     if (auto reason =
             compareTokens(line.tokens, line.mask, tokenize(rewritten[i].text), comparison))
       difference = {stream, number, withoutLineEnd(text), withoutLineEnd(rewritten[i].text),
@@ -209,9 +216,29 @@ std::optional<std::string> compareStream(Stream stream, const Printed &printed,
   if (difference && !aligned)
     doubt = llvm::formatv("the outputs differ, but so does the number of lines on {0} between runs "
                           "of the original; leave out those that come and go with --ignore",
-                          describe(stream));
+                          describe(stream, printed.file));
+  if (difference) difference->file = printed.file;
   if (!comparison.difference) comparison.difference = difference;
   return doubt;
+}
+
+std::optional<std::string> compareFile(const Printed &written, const Settings &settings,
+                                       Comparison &comparison) {
+  const StringRef original = written.original, rewritten = written.rewritten;
+  if (!isBinary(original)) return compareStream(Stream::File, written, settings, comparison);
+  if (original == rewritten) {
+    comparison.bytes += original.size();
+    return std::nullopt;
+  }
+  if (original != written.simulated || original != written.shifted)
+    return "the binary file '" + written.file + "' differs between runs of the original";
+  const std::size_t offset = std::ranges::mismatch(original, rewritten).in1 - original.begin();
+  std::string reason = llvm::formatv("the bytes differ from offset {0}", offset);
+  if (original.size() != rewritten.size())
+    reason += llvm::formatv("; {0} bytes became {1}", original.size(), rewritten.size());
+  if (!comparison.difference)
+    comparison.difference = {.stream = Stream::File, .reason = reason, .file = written.file};
+  return std::nullopt;
 }
 
 } // namespace pwadvise::validate

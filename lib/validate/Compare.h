@@ -21,6 +21,7 @@ struct Printed {
   llvm::StringRef simulated;
   llvm::StringRef shifted;
   llvm::StringRef rewritten;
+  std::string file; ///< Its name, if the stream is a file.
 };
 
 /// Compares one stream, and adds what it finds to `comparison`; an earlier difference stands.
@@ -30,5 +31,9 @@ struct Printed {
 /// own, in their number of lines.
 std::optional<std::string> compareStream(Stream stream, const Printed &printed,
                                          const Settings &settings, Comparison &comparison);
+
+/// The same for a file. One with control characters in it is binary, and must agree in every byte.
+std::optional<std::string> compareFile(const Printed &written, const Settings &settings,
+                                       Comparison &comparison);
 
 } // namespace pwadvise::validate

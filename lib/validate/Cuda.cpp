@@ -20,7 +20,7 @@ std::optional<Path> pathIn(const char *variable) {
 bool isCuda12(const Path &folder) {
   const Path assembler = folder / "bin" / "ptxas";
   return llvm::sys::fs::can_execute(assembler.string()) && exists(folder / "nvvm" / "libdevice") &&
-         execute({assembler, {"--version"}}).output.find("release 12.") != std::string::npos;
+         isCuda12Assembler(assembler);
 }
 
 std::vector<Path> usualFolders() {
@@ -44,6 +44,10 @@ std::vector<Path> usualFolders() {
 }
 
 } // namespace
+
+bool isCuda12Assembler(const Path &ptxas) {
+  return execute({ptxas, {"--version"}}).output.find("release 12.") != std::string::npos;
+}
 
 Path findCuda12() {
   if (auto chosen = pathIn("PWADVISE_CUDA")) {

@@ -11,4 +11,6 @@ namespace pwadvise::validate {
 /// tried, and then the usual places. Throws `Stop` if there is none.
 Path findCuda12();
 
+bool isCuda12Assembler(const Path &ptxas);
+
 } // namespace pwadvise::validate

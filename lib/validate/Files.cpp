@@ -1,6 +1,8 @@
 #include "validate/Files.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/raw_ostream.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -12,6 +14,8 @@ namespace fs = std::filesystem;
 
 namespace pwadvise::validate {
 namespace {
+
+constexpr std::string_view scratchPrefix = "pwadvise-", scratchSuffix = "XXXXXX";
 
 /// A folder that may be entered but not listed gives no links.
 void linkEntries(const Path &folder, const Path &standIn, const Path &except) {
@@ -38,16 +42,40 @@ void writeFile(const Path &file, std::string_view contents) {
     throw std::system_error(errno, std::generic_category(), "cannot write " + file.string());
 }
 
-ScratchFolder::ScratchFolder() {
-  std::string name = fs::canonical(fs::temp_directory_path()) / "pwadvise-XXXXXX";
+std::string replaced(std::string_view text, std::string_view from, std::string_view to) {
+  return llvm::join(llvm::split(text, from), to);
+}
+
+void removeTree(const Path &folder) {
+  std::error_code error;
+  fs::remove_all(folder, error);
+  if (!error) return;
+  for (const auto &entry : fs::recursive_directory_iterator(folder))
+    if (fs::is_directory(entry.symlink_status()))
+      fs::permissions(entry, fs::perms::owner_all, fs::perm_options::add);
+  fs::remove_all(folder);
+}
+
+ScratchFolder::ScratchFolder(const Path &parent) {
+  std::string name = (fs::canonical(parent) / scratchPrefix).concat(scratchSuffix);
   if (!mkdtemp(name.data()))
     throw std::system_error(errno, std::generic_category(), "cannot create " + name);
   folder = name;
 }
 
 ScratchFolder::~ScratchFolder() {
-  std::error_code ignored;
-  fs::remove_all(folder, ignored);
+  try {
+    removeTree(folder);
+  } catch (const std::system_error &error) {
+    llvm::errs() << "pwadvise: warning: " << error.what() << "\n";
+  }
+}
+
+bool ScratchFolder::isOne(const Path &path) {
+  const std::string name = path.filename();
+  return name.starts_with(scratchPrefix) &&
+         name.size() == scratchPrefix.size() + scratchSuffix.size() &&
+         fs::symlink_status(path).permissions() == fs::perms::owner_all;
 }
 
 Path mirror(const Path &folder, const Path &root) {
@@ -81,6 +109,25 @@ void detachFiles(const Path &standIn) {
     fs::remove(link);
     std::error_code unreadable; // Then the program could not have read it either.
     fs::copy_file(real, link, unreadable);
+  }
+}
+
+void detachPath(const Path &root, const Path &file) {
+  Path reached = root;
+  for (const Path &name : file) {
+    reached /= name;
+    if (!fs::is_symlink(reached)) continue;
+    const Path real = fs::weakly_canonical(reached.parent_path() / fs::read_symlink(reached));
+    if (real.native().starts_with((root / "").native())) {
+      detachPath(root, real.lexically_relative(root));
+      continue;
+    }
+    fs::remove(reached);
+    if (fs::is_regular_file(real)) fs::copy_file(real, reached);
+    if (!fs::is_directory(real)) continue;
+    fs::create_directory(reached);
+    linkEntries(real, reached, {});
+    detachFiles(reached);
   }
 }
 

@@ -15,15 +15,24 @@ std::string readFile(const Path &file);
 /// Replaces `file`. If it is a symbolic link, the link is replaced and its target left alone.
 void writeFile(const Path &file, std::string_view contents);
 
-/// A private folder under TMPDIR, removed with all that is in it.
+/// `text` with `to` for each `from`, as when one folder is to be named in place of another.
+std::string replaced(std::string_view text, std::string_view from, std::string_view to);
+
+/// Removes `folder` if it is there, even if a build has made parts of it read-only.
+void removeTree(const Path &folder);
+
+/// A private folder, removed with all that is in it.
 class ScratchFolder {
 public:
-  ScratchFolder();
+  explicit ScratchFolder(const Path &parent = std::filesystem::temp_directory_path());
   ~ScratchFolder();
   ScratchFolder(const ScratchFolder &) = delete;
   ScratchFolder &operator=(const ScratchFolder &) = delete;
 
   const Path &path() const { return folder; }
+
+  /// Whether `path` is named like one.
+  static bool isOne(const Path &path);
 
 private:
   Path folder;
@@ -39,5 +48,8 @@ Path mirror(const Path &folder, const Path &root);
 /// Replaces the links to files in a stand-in by copies, smallest first and up to 64 MiB in all, so
 /// that a program which overwrites last week's results overwrites only the copy.
 void detachFiles(const Path &standIn);
+
+/// Replaces the links on the way from `root` to `file`, so that writing it changes nothing outside.
+void detachPath(const Path &root, const Path &file);
 
 } // namespace pwadvise::validate

@@ -2,6 +2,7 @@
 
 #include "validate/Compare.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 
 namespace pwadvise::validate {
@@ -44,6 +45,27 @@ bool endsAlike(const Finished &left, const Finished &right) {
   return left.ending == right.ending && left.code == right.code;
 }
 
+/// Adds one of the `--compare` files to `comparison`, and returns any doubt about it.
+std::optional<std::string> compareWritten(const std::string &name, const Observations &seen,
+                                          bool repeated, const Settings &settings,
+                                          Comparison &comparison) {
+  if (!seen.original.files.contains(name))
+    return "the original did not write '" + name + "', which --compare names";
+  comparison.files.push_back(name);
+  if (!seen.rewritten.files.contains(name)) {
+    if (!comparison.difference)
+      comparison.difference = {
+          .stream = Stream::File, .reason = "the rewritten program did not write it", .file = name};
+    return std::nullopt;
+  }
+  const auto repeat = [&](const Finished &run) -> llvm::StringRef {
+    return (repeated && run.files.contains(name) ? run : seen.original).files.at(name);
+  };
+  return compareFile({seen.original.files.at(name), repeat(seen.simulated), repeat(seen.shifted),
+                      seen.rewritten.files.at(name), name},
+                     settings, comparison);
+}
+
 /// Fills in `comparison`, and returns the first doubt about it.
 std::optional<std::string> compareRuns(const Observations &seen, const Settings &settings,
                                        Comparison &comparison) {
@@ -58,12 +80,17 @@ std::optional<std::string> compareRuns(const Observations &seen, const Settings 
         stream, {seen.original.*text, simulated.*text, shifted.*text, seen.rewritten.*text},
         settings, comparison);
   };
-  const auto outputDoubt = compare(Stream::Output, &Finished::output);
-  const auto errorDoubt = compare(Stream::Error, &Finished::errors);
+  std::optional<std::string> doubt = compare(Stream::Output, &Finished::output);
+  if (auto more = compare(Stream::Error, &Finished::errors); !doubt) doubt = more;
+  for (const std::string &name : settings.comparedFiles) {
+    if (llvm::is_contained(comparison.files, name)) continue;
+    if (auto more = compareWritten(name, seen, repeated, settings, comparison); !doubt)
+      doubt = more;
+  }
   if (!repeated && comparison.difference)
     return "the outputs differ, and the original does not end the same way when its clock is "
            "changed; leave out run times with --ignore";
-  return outputDoubt ? outputDoubt : errorDoubt;
+  return doubt;
 }
 
 } // namespace
@@ -84,19 +111,22 @@ Outcome judge(const Observations &seen, const Entrant &entrant, const Settings &
 
   outcome.times = {seen.original.seconds, seen.rewritten.seconds};
   Comparison &comparison = outcome.comparison.emplace();
+  // What an original says as it gives up is the likeliest explanation of whatever follows.
+  if (seen.original.code != 0 && !outcome.execution) outcome.log = seen.original.errors;
   if (auto doubt = compareRuns(seen, settings, comparison))
     return conclude(Verdict::Inconclusive, *doubt);
   if (comparison.difference) return conclude(Verdict::Failed, "the output differs");
   if (!outcome.execution)
     return conclude(Verdict::Inconclusive, whyNoExecution(seen, entrant.place));
-  if (comparison.lines == 0)
+  if (comparison.lines == 0 && comparison.bytes == 0)
     return conclude(Verdict::Inconclusive, comparison.omissions.empty()
                                                ? "the program printed nothing to compare"
                                                : "no output is left to compare");
 
   if (seen.original.code != 0)
     outcome.notes.push_back("both programs " + describeEnding(seen.original));
-  if (comparison.numbers == 0) outcome.notes.emplace_back("the output compared holds no numbers");
+  if (comparison.numbers == 0 && comparison.bytes == 0)
+    outcome.notes.emplace_back("the output compared holds no numbers");
   if (comparison.nans > 0)
     outcome.notes.emplace_back("both programs print NaN, which hides any difference behind it");
   if (entrant.place == Place::HostFallback)

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "validate/Manifest.h"
-#include "validate/Process.h"
-#include "validate/runtime/Counters.h"
+#include "validate/Stage.h"
 
 namespace pwadvise::validate {
 
@@ -11,6 +9,7 @@ struct Launched {
   Finished process;
   PwadviseCounters counters = {};
   Timing timing;
+  std::string processor; ///< Of the machine on which it ran.
 };
 
 /// What a check adds to a run.
@@ -20,8 +19,8 @@ struct Watch {
   std::optional<double> timeLimitSeconds;
 };
 
-/// Runs the programs of one bundle, each in the same surroundings and from a stand-in for the
-/// current folder.
+/// Runs the programs of one bundle, each in the same surroundings, and through the user's launcher
+/// if there is one. The manifest must outlive it.
 class Launcher {
 public:
   Launcher(const Path &bundle, const Manifest &manifest);
@@ -40,16 +39,15 @@ public:
   bool has(const Path &program) const { return exists(bundle / program); }
 
 private:
-  Launched launch(Command command, const Path &program, Place place,
+  Launched launch(Job job, const Path &program, Place place,
                   const std::vector<std::string> &tool = {});
   Path libraries() const { return scratch.path() / entry::libraries; }
-  Path countersFile() const { return scratch.path() / "counters"; }
-  Path profileFile() const { return scratch.path() / "profile"; }
 
   const Path bundle;
-  const std::string timer;
+  const Settings &settings;
   const ScratchFolder scratch;
-  Command common;
+  Stage stage;
+  Job common;
 };
 
 } // namespace pwadvise::validate

@@ -12,8 +12,13 @@ namespace pwadvise::validate {
 namespace {
 
 constexpr const char *formatName = "pwadvise-bundle";
-/// A validation is in the first version of the format, with its one entrant's fields at the top.
-constexpr int plainVersion = 1, latestVersion = 2;
+
+/// A bundle is in the earliest version of the format that can hold it. The first has the fields of
+/// a validation's one entrant at the top, the second a list of entrants, and the third adds what
+/// `surroundingsOf` gives.
+constexpr int plainVersion = 1, contestVersion = 2, latestVersion = 3;
+
+constexpr std::array<llvm::StringRef, 3> goalNames = {"validation", "tuning", "benchmark"};
 
 /// JSON holds only UTF-8, and a changed argument or pattern would change the verdict.
 json::Value text(const std::string &string) {
@@ -27,17 +32,12 @@ json::Value texts(const std::vector<std::string> &strings) {
 
 /// The manifest's JSON, or null if there is none.
 json::Value parse(const Path &bundle) {
-  if (!is_regular_file(bundle / entry::manifest)) return nullptr;
+  if (std::error_code unreadable; !is_regular_file(bundle / entry::manifest, unreadable))
+    return nullptr;
   auto value = llvm::expectedToOptional(json::parse(readFile(bundle / entry::manifest)));
   const json::Object *object = value ? value->getAsObject() : nullptr;
   if (!object || object->getString("format") != formatName) return nullptr;
   return *value;
-}
-
-std::optional<Place> placeNamed(llvm::StringRef name) {
-  for (Place place : {Place::Gpu, Place::HostDevice, Place::HostFallback, Place::HostThreads})
-    if (name == nameOf(place)) return place;
-  return std::nullopt;
 }
 
 json::Object jsonOf(const Entrant &entrant) {
@@ -61,13 +61,42 @@ bool readEntrants(const json::Value &value, int version, Manifest &manifest) {
   if (version == plainVersion) return readEntrant(value, manifest.entrants.emplace_back());
   const json::Object &object = *value.getAsObject();
   const json::Array *entrants = object.getArray("entrants");
-  manifest.goal = object.getString("goal") == "tuning" ? Goal::Tuning : Goal::Benchmark;
+  const auto *goal = llvm::find(goalNames, object.getString("goal"));
+  if (goal == goalNames.end()) return false;
+  manifest.goal = static_cast<Goal>(goal - goalNames.begin());
   return entrants && !entrants->empty() && llvm::all_of(*entrants, [&](const json::Value &each) {
            return readEntrant(each, manifest.entrants.emplace_back());
          });
 }
 
+json::Object surroundingsOf(const Manifest &manifest) {
+  const Settings &settings = manifest.settings;
+  return json::Object{
+      {"run-cmd", text(settings.runCommand)},     {"start-folder", text(manifest.startFolder)},
+      {"stdin", !settings.input.empty()},         {"env", texts(settings.environment)},
+      {"compare", texts(settings.comparedFiles)}, {"launcher", text(settings.launcher)}};
+}
+
+bool readSurroundings(json::ObjectMapper &fields, const Path &bundle, Manifest &manifest) {
+  Settings &settings = manifest.settings;
+  bool hasInput = false;
+  if (!fields.map("stdin", hasInput)) return false;
+  if (hasInput) settings.input = bundle / entry::input;
+  if (hasInput && !is_regular_file(bundle / entry::input))
+    throw Stop{Verdict::NotRun, settings.input + " is missing"};
+  return fields.map("run-cmd", settings.runCommand) &&
+         fields.map("start-folder", manifest.startFolder) &&
+         fields.map("env", settings.environment) && fields.map("compare", settings.comparedFiles) &&
+         fields.map("launcher", settings.launcher);
+}
+
 } // namespace
+
+std::optional<Place> placeNamed(std::string_view name) {
+  for (Place place : {Place::Gpu, Place::HostDevice, Place::HostFallback, Place::HostThreads})
+    if (name == nameOf(place)) return place;
+  return std::nullopt;
+}
 
 Path Manifest::fileOf(std::size_t entrant, const char *program) const {
   if (goal == Goal::Validation) return program;
@@ -85,7 +114,11 @@ void writeManifest(const Manifest &manifest, const Path &bundle) {
                       {"timeout", settings.timeLimitSeconds},
                       {"skip", texts(settings.skipped)},
                       {"executions", settings.executions}};
-  if (manifest.goal == Goal::Validation) {
+  const json::Object surroundings = surroundingsOf(manifest);
+  const bool hasSurroundings = surroundings != surroundingsOf({});
+  if (hasSurroundings)
+    for (const auto &[key, value] : surroundings) object[key] = value;
+  if (manifest.goal == Goal::Validation && !hasSurroundings) {
     object["version"] = plainVersion;
     for (auto &[key, value] : jsonOf(manifest.entrants.front())) object[key] = value;
   } else {
@@ -97,8 +130,8 @@ void writeManifest(const Manifest &manifest, const Path &bundle) {
       fields["failure"] = json::fixUTF8(entrant.failure);
       entrants.push_back(std::move(fields));
     }
-    object["version"] = latestVersion;
-    object["goal"] = manifest.goal == Goal::Tuning ? "tuning" : "benchmark";
+    object["version"] = hasSurroundings ? latestVersion : contestVersion;
+    object["goal"] = goalNames[static_cast<int>(manifest.goal)];
     object["runs"] = settings.runs;
     object["timer"] = text(settings.timer);
     object["entrants"] = std::move(entrants);
@@ -131,7 +164,8 @@ Manifest readManifest(const Path &bundle) {
       fields.mapOptional("runs", settings.runs) && fields.mapOptional("timer", settings.timer) &&
       fields.mapOptional("skip", settings.skipped) &&
       fields.mapOptional("executions", settings.executions) &&
-      readEntrants(value, version, manifest);
+      readEntrants(value, version, manifest) &&
+      (version <= contestVersion || readSurroundings(fields, bundle, manifest));
   if (!complete || checkSettings(settings)) throw Stop{Verdict::NotRun, file + " is damaged"};
   return manifest;
 }

@@ -24,8 +24,15 @@ constexpr const char *variants = "variants";
 /// The programs that look deeper than the output, and their list.
 constexpr const char *checks = "checks";
 
-constexpr std::array contents = {runner,   libraries, original, rewritten,
-                                 baseline, variants,  checks};
+/// What the programs read as standard input.
+constexpr const char *input = "standard-input";
+
+/// The project's files, if its own build made the programs. Each program is then a folder, of what
+/// the build added to them.
+constexpr const char *projectFiles = "project-files";
+
+constexpr std::array contents = {runner,   libraries, original, rewritten,   baseline,
+                                 variants, checks,    input,    projectFiles};
 } // namespace entry
 
 // The libraries, among a bundle's, that are built from runtime/clock.c and runtime/profile.c.
@@ -47,10 +54,14 @@ struct Manifest {
   std::string programName; ///< The argv[0] of every program.
   Settings settings;
   std::vector<Entrant> entrants;
+  std::string startFolder; ///< Among `entry::projectFiles`, where the run command starts.
 
   /// Where in the bundle an entrant's `entry::rewritten` or `entry::baseline` is.
   Path fileOf(std::size_t entrant, const char *program) const;
 };
+
+/// The inverse of `nameOf`.
+std::optional<Place> placeNamed(std::string_view name);
 
 void writeManifest(const Manifest &manifest, const Path &bundle);
 

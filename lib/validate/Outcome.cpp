@@ -2,6 +2,7 @@
 
 #include "validate/Standings.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Format.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -46,7 +47,14 @@ std::string counted(std::uint64_t count, const char *one, const char *many) {
   return llvm::formatv("{0} {1}", count, count == 1 ? one : many);
 }
 
-const char *nameOf(Stream stream) { return stream == Stream::Output ? "stdout" : "stderr"; }
+const char *nameOf(Stream stream) {
+  return stream == Stream::File ? "file" : stream == Stream::Output ? "stdout" : "stderr";
+}
+
+std::string positionOf(const auto &entry) {
+  const std::string stream = printable(describe(entry.stream, entry.file));
+  return entry.line == 0 ? stream : llvm::formatv("{0}, line {1}", stream, entry.line).str();
+}
 
 const char *nameOf(Omission::Cause cause) {
   switch (cause) {
@@ -104,8 +112,7 @@ std::string rowsOf(const Times &times) {
 
 std::string rowsOf(const Difference &difference) {
   std::string text =
-      row("difference", llvm::formatv("{0}, line {1}: {2}", describe(difference.stream),
-                                      difference.line, printable(difference.reason)));
+      row("difference", positionOf(difference) + ": " + printable(difference.reason));
   if (difference.original) text += row("", "- " + excerpt(*difference.original));
   if (difference.rewritten) text += row("", "+ " + excerpt(*difference.rewritten));
   return text;
@@ -120,13 +127,14 @@ std::string rowsOf(const Comparison &comparison) {
                                          counted(comparison.lines, "line", "lines"),
                                          counted(comparison.numbers, "number", "numbers"),
                                          llvm::format("%.2g", comparison.largestDifference)));
+  if (!comparison.files.empty())
+    text += row("files", printable(llvm::join(comparison.files, ", ")));
   text += row("tolerance", describe(comparison.tolerance));
 
   const llvm::ArrayRef omissions = comparison.omissions;
   for (const Omission &omission : omissions.take_front(mostOmissionsInText))
-    text += row("ignored",
-                llvm::formatv("{0}, line {1}, {2}: {3}", describe(omission.stream), omission.line,
-                              describe(omission.cause), excerpt(omission.text)));
+    text += row("ignored", llvm::formatv("{0}, {1}: {2}", positionOf(omission),
+                                         describe(omission.cause), excerpt(omission.text)));
   if (omissions.size() > mostOmissionsInText)
     text +=
         row("ignored", counted(omissions.size() - mostOmissionsInText, "more line", "more lines"));
@@ -177,7 +185,8 @@ Json jsonOf(const Difference &difference) {
           {"line", difference.line},
           {"original", line(difference.original)},
           {"rewritten", line(difference.rewritten)},
-          {"reason", printable(difference.reason)}};
+          {"reason", printable(difference.reason)},
+          {"file", difference.file.empty() ? Json() : Json(printable(difference.file))}};
 }
 
 Json jsonOf(const Comparison &comparison) {
@@ -187,7 +196,8 @@ Json jsonOf(const Comparison &comparison) {
     ignored.push_back({{"stream", nameOf(omission.stream)},
                        {"line", omission.line},
                        {"cause", nameOf(omission.cause)},
-                       {"text", excerpt(omission.text)}});
+                       {"text", excerpt(omission.text)},
+                       {"file", omission.file.empty() ? Json() : Json(printable(omission.file))}});
   return {{"rtol", comparison.tolerance.relative},
           {"atol", comparison.tolerance.absolute},
           {"lastDigit", comparison.tolerance.lastDigit},
@@ -196,7 +206,8 @@ Json jsonOf(const Comparison &comparison) {
           {"largestDifference", comparison.largestDifference},
           {"difference", comparison.difference ? jsonOf(*comparison.difference) : Json()},
           {"ignoredLines", comparison.omissions.size()},
-          {"ignored", ignored}};
+          {"ignored", ignored},
+          {"files", llvm::map_to_vector(comparison.files, printable)}};
 }
 
 } // namespace
@@ -222,7 +233,8 @@ const char *nameOf(Place place) {
   return "";
 }
 
-const char *describe(Stream stream) {
+std::string describe(Stream stream, const std::string &file) {
+  if (stream == Stream::File) return "'" + file + "'";
   return stream == Stream::Output ? "standard output" : "standard error";
 }
 

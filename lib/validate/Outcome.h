@@ -54,10 +54,10 @@ struct Tolerance {
   bool lastDigit = true;
 };
 
-enum class Stream { Output, Error };
+enum class Stream { Output, Error, File };
 
-/// "standard output" or "standard error".
-const char *describe(Stream stream);
+/// "standard output", "standard error", or the file's name in quotes.
+std::string describe(Stream stream, const std::string &file);
 
 /// The first place at which the two programs' outputs disagree.
 struct Difference {
@@ -66,6 +66,7 @@ struct Difference {
   std::optional<std::string> original;  ///< The line; none if the output ended before it.
   std::optional<std::string> rewritten; ///< Likewise.
   std::string reason;
+  std::string file; ///< For `Stream::File`. If it is missing or binary, the line is 0.
 };
 
 /// A line of the original's output that was left out of the comparison, wholly or in part.
@@ -76,6 +77,7 @@ struct Omission {
   std::size_t line = 0;
   Cause cause = Cause::Clock;
   std::string text; ///< With `<...>` for the parts left out, unless a pattern took the whole line.
+  std::string file;
 };
 
 struct Comparison {
@@ -86,6 +88,8 @@ struct Comparison {
   double largestDifference = 0; ///< Relative, among the decimals that agreed.
   std::optional<Difference> difference;
   std::vector<Omission> omissions;
+  std::vector<std::string> files; ///< Those that were compared.
+  std::size_t bytes = 0;          ///< Of the binary ones that agreed.
 };
 
 /// What has taken the place of a loop, or of several in a row.

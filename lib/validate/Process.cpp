@@ -1,10 +1,12 @@
 #include "validate/Process.h"
 
+#include "validate/Brood.h"
 #include "validate/Stop.h"
 
-#include <llvm/ADT/ScopeExit.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/Program.h>
 
 #include <chrono>
 #include <csignal>
@@ -12,7 +14,6 @@
 #include <thread>
 
 #include <fcntl.h>
-#include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -24,7 +25,7 @@ namespace {
 constexpr std::uintmax_t mostOutputMiB = 256;
 
 std::vector<std::string> environmentOf(const Command &command, const Path &temporary) {
-  std::map<std::string, std::string> variables = command.environment;
+  Environment variables = command.environment;
   variables.emplace("TMPDIR", temporary);
   for (char **entry = environ; *entry; entry++) {
     const auto [name, value] = llvm::StringRef(*entry).split('=');
@@ -34,14 +35,6 @@ std::vector<std::string> environmentOf(const Command &command, const Path &tempo
   entries.reserve(variables.size());
   for (const auto &[name, value] : variables) entries.push_back((name + '=').append(value));
   return entries;
-}
-
-std::vector<char *> pointersTo(std::vector<std::string> &strings) {
-  std::vector<char *> pointers;
-  pointers.reserve(strings.size() + 1);
-  for (std::string &string : strings) pointers.push_back(string.data());
-  pointers.push_back(nullptr);
-  return pointers;
 }
 
 bool redirect(int descriptor, const char *file, int mode) {
@@ -65,8 +58,9 @@ pid_t start(const Command &command, const Path &temporary, const Path &output, c
   if (child == 0) {
     const rlimit noCoreFile = {0, 0};
     setrlimit(RLIMIT_CORE, &noCoreFile);
-    prctl(PR_SET_PDEATHSIG, SIGKILL);
-    if (setpgid(0, 0) == 0 && redirect(STDIN_FILENO, "/dev/null", O_RDONLY) &&
+    prctl(PR_SET_PDEATHSIG, command.graceSeconds > 0 ? SIGTERM : SIGKILL);
+    if (setpgid(0, 0) == 0 &&
+        (command.input.empty() || redirect(STDIN_FILENO, command.input.c_str(), O_RDONLY)) &&
         redirect(STDOUT_FILENO, output.c_str(), O_WRONLY | O_APPEND) &&
         redirect(STDERR_FILENO, errors.c_str(), O_WRONLY | O_APPEND) &&
         (command.directory.empty() || chdir(command.directory.c_str()) == 0))
@@ -85,42 +79,44 @@ pid_t start(const Command &command, const Path &temporary, const Path &output, c
              "cannot start " + command.program.string() + ": " + std::strerror(error)};
 }
 
-void endGroup(pid_t leader) {
-  kill(-leader, SIGKILL);
-  waitpid(leader, nullptr, 0);
-  // LLVM's OpenMP runtime removes this only if the program exits in good order.
-  shm_unlink(llvm::formatv("/__KMP_REGISTERED_LIB_{0}_{1}", leader, getuid()).str().c_str());
-}
-
-/// The leader is reaped only after its group is killed, so that its number cannot be reused.
 Finished supervise(const Command &command, const Path &temporary, const Path &output,
                    const Path &errors) {
+  const Brood brood;
   // A short program may be over before `start` returns.
   const auto begin = std::chrono::steady_clock::now();
   const pid_t leader = start(command, temporary, output, errors);
-  const auto end = llvm::make_scope_exit([&] { endGroup(leader); });
+  const auto cutShort = [&](Finished process) {
+    askToEnd(leader, command.graceSeconds);
+    return process;
+  };
   while (!interrupted()) {
     siginfo_t state = {};
     if (waitid(P_PID, leader, &state, WEXITED | WNOHANG | WNOWAIT) != 0)
       throw std::system_error(errno, std::generic_category(), "cannot wait for a program");
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - begin;
     if (file_size(output) + file_size(errors) > mostOutputMiB << 20)
-      return {Ending::TooMuchOutput, 0, elapsed.count()};
+      return cutShort({Ending::TooMuchOutput, 0, elapsed.count()});
     if (state.si_pid == leader)
       return {state.si_code == CLD_EXITED ? Ending::Exited : Ending::Signalled, state.si_status,
               elapsed.count()};
     if (elapsed.count() > command.timeLimitSeconds)
-      return {Ending::TimedOut, 0, command.timeLimitSeconds};
+      return cutShort({Ending::TimedOut, 0, command.timeLimitSeconds});
     // Look often enough to time the program to 0.2%, and seldom enough not to slow its threads.
     std::this_thread::sleep_for(
         std::chrono::duration<double>(std::clamp(elapsed.count() / 500, 0.0002, 0.02)));
   }
-  throw Stop{Verdict::NotRun, "interrupted"};
+  return cutShort({Ending::Signalled, SIGTERM});
 }
 
 } // namespace
 
 Finished execute(const Command &command) {
+  Finished process = executeUntilInterrupted(command);
+  throwIfInterrupted();
+  return process;
+}
+
+Finished executeUntilInterrupted(const Command &command) {
   const ScratchFolder scratch;
   const Path output = scratch.path() / "output";
   const Path errors = scratch.path() / "errors";
@@ -135,6 +131,26 @@ Finished execute(const Command &command) {
     process.errors = readFile(errors);
   }
   return process;
+}
+
+std::vector<char *> pointersTo(std::vector<std::string> &strings) {
+  std::vector<char *> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (std::string &string : strings) pointers.push_back(string.data());
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+std::string valueOf(const char *variable) {
+  const char *value = std::getenv(variable);
+  return value ? value : "";
+}
+
+std::optional<Path> findProgram(const std::string &name) {
+  if (name.empty()) return std::nullopt;
+  const auto found = llvm::sys::findProgramByName(name);
+  if (!found || !llvm::sys::fs::can_execute(*found)) return std::nullopt;
+  return absolute(Path(*found));
 }
 
 std::string describeEnding(const Finished &process) {
@@ -174,6 +190,10 @@ std::optional<std::vector<std::string>> splitWords(std::string_view text) {
   }
   if (quote) return std::nullopt;
   return words;
+}
+
+std::string quoteForShell(std::string_view text) {
+  return "'" + replaced(text, "'", R"('\'')") + "'";
 }
 
 } // namespace pwadvise::validate

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/Target.h"
+#include "validate/Compilers.h"
 #include "validate/Settings.h"
 
 namespace pwadvise::validate {
@@ -28,6 +29,13 @@ struct Variant {
 
 enum class DeviceChoice { Auto, Gpu, Host };
 
+/// The user's own build. What runs its products is `Settings::runCommand`.
+struct OwnBuild {
+  std::string buildCommand; ///< Shell text; empty if the sources are simply compiled and linked.
+  std::string root;         ///< The folder that is copied, if the user has named it.
+  std::vector<std::string> bundledFiles; ///< What running needs, beyond what its command names.
+};
+
 /// What to validate, and how.
 struct Request {
   Goal goal = Goal::Validation;
@@ -36,6 +44,8 @@ struct Request {
   std::string reference;         ///< A CUDA program that prints the same, for a benchmark.
   DeviceChoice device = DeviceChoice::Auto;
   Settings settings;
+  OwnBuild project;
+  CompilerChoice compiler;
 };
 
 } // namespace pwadvise::validate

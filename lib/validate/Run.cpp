@@ -1,8 +1,8 @@
 #include "validate/Run.h"
 
-#include "validate/Hardware.h"
 #include "validate/Judge.h"
 #include "validate/Launcher.h"
+#include "validate/Ranks.h"
 #include "validate/Standings.h"
 #include "validate/Stop.h"
 
@@ -80,7 +80,7 @@ private:
     seen.counters = launched.counters;
     seen.deviceName = entrant.place == Place::Gpu && seen.counters.device < gpus.size()
                           ? gpus[seen.counters.device].name
-                          : processorName();
+                          : launched.processor;
     if (seen.rewritten.ending == Ending::Exited && !std::exchange(isRepeated, true))
       repeatOriginal();
   }
@@ -94,7 +94,8 @@ private:
     };
     seen.simulated = runFrom(firstOrigin);
     const bool steady = seen.simulated.output == seen.original.output &&
-                        seen.simulated.errors == seen.original.errors;
+                        seen.simulated.errors == seen.original.errors &&
+                        seen.simulated.files == seen.original.files;
     seen.shifted =
         steady || seen.simulated.ending != Ending::Exited ? seen.simulated : runFrom(secondOrigin);
   }
@@ -183,8 +184,9 @@ Outcome runBundle(const Path &bundle, const Manifest &manifest, const Progress &
   if (!exists(bundle / entry::libraries / clockLibrary))
     throw Stop{Verdict::NotRun, (bundle / entry::libraries).string() + " is missing or incomplete"};
   const auto isForGpu = [](const Entrant &entrant) { return entrant.place == Place::Gpu; };
-  const std::vector<Gpu> gpus =
-      llvm::any_of(manifest.entrants, isForGpu) ? visibleGpus() : std::vector<Gpu>();
+  const std::vector<Gpu> gpus = llvm::any_of(manifest.entrants, isForGpu)
+                                    ? gpusFor(manifest.settings, bundle / entry::runner)
+                                    : std::vector<Gpu>();
   if (llvm::all_of(manifest.entrants, isForGpu)) requireGpu(Place::Gpu, gpus);
 
   Trial trial(bundle, manifest, gpus);

@@ -7,8 +7,35 @@
 #include <llvm/Support/Regex.h>
 
 #include <cmath>
+#include <cstring>
+
+#include <unistd.h>
 
 namespace pwadvise::validate {
+namespace {
+
+std::optional<std::string> checkSurroundings(const Settings &settings) {
+  const auto launcher = splitWords(settings.launcher);
+  if (!launcher) return "--launcher has a quote that is not closed";
+  if (launcher->empty() && !settings.launcher.empty()) return "--launcher needs a command";
+  for (const std::string &setting : settings.environment)
+    if (setting.starts_with('=') || setting.find('=') == std::string::npos)
+      return "--env takes NAME=VALUE, not '" + setting + "'";
+  for (const std::string &name : settings.comparedFiles)
+    if (Path(name).is_absolute() || !Path(name).has_filename())
+      return "--compare takes a file's path from where the program runs, not '" + name + "'";
+  std::error_code error;
+  if (!settings.scratch.empty() && !is_directory(Path(settings.scratch), error))
+    return "--scratch=" + settings.scratch + " is not a folder";
+  if (settings.input.empty()) return std::nullopt;
+  if (access(settings.input.c_str(), R_OK) != 0)
+    return "cannot read --stdin=" + settings.input + ": " + std::strerror(errno);
+  if (!is_regular_file(Path(settings.input), error))
+    return "--stdin=" + settings.input + " is not a plain file, which every run could read anew";
+  return std::nullopt;
+}
+
+} // namespace
 
 Tolerance Settings::tolerance() const {
   const Tolerance usual;
@@ -36,7 +63,7 @@ std::optional<std::string> checkSettings(const Settings &settings) {
   if (const llvm::Regex timer(settings.timer);
       !settings.timer.empty() && (!timer.isValid() || timer.getNumMatches() == 0))
     return "--timer must be a regular expression with the seconds in parentheses";
-  return std::nullopt;
+  return checkSurroundings(settings);
 }
 
 } // namespace pwadvise::validate

@@ -34,6 +34,13 @@ struct Settings {
   std::vector<std::string> skipped; ///< The names of checks that are not to run.
   int executions = 3;               ///< Of each region, that are compared with the original loop's.
 
+  std::string runCommand; ///< Shell text that runs what the user's own build has made.
+  std::string input;      ///< The file that is standard input, if any.
+  std::vector<std::string> environment;   ///< NAME=VALUE; a later one overrides an earlier.
+  std::vector<std::string> comparedFiles; ///< Relative to where the program runs.
+  std::string launcher;                   ///< Split into words, as `runArguments` is.
+  std::string scratch; ///< Where programs run. It is one machine's, so no bundle records it.
+
   Tolerance tolerance() const;
   double timeLimit() const { return timeLimitSeconds.value_or(300); }
 };

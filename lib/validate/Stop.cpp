@@ -30,7 +30,7 @@ public:
   }
 
 private:
-  static constexpr std::array signals = {SIGINT, SIGTERM, SIGHUP};
+  static constexpr std::array signals = {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE};
   std::array<struct sigaction, signals.size()> previous = {};
 };
 
@@ -57,5 +57,9 @@ Outcome caught(llvm::function_ref<Outcome()> part) {
 }
 
 bool interrupted() { return heldSignal != 0; }
+
+void throwIfInterrupted() {
+  if (interrupted()) throw Stop{Verdict::NotRun, "interrupted"};
+}
 
 } // namespace pwadvise::validate

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "validate/Files.h"
-#include "validate/Outcome.h"
+#include "validate/Hardware.h"
 #include "validate/Request.h"
 
 namespace pwadvise::validate {
@@ -10,9 +9,10 @@ namespace pwadvise::validate {
 /// versions, so that neither results nor times differ for a reason other than the rewrite.
 struct Toolchain {
   Place place = Place::Gpu;
+  std::string family; ///< "clang", "gcc" or "nvhpc": whose flags and runtime it has.
   Path cCompiler;
   Path cxxCompiler;                     ///< Empty if no source is C++.
-  std::vector<std::string> commonFlags; ///< For both versions, before the user's own.
+  std::vector<std::string> commonFlags; ///< For both versions.
   std::vector<std::string> modelFlags;  ///< To compile and link the rewritten version.
   std::vector<std::string> linkFlags;   ///< To link it.
   std::string runtimeFlag;              ///< To link both: sequential code calls `omp_get_wtime`.
@@ -29,9 +29,9 @@ enum class Destination { Here, Elsewhere };
 Toolchain findToolchain(const Request &request, Target target, Destination destination);
 
 /// The tools for a reference: nvcc is the C++ compiler.
-Toolchain findNvcc(Destination destination);
+Toolchain findNvcc(const Request &request, Destination destination);
 
-/// One of the files that are built along with pwadvise, in ../lib/pwadvise from its executable.
-Path supportFile(const std::string &name);
+/// The GPUs that the request's programs will see, if they are not bundled.
+std::vector<Gpu> gpusFor(const Request &request);
 
 } // namespace pwadvise::validate

@@ -2,6 +2,7 @@
 
 #include "validate/Build.h"
 #include "validate/Manifest.h"
+#include "validate/Ranks.h"
 #include "validate/Run.h"
 #include "validate/Stop.h"
 
@@ -52,7 +53,7 @@ Manifest assemble(const Request &request, Destination destination, const Path &f
     entrant.notes = tools.notes;
     manifest.entrants.push_back(std::move(entrant));
   };
-  const Workshop workshop(request);
+  const Workshop workshop(request, destination);
   for (const Variant &variant : request.variants) {
     const Toolchain tools = findToolchain(request, variant.target, destination);
     if (manifest.entrants.empty()) workshop.buildOriginal(tools, folder / entry::original);
@@ -61,11 +62,24 @@ Manifest assemble(const Request &request, Destination destination, const Path &f
     });
   }
   if (!request.reference.empty()) {
-    const Toolchain tools = findNvcc(destination);
+    const Toolchain tools = findNvcc(request, destination);
     enter({.name = "CUDA", .isReference = true}, tools,
           [&](const Path &program, const Path &) { workshop.buildReference(tools, program); });
   }
+  if (const Project *project = workshop.project()) {
+    project->gatherFiles(folder / entry::original, folder / entry::projectFiles);
+    manifest.startFolder = project->startFolder();
+  }
+  if (destination == Destination::Elsewhere && !request.settings.input.empty())
+    fs::copy_file(request.settings.input, folder / entry::input);
   return manifest;
+}
+
+/// A compute node may not see where pwadvise is installed.
+void copyReadyMade(const Path &folder) {
+  std::vector<Path> links(fs::directory_iterator(folder / entry::libraries), {});
+  links.push_back(folder / entry::runner);
+  for (const Path &link : links) detachPath(folder, link.lexically_relative(folder));
 }
 
 void requireReplaceable(const Path &directory) {
@@ -89,10 +103,19 @@ void publish(const Path &built, const Manifest &manifest, const Path &directory)
 
 } // namespace
 
+std::optional<std::string> checkCompilerChoice(const CompilerChoice &choice) {
+  const Outcome outcome = guarded([&]() -> Outcome {
+    readCompilers(choice);
+    return {Verdict::Passed};
+  });
+  return outcome.verdict == Verdict::Passed ? std::nullopt : std::optional(outcome.summary);
+}
+
 Outcome validate(const Request &request, const Progress &progress) {
   return guarded([&] {
-    const ScratchFolder scratch;
+    const ScratchFolder scratch(scratchParent(request.settings));
     const Manifest manifest = assemble(request, Destination::Here, scratch.path(), progress);
+    if (!request.settings.launcher.empty()) copyReadyMade(scratch.path());
     return runBundle(scratch.path(), manifest, progress);
   });
 }

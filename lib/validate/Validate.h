@@ -8,6 +8,9 @@
 
 namespace pwadvise::validate {
 
+/// What is wrong with `choice`, if anything.
+std::optional<std::string> checkCompilerChoice(const CompilerChoice &choice);
+
 /// Builds the original and the rewritten programs in a scratch folder, runs and compares them.
 /// Every kind of trouble comes back as an outcome. An interrupt ends the process, after cleaning
 /// up.

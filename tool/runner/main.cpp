@@ -1,5 +1,6 @@
 // The program `run` of a bundle: validates the programs that lie beside it.
 
+#include "validate/Ranks.h"
 #include "validate/Run.h"
 #include "validate/Stop.h"
 
@@ -39,7 +40,26 @@ struct Options {
                           cl::desc("How often each loop is compared with the original"),
                           cl::cat(category)};
 
+  cl::opt<std::string> runCommand{"run-cmd", cl::desc("Shell text that runs what the build made"),
+                                  cl::value_desc("command"), cl::cat(category)};
+  cl::opt<std::string> input{"stdin", cl::desc("The program's standard input"),
+                             cl::value_desc("file"), cl::cat(category)};
+  cl::list<std::string> environment{"env", cl::desc("Also set this for the program"),
+                                    cl::value_desc("name=value"), cl::cat(category)};
+  cl::list<std::string> comparedFiles{"compare", cl::desc("Also compare this output file"),
+                                      cl::value_desc("file"), cl::cat(category)};
+  cl::opt<std::string> launcher{"launcher", cl::desc("Start each program through this command"),
+                                cl::value_desc("command"), cl::cat(category)};
+  cl::opt<std::string> scratch{"scratch", cl::desc("Run in this folder, which all nodes must see"),
+                               cl::value_desc("folder"), cl::cat(category)};
+
   Settings over(Settings settings) const {
+    if (!runCommand.empty()) settings.runCommand = runCommand;
+    if (input.getNumOccurrences()) settings.input = input;
+    if (launcher.getNumOccurrences()) settings.launcher = launcher;
+    settings.scratch = scratch;
+    llvm::append_range(settings.environment, environment);
+    llvm::append_range(settings.comparedFiles, comparedFiles);
     if (executions.getNumOccurrences()) settings.executions = executions;
     settings.skipped.insert(settings.skipped.end(), skipped.begin(), skipped.end());
     if (runs.getNumOccurrences()) settings.runs = runs;
@@ -61,6 +81,8 @@ Path findBundle(const Path &command) {
 } // namespace
 
 int main(int argc, char **argv) {
+  if (argc == 3 && argv[1] == std::string_view(rankOption)) return serveAsRank(argv[2]);
+
   Options options;
   cl::HideUnrelatedOptions(options.category);
   if (!cl::ParseCommandLineOptions(argc, argv,

@@ -2,7 +2,8 @@
 set(PWADVISE_SUPPORT_DIR ${PROJECT_BINARY_DIR}/lib/pwadvise CACHE INTERNAL "")
 
 # The probes stay source: each is compiled by the compiler whose runtime it watches.
-foreach(file Counters.h probe.h probe-acc.c probe-cuda.c probe-omp.c probe-omp-target.c)
+foreach(file Counters.h probe.h probe-acc.c probe-cuda.c probe-omp.c probe-omp-target.c
+             probe-acc-events.c probe-gomp.c)
   configure_file(${file} ${PWADVISE_SUPPORT_DIR}/${file} COPYONLY)
 endforeach()
 

@@ -10,6 +10,7 @@
 #include <dlfcn.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/times.h>
@@ -36,6 +37,28 @@ __attribute__((constructor)) static void readSetting(void) {
   step = strtoll(setting, NULL, 10) * Million;
 }
 
+/* MPI's libraries keep the real clock. They read it as often as they poll, which would make the
+ * program's durations differ from run to run, and their time-outs would all expire at once. */
+static int isMessagePassing(void *code) {
+  static const char *const prefixes[] = {
+      "libmpi",  "libopen-", "libpmi",    "libevent", "mca_",     "libmca_",    "libucp.",
+      "libucs.", "libuct",   "libfabric", "libpsm",   "libslurm", "libibverbs", "libprrte"};
+  static __thread void *lastCode;
+  static __thread int answer;
+  if (code == lastCode) return answer;
+  lastCode = code;
+  answer = 0;
+  Dl_info library;
+  const char *slash = dladdr(code, &library) ? strrchr(library.dli_fname, '/') : NULL;
+  for (size_t at = 0; slash && strstr(slash, ".so") && at < sizeof prefixes / sizeof *prefixes;
+       at++)
+    answer |= strncmp(slash + 1, prefixes[at], strlen(prefixes[at])) == 0;
+  return answer;
+}
+
+/* Whether the caller of the function that this stands in gets the real clock. */
+#define IS_REAL() (!step || isMessagePassing(__builtin_return_address(0)))
+
 /* The steps are uneven, so that fractions of a second and ratios of durations change too. */
 static int64_t advance(void) { return elapsed += step + 137913 * (++readings % 7 + 1); }
 
@@ -48,7 +71,7 @@ static struct timeval toTimeval(int64_t microseconds) {
 }
 
 int clock_gettime(clockid_t clock, struct timespec *now) {
-  if (!step) return REAL(clock_gettime)(clock, now);
+  if (IS_REAL()) return REAL(clock_gettime)(clock, now);
   int processor = clock == CLOCK_PROCESS_CPUTIME_ID || clock == CLOCK_THREAD_CPUTIME_ID;
   struct timeval simulated = toTimeval(processor ? processorTime() : origin + advance());
   TIMEVAL_TO_TIMESPEC(&simulated, now);
@@ -63,16 +86,18 @@ int timespec_get(struct timespec *now, int base) {
 
 int gettimeofday(struct timeval *now, void *zone) {
   int result = REAL(gettimeofday)(now, zone);
-  if (step && result == 0) *now = toTimeval(origin + advance());
+  if (!IS_REAL() && result == 0) *now = toTimeval(origin + advance());
   return result;
 }
 
 time_t time(time_t *now) {
-  if (!step) return REAL(time)(now);
+  if (IS_REAL()) return REAL(time)(now);
   time_t simulated = (origin + advance()) / Million;
   if (now) *now = simulated;
   return simulated;
 }
+
+double MPI_Wtime(void) { return step ? (double)advance() / Million : REAL(MPI_Wtime)(); }
 
 clock_t clock(void) { return step ? processorTime() : REAL(clock)(); }
 
