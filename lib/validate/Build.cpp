@@ -59,7 +59,7 @@ public:
     for (const Source &source : request.sources)
       if (!llvm::is_contained(seen, source.flags)) {
         seen.push_back(source.flags);
-        llvm::append_range(link, withoutSideFiles(source.flags));
+        llvm::append_range(link, usersFlags(source));
       }
     link.insert(link.end(), {tools.runtimeFlag, "-lm", "-o", program});
     run(version, tools.cxxCompiler.empty() ? tools.cCompiler : tools.cxxCompiler, link,
@@ -95,6 +95,15 @@ public:
   }
 
 private:
+  /// GCC cannot link a program for a GPU with both OpenACC and OpenMP turned on.
+  bool keepsOpenMp() const { return tools.directivePrefix == "omp"; }
+
+  Flags usersFlags(const Source &source) const {
+    Flags flags = withoutSideFiles(source.flags);
+    if (!keepsOpenMp()) std::erase(flags, "-fopenmp");
+    return flags;
+  }
+
   bool hasLaunch(llvm::StringRef text) const {
     const llvm::Regex launch("(^[ \t]*#[ \t]*pragma[ \t]+|_Pragma *\\( *\")" +
                              tools.directivePrefix +
@@ -106,6 +115,7 @@ private:
 
   void buildProject(const Version &version, const Path &program, const Texts &texts) {
     Wrapping wrapping = {tools.cCompiler, tools.cxxCompiler, flagsFor(version)};
+    wrapping.keepsOpenMp = keepsOpenMp();
     Flags &link = wrapping.linkFlags;
     if (version.parallel) {
       link.push_back(compileProbe());
@@ -132,7 +142,7 @@ private:
 
   Flags flagsFor(const Version &version, const Source &source) const {
     Flags flags = flagsFor(version);
-    llvm::append_range(flags, withoutSideFiles(source.flags));
+    llvm::append_range(flags, usersFlags(source));
     flags.insert(flags.end(), {"-x", source.isCxx ? "c++" : "c"});
     return flags;
   }

@@ -49,7 +49,7 @@ bool isRival(StringRef flag) {
 }
 
 bool isOpenMpSwitch(StringRef flag) {
-  return flag.starts_with("-fopenmp=") ||
+  return flag.split('=').first == "-fopenmp" ||
          llvm::is_contained({"-qopenmp", "-fiopenmp", "-mp"}, flag);
 }
 
@@ -112,8 +112,10 @@ Words wrapCall(const Wrapping &wrapping, const std::string &name, const Words &a
   }
 
   record(wrapping.journal, arguments);
-  for (const std::string &word : arguments)
-    if (!isRival(word)) call.push_back(isOpenMpSwitch(word) ? "-fopenmp" : word);
+  for (const std::string &word : arguments) {
+    if (isOpenMpSwitch(word) && wrapping.keepsOpenMp) call.emplace_back("-fopenmp");
+    if (!isOpenMpSwitch(word) && !isRival(word)) call.push_back(word);
+  }
   llvm::append_range(call, wrapping.flags);
   if (!links(arguments)) return call;
   if (llvm::any_of(arguments, [](StringRef word) { return word.starts_with("-x"); }))

@@ -21,8 +21,11 @@ struct Wrapping {
   std::vector<std::string> linkFlags; ///< Likewise, where the call links.
   std::string searchPath;             ///< PATH without the wrappers.
   Path journal;
+  bool keepsOpenMp = true; ///< Whether the build may turn OpenMP on for itself.
 
-  void fields(auto &visit) { visit(cCompiler, cxxCompiler, flags, linkFlags, searchPath, journal); }
+  void fields(auto &visit) {
+    visit(cCompiler, cxxCompiler, flags, linkFlags, searchPath, journal, keepsOpenMp);
+  }
 };
 
 /// What the wrappers have seen a build do.
