@@ -75,7 +75,7 @@ bool ScratchFolder::isOne(const Path &path) {
   const std::string name = path.filename();
   return name.starts_with(scratchPrefix) &&
          name.size() == scratchPrefix.size() + scratchSuffix.size() &&
-         fs::symlink_status(path).permissions() == fs::perms::owner_all;
+         (fs::symlink_status(path).permissions() & fs::perms::all) == fs::perms::owner_all;
 }
 
 Path mirror(const Path &folder, const Path &root) {

@@ -56,7 +56,7 @@ std::optional<Path> Installation::locate(const std::string &file) const {
   Path found = expand(file);
   if (found.is_relative()) found = ask("-print-file-name=" + found.string());
   if (found.is_relative() || !exists(found)) return std::nullopt;
-  return found;
+  return canonical(found.parent_path()) / found.filename();
 }
 
 } // namespace pwadvise::validate

@@ -72,9 +72,9 @@ public:
 
   const Finished &ending() const { return launcher; }
 
-  [[noreturn]] void fail(const std::string &circumstance) const {
+  [[noreturn]] void fail(const std::string &circumstance, const std::string &log = "") const {
     throw Stop{Verdict::NotRun, "the launcher " + describeEnding(launcher) + " " + circumstance,
-               launcher.errors + launcher.output};
+               log + launcher.errors + launcher.output};
   }
 
 private:
@@ -125,7 +125,7 @@ Record performOnRanks(Job job, const Settings &settings, const Path &runner) {
   if (launch.ending().succeeded()) return total;
   // A lost node or a job's own limit is no fault of the program.
   if (total.process.succeeded() || wasCancelled(total.process))
-    launch.fail("although no rank had failed by itself");
+    launch.fail("although no rank had failed by itself", total.process.errors);
   return total;
 }
 
