@@ -15,8 +15,9 @@ namespace pwadvise::validate {
 namespace {
 
 /// Marks an output file that was there before the run, so that it is not taken for a result.
-const fs::file_time_type longAgo =
-    std::chrono::file_clock::from_sys(std::chrono::sys_seconds(std::chrono::years(20)));
+fs::file_time_type longAgo() {
+  return std::chrono::file_clock::from_sys(std::chrono::sys_seconds(std::chrono::years(20)));
+}
 
 /// Puts a script in the place of `executable`, so that the loader's variables and the tool reach
 /// it, and not the shell and whatever else the user's command starts.
@@ -99,14 +100,14 @@ void Stage::prepareOutput(const std::string &name) const {
   detachPath(root, file.lexically_relative(root));
   if (fs::is_directory(file))
     throw Stop{Verdict::NotRun, "--compare=" + name + " is a folder; name each file in it"};
-  if (fs::exists(file)) fs::last_write_time(file, longAgo);
+  if (fs::exists(file)) fs::last_write_time(file, longAgo());
 }
 
 std::map<std::string, std::string> Stage::writtenFiles() const {
   std::map<std::string, std::string> files;
   for (const std::string &name : manifest.settings.comparedFiles)
     if (const Path file = directory / name;
-        fs::is_regular_file(file) && fs::last_write_time(file) != longAgo)
+        fs::is_regular_file(file) && fs::last_write_time(file) != longAgo())
       files[name] = readFile(file);
   return files;
 }
