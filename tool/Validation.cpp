@@ -54,9 +54,13 @@ llvm::Expected<validate::Outcome> validateAll(const std::vector<Attempt> &attemp
   llvm::SmallString<128> directory;
   if (std::error_code error = llvm::sys::fs::current_path(directory))
     return llvm::errorCodeToError(error);
-  for (const Rewrite &rewrite : attempts.front().rewrites)
-    request.sources.push_back({rewrite.file->path, directory.str().str(),
-                               options.inputs.front().flags, rewrite.file->isCxx});
+  for (const Rewrite &rewrite : attempts.front().rewrites) {
+    const frontend::Input &input =
+        *std::ranges::find(options.inputs, rewrite.file->name, &frontend::Input::name);
+    request.sources.push_back({rewrite.file->path,
+                               input.directory.empty() ? directory.str().str() : input.directory,
+                               input.flags, rewrite.file->isCxx});
+  }
   for (const Attempt &made : attempts) {
     validate::Variant variant = variantOf(made);
     if (llvm::none_of(request.variants, [&](const validate::Variant &known) {

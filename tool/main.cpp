@@ -2,6 +2,7 @@
 #include "report/Text.h"
 #include "tool/Blame.h"
 #include "tool/Validation.h"
+#include "validate/Doctor.h"
 
 #include "llvm/Support/thread.h"
 
@@ -30,7 +31,16 @@ void print(const report::Report &report, const std::optional<validate::Outcome> 
   if (outcome) stream << validate::toText(*outcome);
 }
 
+int diagnose(const Options &options) {
+  const validate::Diagnosis diagnosis = validate::diagnose(options.request);
+  llvm::outs() << (options.format == Format::Json
+                       ? report::textOf({{"version", 1}, {"doctor", toJson(diagnosis)}})
+                       : toText(diagnosis));
+  return exitStatus(diagnosis);
+}
+
 llvm::Expected<int> run(const Options &options) {
+  if (options.diagnoses) return diagnose(options);
   std::vector<Attempt> attempts;
   for (const Recipe &recipe : recipesFor(options)) {
     if (llvm::Error error = attempt(recipe, options).moveInto(attempts.emplace_back()))

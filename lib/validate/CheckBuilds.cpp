@@ -1,6 +1,7 @@
 #include "validate/CheckBuilds.h"
 
 #include "validate/CheckList.h"
+#include "validate/Compilers.h"
 #include "validate/Manifest.h"
 #include "validate/Stop.h"
 
@@ -102,6 +103,8 @@ std::vector<Path> buildChecks(const Workshop &workshop, const Request &request,
     if (!applies(check, tools.place)) continue;
     const Outcome trouble = caught([&] {
       if (llvm::is_contained(request.settings.skipped, nameOf(check))) refuse("--skip names it");
+      if (const char *family = isOpenAcc(variant.target) ? "gcc" : "clang"; tools.family != family)
+        refuse(std::string("for this model it needs ") + family);
       const Recipe recipe = recipeFor({variant, tools});
       workshop.buildVariant(recipe.variant, recipe.tools, bundle / programOf(check));
       llvm::append_range(libraries, recipe.tools.libraries);
