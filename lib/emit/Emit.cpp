@@ -89,6 +89,9 @@ std::vector<Edit> editsFor(const plan::Plan &plan, const SourceFile &file) {
     if (linked.insert(key.second).second) all.push_back(edit);
   llvm::append_range(all, edits);
   llvm::append_range(all, llvm::make_second_range(routines));
+  std::set<unsigned> initialised;
+  for (const Edit &edit : plan.initialisers)
+    if (edit.span.file == &file && initialised.insert(edit.span.begin).second) all.push_back(edit);
   for (unsigned start : flattened)
     all.push_back({pointAt(file, start), "__attribute__((flatten)) "});
   return all;

@@ -55,11 +55,13 @@ public:
       const bool launches = now && rewritten.pragmas.holdsLaunch(*now);
       if (old && now &&
           (launches ? isAsItWas(*old, *now) || addInsides(*old, *now)
-                    : !old->isLoop() || haveSameWords(*old, *now))) {
+                    : !old->isLoop() || isWhole(*old, *now))) {
         close();
         continue;
       }
-      if (!(old && now) && !launches && isIdle(old ? *old : *now)) continue;
+      if (!(old && now) && !launches &&
+          (old ? isIdle(*old) : isIdle(*now) || rewritten.pragmas.onlyUpdates(*now)))
+        continue;
       // A loose statement between two loops may be a part of either.
       const bool isLoose = !old || !launches;
       if (!isLoose && !hasLoose) close();
@@ -74,8 +76,10 @@ public:
   std::vector<Pair> pairs;
 
 private:
-  bool haveSameWords(const Stmt &old, const Stmt &now) const {
-    return original.words.of(old.span) == rewritten.words.of(now.span);
+  /// Whether nothing has been split from it.
+  bool isWhole(const Stmt &old, const Stmt &now) const {
+    return std::ranges::includes(sorted(rewritten.words.of(now.span)),
+                                 sorted(original.words.of(old.span)));
   }
 
   /// Whether its directives are the original's own.
@@ -130,13 +134,15 @@ private:
   double likeness(const Stmt &old, const Bag &before, const Stmt &now, const Bag &after) const {
     if (before == after) return 2;
     const bool launches = rewritten.pragmas.holdsLaunch(now);
-    if (launches ? bodiesOf(old).empty() && !old.hasBraces : old.kind != now.kind) return 0;
+    if (launches ? bodiesOf(old).empty() && !old.hasBraces : old.kind != now.kind && !now.hasBraces)
+      return 0;
     Bag common;
     std::ranges::set_intersection(before, after, std::back_inserter(common));
     // A rewrite adds guards and a fallback, but no more than that goes missing.
     const double kept = double(common.size()) / double(std::max<size_t>(before.size(), 1)),
                  share = double(common.size()) / double(std::max<size_t>(after.size(), 1));
-    return launches ? (kept > 0.5 ? kept + share / 100 : 0) : kept > 0.7 && share > 0.7 ? kept : 0;
+    const bool isAlike = launches ? kept > 0.5 : kept == 1 || std::min(kept, share) > 0.7;
+    return isAlike ? kept + share / 100 : 0;
   }
 
   /// The statements of both lists in order, each with its likest partner or with null.

@@ -85,6 +85,13 @@ bool Pragmas::holdsLaunch(const Stmt &stmt) const {
                                           [&](const Stmt *inner) { return holdsLaunch(*inner); });
 }
 
+bool Pragmas::onlyUpdates(const Stmt &stmt) const {
+  return stmt.hasBraces &&
+         llvm::all_of(stmt.children,
+                      [](const Stmt *each) { return each->is(Stmt::Kind::Declaration); }) &&
+         llvm::any_of(in(stmt.span), [](const Pragma *pragma) { return isUpdate(*pragma); });
+}
+
 std::vector<const Pragma *> Pragmas::in(Span span) const {
   std::vector<const Pragma *> found;
   llvm::copy_if(all, std::back_inserter(found),
@@ -107,11 +114,14 @@ Span Pragmas::around(const Stmt &first, const Stmt &last) const {
   for (auto pragma = leading.rbegin(); pragma != leading.rend() && governsNext(**pragma); ++pragma)
     span.begin = (*pragma)->span.begin;
   if (!last.parent->hasBraces) return span;
-  for (const Pragma *pragma : after(last.span.end)) {
-    if (!isUpdate(*pragma)) break;
-    span.end = pragma->span.end;
+  const std::vector<const Stmt *> &siblings = last.parent->children;
+  for (auto next = llvm::find(siblings, &last) + 1;; span.end = (*next++)->span.end) {
+    for (const Pragma *pragma : after(span.end)) {
+      if (!isUpdate(*pragma)) return span;
+      span.end = pragma->span.end;
+    }
+    if (next == siblings.end() || !onlyUpdates(**next)) return span;
   }
-  return span;
 }
 
 std::vector<Edit> Pragmas::withoutTeams() const {
@@ -123,7 +133,8 @@ std::vector<Edit> Pragmas::withoutTeams() const {
     const bool isLoop = hasWord(*pragma, {"distribute", "for", "loop"});
     std::string line = isLoop ? "#pragma omp parallel for" : "#pragma";
     for (const std::string &clause : clausesOf(*pragma))
-      if (isLoop ? suitsParallelFor(clause) : !clause.starts_with("num_teams")) line += " " + clause;
+      if (isLoop ? suitsParallelFor(clause) : !clause.starts_with("num_teams"))
+        line += " " + clause;
     edits.push_back({pragma->span, line + std::string(text.count('\n'), '\n')});
   }
   return edits;

@@ -17,6 +17,9 @@ public:
   /// Whether that is so of it or of a statement inside it.
   bool holdsLaunch(const Stmt &stmt) const;
 
+  /// Whether it is a block that only names some data and updates that.
+  bool onlyUpdates(const Stmt &stmt) const;
+
   std::vector<const Pragma *> in(Span span) const;
   /// From the directives that govern `first` to the updates that follow `last`.
   Span around(const Stmt &first, const Stmt &last) const;

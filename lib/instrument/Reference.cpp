@@ -23,6 +23,16 @@ std::string literalOf(llvm::StringRef text) {
   return '"' + escaped + '"';
 }
 
+/// The elements of a container go by its name.
+std::string labelOf(const Base &base) {
+  if (base.rows) return labelOf(base.rows->table);
+  if (base.variable() || !base.pointer->expr) return base.name();
+  const Expr &pointer = *base.pointer->expr;
+  const bool isOwned =
+      pointer.is(Expr::Kind::Load) && pointer[0].field && pointer[0].field->isSealed;
+  return postfixSpellingOf(isOwned ? pointer[0][0] : pointer);
+}
+
 /// Adds the tree of `pw_check_part`s for a type. `place` is an object of it, if one can be named:
 /// the text then serves each instantiation of a template, and arrays of any length.
 void addParts(Lines &parts, const Type &type, const std::string &name, uint64_t offset,
@@ -75,13 +85,14 @@ public:
     Lines notes;
     for (const auto &[base, accesses] : sharedAccessesIn(nest, nest.root())) {
       if (!writes(accesses) || isScratch(verdict, base, accesses)) continue;
-      const unsigned own = narrowerOf(precision, rounding.sharedPrecisions[base]);
+      // A float is held to its own precision anyway, so this serves each instantiation.
+      const unsigned own =
+          narrowerOf(precision, rounding.sharedBases.contains(base) ? sizeof(double) : 0);
       std::string note = base.rows ? noteRows(nest, accesses, assumed, survey, own)
                                    : noteSection(nest, accesses, assumed, survey, own);
       (note.empty() ? reference.omitted : notes).push_back(note.empty() ? base.name() : note);
     }
-    for (unsigned own : llvm::make_second_range(rounding.sharedPrecisions))
-      precision = narrowerOf(precision, own);
+    precision = narrowerOf(precision, rounding.sharedPrecision);
 
     for (const Requirement &requirement : nest.requirements)
       assumed = assumed && requirement.condition;
@@ -155,7 +166,7 @@ private:
     const bool isOne = !base.object && section->first.isFalse() && section->length.isTrue() &&
                        type.element->is(Type::Kind::Record);
     return formatv("if ({0}) {1}", textOf(section->condition),
-                   noteOf(isOne ? "(*" + name + ")" : name, *type.element,
+                   noteOf(isOne ? "(*" + labelOf(base) + ")" : labelOf(base), *type.element,
                           type.isIterator ? "&*" + name : name,
                           textOf(section->first) + ", " + textOf(section->length) + ", -1", !isOne,
                           precision));
@@ -177,7 +188,7 @@ private:
         "for (; pw_check_row < {1}.row + {1}.count; pw_check_row++)\n"
         "pw_check_data({2}, pw_check_row->start - pw_check_row->offset, pw_check_row->offset / {3},"
         " pw_check_row->bytes / {3}, pw_check_row->index, pw_check_type, {4}); }",
-        llvm::join(parts, ", "), list->name, literalOf(base.name()), element.bytes, precision);
+        llvm::join(parts, ", "), list->name, literalOf(labelOf(base)), element.bytes, precision);
   }
 
   static std::string textOfLoop(const Stmt &loop, const Rounding &rounding) {

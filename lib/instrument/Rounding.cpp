@@ -88,7 +88,8 @@ Rounding roundingOf(const patterns::Verdict &verdict, bool keepsInsides) {
     const Update &update = found->second;
     const bool isShared = shared.contains(update.statement);
     if (!isShared && (!accumulates(write) || (keepsInsides && verdict.isPlain()))) continue;
-    unsigned &precision = isShared ? rounding.sharedPrecisions[write.base] : rounding.precision;
+    if (isShared) rounding.sharedBases.insert(write.base);
+    unsigned &precision = isShared ? rounding.sharedPrecision : rounding.precision;
     precision = narrowerOf(precision, precisionOf(update.type()));
     if (!canBeWrapped(update, *verdict.loop) || !seen.insert(update.statement).second) continue;
     (isShared && update.op == Operator::Add ? rounding.sums : rounding.totals).push_back(update);

@@ -11,8 +11,9 @@ struct Rounding {
   std::vector<patterns::Update> sums;
   /// The updates of other running totals there.
   std::vector<patterns::Update> totals;
-  /// Those that the threads share may differ even if nothing else does.
-  std::map<analysis::Base, unsigned> sharedPrecisions;
+  /// The totals that the threads share, which may differ even if nothing else does.
+  std::set<analysis::Base> sharedBases;
+  unsigned sharedPrecision = 0;
   unsigned precision = 0;     ///< Of totals that may reach any result.
   unsigned mathPrecision = 0; ///< Of the functions that a GPU's library computes otherwise.
 };

@@ -3,5 +3,5 @@ add_layer(plan
           Headers.cpp InnerLoops.cpp Kernel.cpp
           LastValues.cpp Levels.cpp Mapping.cpp Messages.cpp Occupants.cpp Plan.cpp Points.cpp Reductions.cpp Replacements.cpp
           Residence.cpp Residents.cpp Routines.cpp RowCopies.cpp Scaffold.cpp Scans.cpp Shape.cpp
-          Source.cpp Tiling.cpp Transfers.cpp Tuner.cpp Updates.cpp Variants.cpp
+          Source.cpp Tiling.cpp Transfers.cpp Tuner.cpp Unset.cpp Updates.cpp Variants.cpp
   USES pwadvise-patterns)

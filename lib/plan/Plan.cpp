@@ -1,6 +1,7 @@
 #include "plan/Plan.h"
 
 #include "plan/Residence.h"
+#include "plan/Unset.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -85,6 +86,8 @@ Plan planWith(Context &context, const std::vector<Verdict> &verdicts, const Opti
     if (verdict.obstacle) return *verdict.obstacle;
     std::optional<Obstacle> obstacle = directives.conflictWith(*verdict.loop, options.target);
     if (!obstacle) obstacle = checkRepetition(verdict);
+    if (auto edits = initialisersFor(context, {verdict.loop, verdict.loop}); !edits && !obstacle)
+      obstacle = edits.obstacle();
     // On a device, a small loop may be worth a launch for the sake of the data around it.
     if (!obstacle && options.weighsCost && !offloads(options.target))
       obstacle = checkSize(context, verdict.nest);
@@ -218,7 +221,11 @@ Plan planFor(Context &context, const std::vector<Verdict> &verdicts, const Optio
                   [&](const Routine &routine) { return directives.isRoutine(*routine.function); });
     std::erase_if(kernel.deviceGlobals,
                   [&](const auto &each) { return directives.linked().contains(each.first); });
+    llvm::append_range(plan.initialisers,
+                       *initialisersFor(context, {&kernel.loop(), &kernel.loop()}));
   }
+  for (const DataRegion &region : plan.regions)
+    llvm::append_range(plan.initialisers, *initialisersFor(context, region.stretch));
   return plan;
 }
 

@@ -24,6 +24,7 @@ struct Plan {
   /// The parallel loops that are neither rewritten nor inside a kernel, and why.
   std::map<const Stmt *, Obstacle> declined;
   std::map<const Stmt *, size_t> positions; ///< In `kernels`, by their loops.
+  std::vector<Edit> initialisers;           ///< As Unset.h has them. Some may be the same.
 
   const Kernel *kernelAround(const Stmt &loop) const;
 };

@@ -1,5 +1,7 @@
 #include "plan/Residence.h"
+
 #include "plan/Steps.h"
+#include "plan/Unset.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
@@ -91,6 +93,8 @@ private:
     const Obstacle *lost = draft.course.whereLost();
     bool isKept = lost ? draft.fail(lost->message, lost->notes.front().span)
                        : !(recursion && isAround(recursion->callee->body));
+    if (auto edits = initialisersFor(context, stretch); isKept && !edits)
+      isKept = draft.fail(edits.obstacle().message, edits.obstacle().notes.front().span);
     for (auto step : {chooseBounds, chooseBuffers, chooseUpdates, chooseResidents}) {
       context.solver.renewBudget();
       isKept = isKept && step(draft);

@@ -138,7 +138,7 @@ static int compareNext(struct Comparison *comparison) {
   return isWhole;
 }
 
-static void compareAll(struct PwadviseRegion *region, int hasLaunched) {
+static void compareAll(struct PwadviseRegion *region) {
   struct Heading heading;
   if (!receive(&heading, sizeof heading)) return;
   sums = heading.sums;
@@ -150,8 +150,7 @@ static void compareAll(struct PwadviseRegion *region, int hasLaunched) {
                                   .scale = heading.scale};
   int isWhole = receive(sums.slots, sums.room * sizeof *sums.slots);
   while (isWhole && heading.dataCount-- > 0) isWhole = compareNext(&comparison);
-  if (isWhole && hasLaunched && comparison.numbers > 0)
-    region->compared++, region->numbers += comparison.numbers;
+  if (isWhole && comparison.numbers > 0) region->compared++, region->numbers += comparison.numbers;
   free(sums.slots);
   sums = (struct Sums){0};
 }
@@ -206,7 +205,8 @@ void pw_check_end(int number) {
   const int programsError = errno, hasLaunched = ownLaunches > launchesBefore;
   settle();
   records[number].fellBack += !hasLaunched;
-  if (copy > 0) compareAll(&records[number], hasLaunched);
+  /* A guard also fails where the ranges that the loop was said to write are wrong. */
+  if (copy > 0 && hasLaunched) compareAll(&records[number]);
   dismissCopy();
   bytesIn = bytesOut = 0; /* Those of the comparison. */
   current = 0;

@@ -20,9 +20,10 @@ int __real___tgt_target_kernel(void *location, int64_t device, int32_t teams, in
 
 int __wrap___tgt_target_kernel(void *location, int64_t device, int32_t teams, int32_t threads,
                                void *region, void *arguments) {
-  beforeKernel(location, arguments);
+  const struct Maps maps = *(struct Maps *)arguments; /* The runtime changes their count. */
+  beforeKernel(location, &maps);
   int failed = __real___tgt_target_kernel(location, device, teams, threads, region, arguments);
-  afterKernel(arguments);
+  afterKernel(&maps);
   count(failed ? &counters->onHost : &counters->onDevice);
   if (!failed) counters->device = (uint32_t)(device < 0 ? omp_get_default_device() : device);
   return failed;
