@@ -135,6 +135,16 @@ Obstacle unbounded(const Access &access) {
 Formula foreseeablePartOf(const Formula &domain) {
   std::vector<Formula> parts = conjunctsOf(domain);
   std::erase_if(parts, [](const Formula &part) { return !isAffineIn(part, isInner); });
+  // A test of data that nothing else speaks of may always pass, and would only burden the solver.
+  std::map<const Symbol *, unsigned> uses;
+  for (const Formula &part : parts)
+    for (const Symbol *symbol : part.symbols()) ++uses[symbol];
+  auto isTied = [&](const Symbol &symbol) {
+    return !isVarying(symbol) || uses[&symbol] > 1 || symbol.bounds().symbols().size() > 1;
+  };
+  std::erase_if(parts, [&](const Formula &part) {
+    return llvm::any_of(disjunctsOf(part), [&](auto &each) { return !each.mentions(isTied); });
+  });
   return exists(isVarying, allOf(parts));
 }
 
