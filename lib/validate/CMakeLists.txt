@@ -4,8 +4,12 @@ add_layer(validate-run
   SOURCES Brood.cpp CheckList.cpp Checks.cpp Compare.cpp Depth.cpp Files.cpp Findings.cpp
           Hardware.cpp Job.cpp Judge.cpp Launcher.cpp Manifest.cpp Outcome.cpp Process.cpp Ranks.cpp
           Run.cpp Settings.cpp Stage.cpp Standings.cpp Stop.cpp Tokens.cpp Tree.cpp Wrapper.cpp
-  USES nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS})
+  USES nlohmann_json::nlohmann_json ${CMAKE_DL_LIBS}
+  PRECOMPILES <filesystem>)
 target_include_directories(pwadvise-validate-run SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+# Every bundle holds a copy, which spends its time waiting.
+target_compile_options(pwadvise-validate-run PRIVATE
+  -Oz -fno-asynchronous-unwind-tables -ffunction-sections -fdata-sections)
 
 add_layer(validate
   SOURCES Build.cpp CheckBuilds.cpp Compilers.cpp Cuda.cpp Doctor.cpp DoctorReport.cpp

@@ -58,7 +58,8 @@ Recipe forRaces(Recipe recipe) {
   std::erase_if(tools.modelFlags,
                 [](llvm::StringRef flag) { return flag.starts_with("-fopenmp-targets"); });
   tools.modelFlags.insert(tools.modelFlags.end(), {"-fsanitize=thread", "-g1", "-O1"});
-  tools.linkFlags.clear();
+  // Reports come from the line tables, so a bundle need not hold the detector's own symbols.
+  tools.linkFlags = {"-Wl,--gc-sections,--retain-symbols-file=/dev/null"};
   tools.probe = supportFile("probe-none.c");
   tools.libraries.push_back(supportFile(archerLibrary));
   return recipe;

@@ -4,8 +4,11 @@
 #include "validate/Stop.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Demangle/Demangle.h>
 #include <llvm/Support/Regex.h>
+
+#include <cstdlib>
+#include <cxxabi.h>
+#include <memory>
 
 namespace fs = std::filesystem;
 
@@ -35,6 +38,14 @@ std::optional<double> printedSeconds(const Finished &process, const std::string 
   return total;
 }
 
+/// With the C++ library's demangler, since LLVM's would add 200 kB to each bundle.
+std::string demangled(const std::string &symbol) {
+  if (!symbol.starts_with("_Z")) return symbol;
+  const std::unique_ptr<char, decltype(&std::free)> name(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), &std::free);
+  return name ? name.get() : symbol;
+}
+
 /// Reads what runtime/profile.c wrote.
 void addProfile(Timing &timing, llvm::StringRef profile) {
   for (llvm::StringRef line : llvm::split(profile, '\n')) {
@@ -47,7 +58,7 @@ void addProfile(Timing &timing, llvm::StringRef profile) {
     total = total.value_or(0) + seconds;
     if (line.empty()) continue;
     // Each rank lists its kernels.
-    const std::string name = llvm::demangle(line.ltrim());
+    const std::string name = demangled(line.ltrim().str());
     auto kernel = std::ranges::find(timing.byKernel, name, &KernelTime::name);
     if (kernel == timing.byKernel.end()) kernel = timing.byKernel.insert(kernel, {name});
     kernel->launches += count;

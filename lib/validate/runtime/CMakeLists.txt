@@ -15,6 +15,7 @@ configure_file(unfused-as ${PWADVISE_SUPPORT_DIR}/unfused/as COPYONLY)
 foreach(name clock profile)
   add_library(pwadvise-${name} MODULE ${name}.c)
   target_link_libraries(pwadvise-${name} PRIVATE pwadvise-settings ${CMAKE_DL_LIBS})
+  target_link_options(pwadvise-${name} PRIVATE -s)
   set_target_properties(pwadvise-${name} PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${PWADVISE_SUPPORT_DIR})
 endforeach()
