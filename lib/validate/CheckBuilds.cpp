@@ -37,7 +37,7 @@ Recipe forRegions(Recipe recipe) {
   }
   if (isOpenAcc(variant.target)) {
     recipe.tools.probe = supportFile("check-acc.c");
-    recipe.wrap({"GOACC_data_start", "GOACC_enter_data", "GOACC_update"});
+    recipe.wrap({"GOACC_data_start", "GOACC_enter_data", "GOACC_exit_data", "GOACC_update"});
   } else if (offloads(variant.target)) {
     recipe.tools.probe = supportFile("check-omp-target.c");
     recipe.wrap({"__tgt_target_data_begin_mapper", "__tgt_target_data_end_mapper",

@@ -59,9 +59,10 @@ std::vector<std::string> reasonsFor(const PwadviseRegion &record) {
 std::string agreementOf(const PwadviseRegion &record) {
   std::vector<std::string> parts;
   if (record.leeway)
-    parts.push_back(formatv("off by {0}, where {1} allow {2}", roughly(record.largestDifference),
-                            llvm::join(reasonsFor(record), " and "),
-                            record.tolerance > 0 ? roughly(record.tolerance) : "more"));
+    parts.push_back(formatv("off by {0}, where {1} is allowed for {2}",
+                            roughly(record.largestDifference),
+                            record.tolerance > 0 ? roughly(record.tolerance) : "more",
+                            llvm::join(reasonsFor(record), " and ")));
   if (record.terms > 0)
     parts.push_back(
         formatv("against a precise sum of {0} terms, the original is off by {1} and the "

@@ -11,10 +11,31 @@ enum { HostChosen = 1 };
 /* More than the launch arguments of any region take on the stack. */
 enum { ArgumentBytes = 256 };
 
+/* The data clauses of a directive. */
+struct Maps {
+  int flags;
+  size_t count;
+  char **starts;
+  size_t *sizes;
+  unsigned short *kinds;
+};
+
+/* Bits of a map's kind. Any of the last marks a pointer, a private value or a release. */
+enum { MapTo = 0x1, MapFrom = 0x2, MapNotData = 0x1c };
+
+/* A check that includes this file has its own. */
+static void beforeConstruct(const struct Maps *maps);
+#if __INCLUDE_LEVEL__ == 0
+static void beforeConstruct(const struct Maps *maps) {}
+#endif
+
 void __real_GOACC_parallel_keyed();
 
-void __wrap_GOACC_parallel_keyed(int flags, ...) {
-  __builtin_apply(__real_GOACC_parallel_keyed, __builtin_apply_args(), ArgumentBytes);
+void __wrap_GOACC_parallel_keyed(int flags, void *region, size_t mapCount, char **starts,
+                                 size_t *sizes, unsigned short *kinds, ...) {
+  void *arguments = __builtin_apply_args();
+  beforeConstruct(&(struct Maps){flags, mapCount, starts, sizes, kinds});
+  __builtin_apply(__real_GOACC_parallel_keyed, arguments, ArgumentBytes);
   if (~flags & HostChosen) return;
   int onGpu = acc_get_device_type() == acc_device_nvidia;
   count(onGpu ? &counters->onDevice : &counters->onHost);
