@@ -35,8 +35,8 @@ void addChecks(validate::Variant &variant, const Attempt &made, const Options &o
   frontend::Parser parser(options.inputs, variant.target);
   for (auto [rewrite, text] : llvm::zip(made.rewrites, variant.texts))
     if (text) parser.replace(rewrite.file->name, *text);
-  if (const frontend::Parsed parsed = parser.parse(); !parsed.failed())
-    instrument::addChecks(variant, *made.version, *parsed.program,
+  if (frontend::Parsed parsed = parser.parse(); !parsed.failed())
+    instrument::addChecks(variant, *made.version, std::move(parsed.program),
                           options.plan.patterns.keepsFloatingPointOrder);
 }
 

@@ -46,9 +46,10 @@ const Variable *lostVariableOf(const Pair &pair) {
 
 class Instrumenter {
 public:
-  Instrumenter(restructure::Version &version, const Side &original, const Side &rewritten,
-               bool keepsOrder)
-      : version(version), original(original), rewritten(rewritten), keepsOrder(keepsOrder) {}
+  Instrumenter(restructure::Version &version, restructure::Version &newVersion,
+               const Side &original, const Side &rewritten, bool keepsOrder)
+      : version(version), newVersion(newVersion), original(original), rewritten(rewritten),
+        keepsOrder(keepsOrder) {}
 
   /// `number` counts from 1, through all files.
   validate::Region add(const Pair &pair, size_t number) {
@@ -100,7 +101,7 @@ private:
     if (const Variable *lost = lostVariableOf(pair))
       return unfit("the original loop uses " + quote(lost->name) + ", which is gone");
 
-    const Replacement replacement = {keepsOrder, keepsInsides(pair, pragmas)};
+    const Replacement replacement = describe(pair, pragmas);
     std::optional<Reference> common;
     for (const Statements &loops : instancesOf(pair.originals)) {
       OrObstacle<Reference> own = referenceFor(version, loops, replacement);
@@ -110,6 +111,22 @@ private:
       common = std::move(*own);
     }
     return std::move(*common);
+  }
+
+  Replacement describe(const Pair &pair, const std::vector<const Pragma *> &pragmas) const {
+    Replacement replacement = {keepsOrder, keepsInsides(pair, pragmas)};
+    const Stmt &loop = *pair.replacements.front(), &old = *pair.originals.front();
+    if (pair.originals.size() > 1 || pair.replacements.size() > 1 || !loop.isLoop())
+      return replacement;
+    for (const Pragma *pragma : pragmas)
+      if (pragma->span.end <= loop.span.begin)
+        llvm::append_range(replacement.outputs, outputsOf(*pragma));
+    if (loop.span.exact && !loop.function->isInstantiation &&
+        rewritten.words.of(loop.span) != original.words.of(old.span)) {
+      replacement.version = &newVersion;
+      replacement.editedLoop = &loop;
+    }
+    return replacement;
   }
 
   /// Whether the original loop is there word for word, and no directive inside it shares a sum.
@@ -142,7 +159,7 @@ private:
     return {lists.begin(), lists.end()};
   }
 
-  restructure::Version &version;
+  restructure::Version &version, &newVersion;
   const Side &original, &rewritten;
   const bool keepsOrder;
   std::vector<Edit> edits;
@@ -158,15 +175,17 @@ std::vector<const SourceFile *> inputsOf(const Program &program) {
 
 } // namespace
 
-void addChecks(validate::Variant &variant, restructure::Version &original, const Program &rewritten,
-               bool keepsOrder) {
+void addChecks(validate::Variant &variant, restructure::Version &original,
+               std::unique_ptr<Program> parsed, bool keepsOrder) {
+  restructure::Version edited(std::move(parsed), patterns::Options());
+  const Program &rewritten = *edited.program;
   variant.checkingTexts = variant.raceTexts = variant.texts;
   for (auto [at, file] : llvm::enumerate(inputsOf(*original.program))) {
     if (!variant.texts[at]) continue;
     const std::vector<const SourceFile *> files = inputsOf(rewritten);
     const Side before(*original.program, *file),
         after(rewritten, **std::ranges::find(files, file->path, &SourceFile::path));
-    Instrumenter instrumenter(original, before, after, keepsOrder);
+    Instrumenter instrumenter(original, edited, before, after, keepsOrder);
     for (const Pair &pair : pairsOf(before, after))
       variant.regions.push_back(instrumenter.add(pair, variant.regions.size() + 1));
     variant.checkingTexts[at] = instrumenter.text();

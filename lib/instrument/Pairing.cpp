@@ -12,7 +12,9 @@ using Bag = std::vector<std::string_view>;
 
 /// The statements that `stmt` runs, other than those in its header.
 Statements bodiesOf(const Stmt &stmt) {
-  if (stmt.isLoop() && stmt.form == Stmt::LoopForm::Range) return {stmt.body->children.back()};
+  // Where a range is understood, the body begins by declaring the element.
+  if (stmt.isLoop() && stmt.form == Stmt::LoopForm::Range && stmt.step)
+    return {stmt.body->children.back()};
   if (stmt.is(Stmt::Kind::Opaque)) return stmt.children;
   Statements bodies;
   for (const Stmt *body : {stmt.body, stmt.otherwise})

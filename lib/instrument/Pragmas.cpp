@@ -52,7 +52,40 @@ bool suitsParallelFor(llvm::StringRef clause) {
                             clause.split(' ').first);
 }
 
+/// Splits at each `separator` that is outside brackets, and is no part of a `?:`.
+std::vector<std::string> partsOf(llvm::StringRef words, llvm::StringRef separator) {
+  std::vector<std::string> parts(1);
+  int depth = 0, questions = 0;
+  for (llvm::StringRef word : llvm::split(words.trim(), ' ')) {
+    depth += (word == "(" || word == "[") - (word == ")" || word == "]");
+    if (depth < 0) break;
+    if (depth == 0 && questions == 0 && word == separator) {
+      parts.emplace_back();
+      continue;
+    }
+    if (depth == 0) questions += (word == "?") - (questions > 0 && word == ":");
+    parts.back() += (parts.back().empty() ? "" : " ") + word.str();
+  }
+  return parts;
+}
+
 } // namespace
+
+std::vector<Section> outputsOf(const Pragma &pragma) {
+  std::vector<Section> outputs;
+  for (llvm::StringRef clause : clausesOf(pragma)) {
+    if (!clause.consume_front("map ( from :") && !clause.consume_front("copyout (")) continue;
+    for (llvm::StringRef item : partsOf(clause, ",")) {
+      const auto [name, rest] = item.split(" [ ");
+      const std::vector<std::string> bounds = partsOf(rest, ":");
+      if (rest.empty())
+        outputs.push_back({name.str()});
+      else if (bounds.size() == 2 && !bounds[1].empty())
+        outputs.push_back({name.str(), bounds[0].empty() ? "0" : bounds[0], bounds[1]});
+    }
+  }
+  return outputs;
+}
 
 bool hasWord(const Pragma &pragma, std::initializer_list<std::string_view> words) {
   return llvm::any_of(keywordsOf(pragma),

@@ -39,6 +39,14 @@ private:
   std::set<unsigned> launched;
 };
 
+/// Elements of an array or pointer, as a clause spells them.
+struct Section {
+  std::string name, first, length; ///< The last two are empty for a whole variable.
+};
+
+/// What the directive copies from the device without having copied it there.
+std::vector<Section> outputsOf(const Pragma &pragma);
+
 bool hasWord(const Pragma &pragma, std::initializer_list<std::string_view> words);
 
 } // namespace pwadvise::instrument

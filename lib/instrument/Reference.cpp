@@ -83,24 +83,32 @@ public:
     Formula assumed = everyLoopRuns(context, nest);
     Survey survey;
     Lines notes;
+    std::set<std::string> temporaries;
     for (const auto &[base, accesses] : sharedAccessesIn(nest, nest.root())) {
-      if (!writes(accesses) || isScratch(verdict, base, accesses)) continue;
+      if (!writes(accesses)) continue;
+      if (isScratch(verdict, base, accesses)) {
+        temporaries.insert(base.name());
+        continue;
+      }
       // A float is held to its own precision anyway, so this serves each instantiation.
       const unsigned own =
           narrowerOf(precision, rounding.sharedBases.contains(base) ? sizeof(double) : 0);
       std::string note = base.rows ? noteRows(nest, accesses, assumed, survey, own)
                                    : noteSection(nest, accesses, assumed, survey, own);
       (note.empty() ? reference.omitted : notes).push_back(note.empty() ? base.name() : note);
+      if (!note.empty()) llvm::append_range(notes, noteOutputs(base, own));
     }
     precision = narrowerOf(precision, rounding.sharedPrecision);
 
-    for (const Requirement &requirement : nest.requirements)
-      assumed = assumed && requirement.condition;
     const emit::Layout layout(loop);
     Lines lines = emit::linesOf(survey, loop, layout, "");
     llvm::append_range(lines, notes);
-    reference.text += formatv("if ({0}) {{\n{1}\n}\n{2}\n", textOf(assumed),
-                              llvm::join(lines, "\n"), textOfLoop(loop, rounding));
+    reference.text += guarded(lines, nest, assumed);
+    if (replacement.editedLoop)
+      reference.text += Writer(*replacement.version,
+                               {replacement.editedLoop, replacement.editedLoop}, replacement)
+                            .noteEditedWrites(loop, temporaries);
+    reference.text += textOfLoop(loop, rounding) + "\n";
     reference.surveys.push_back(std::move(survey));
     return std::nullopt;
   }
@@ -113,6 +121,49 @@ public:
 
 private:
   static Obstacle unfit(std::string why) { return {.message = std::move(why)}; }
+
+  static std::string guarded(const Lines &lines, const Nest &nest, Formula assumed) {
+    for (const Requirement &requirement : nest.requirements)
+      assumed = assumed && requirement.condition;
+    return formatv("if ({0}) {{\n{1}\n}\n", textOf(assumed), llvm::join(lines, "\n"));
+  }
+
+  /// What the replacement of `original` writes, of the variables that the original program has.
+  std::string noteEditedWrites(const Stmt &original, const std::set<std::string> &temporaries) {
+    const patterns::Verdict &verdict = version.verdictOn(*all.first);
+    const Nest &nest = verdict.nest;
+    if (!nest.obstacles.empty() || nest.loops.empty() || all.hasJumpOut()) return "";
+    context.solver.renewBudget();
+    const Formula assumed = everyLoopRuns(context, nest);
+    Lines notes;
+    for (const auto &[base, accesses] : sharedAccessesIn(nest, nest.root())) {
+      const Variable *variable = base.isUnknown() || base.rows ? nullptr : base.variable();
+      if (!variable || !writes(accesses) || temporaries.contains(base.name()) ||
+          isScratch(verdict, base, accesses) || !original.span.file->uses(variable->name))
+        continue;
+      Survey survey;
+      std::string note = noteSection(nest, accesses, assumed, survey, 0);
+      if (survey.ranges.empty()) notes.push_back(std::move(note));
+    }
+    return guarded(notes, nest, assumed);
+  }
+
+  /// A clause may copy back more of `base` than the loop has written.
+  Lines noteOutputs(const Base &base, unsigned precision) const {
+    const Variable *variable = base.rows ? nullptr : base.variable();
+    Lines notes;
+    if (!variable || !(variable->type->isArray() || variable->type->isPointer()) ||
+        variable->type->isReference || variable->type->isIterator)
+      return notes;
+    for (const auto &[name, first, length] : replacement.outputs) {
+      if (name != variable->name || (length.empty() && !variable->type->isArray())) continue;
+      const std::string range = length.empty() ? formatv("0, sizeof {0} / sizeof *{0}", name).str()
+                                               : first + ", " + length;
+      notes.push_back(
+          noteOf(name, *variable->type->element, name, range + ", -1", true, precision));
+    }
+    return notes;
+  }
 
   /// A temporary whose last value nothing reads need not have one.
   bool isScratch(const patterns::Verdict &verdict, const Base &base, const Accesses &accesses) {

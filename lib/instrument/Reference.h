@@ -2,6 +2,7 @@
 
 #include "analysis/Stretch.h"
 #include "analysis/Survey.h"
+#include "instrument/Pragmas.h"
 #include "restructure/Rewriting.h"
 
 namespace pwadvise::instrument {
@@ -10,6 +11,11 @@ namespace pwadvise::instrument {
 struct Replacement {
   bool keepsOrder = false;   ///< It reorders no sums.
   bool keepsInsides = false; ///< It reorders none inside an iteration of an outermost loop.
+
+  // If it is one loop, these tell what it may write that the original does not.
+  std::vector<Section> outputs;
+  restructure::Version *version = nullptr;
+  const Stmt *editedLoop = nullptr; ///< In `version`. Null if its text is the original's.
 };
 
 /// The code that runs some original loops in a copy of the process, and hands over what they write.

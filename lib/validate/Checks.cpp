@@ -20,10 +20,14 @@ constexpr double leastWatchSeconds = 20;
 
 class Checker {
 public:
-  Checker(const CheckList &list, Launcher &launcher, const Manifest &manifest, double seconds)
-      : list(list), launcher(launcher), settings(manifest.settings),
+  Checker(const CheckList &list, Launcher &launcher, const Manifest &manifest,
+          const Outcome &outcome, Rejudge rejudge)
+      : list(list), launcher(launcher), rejudge(rejudge),
+        hasPassed(outcome.verdict == Verdict::Passed), settings(manifest.settings),
         place(manifest.entrants.front().place),
-        watchSeconds(std::min(std::max(leastWatchSeconds, 2 * seconds), settings.timeLimit())) {
+        watchSeconds(std::min(
+            std::max(leastWatchSeconds, outcome.times ? 2 * outcome.times->originalSeconds : 0),
+            settings.timeLimit())) {
     depth.regions = list.regions;
     depth.copiesData = place == Place::Gpu || place == Place::HostDevice;
   }
@@ -114,8 +118,12 @@ private:
 
   CheckResult fence() {
     const Finished process = watch(programOf(Check::Fence), {.timeLimitSeconds = watchSeconds});
-    return resultOf(readTrespasses(launcher.findings(), depth.regions), process,
-                    "kernels touched only what was mapped");
+    std::vector<Fault> faults = readTrespasses(launcher.findings(), depth.regions);
+    // In the plain run, memory that was never copied in may have happened to hold the right values.
+    if (faults.empty() && hasPassed && process.ending == Ending::Exited &&
+        rejudge(settings, &process).verdict == Verdict::Failed)
+      faults.push_back({"the output depends on device memory that nothing has set"});
+    return resultOf(faults, process, "kernels touched only what was mapped");
   }
 
   CheckResult sanitize() {
@@ -159,6 +167,8 @@ private:
 
   const CheckList &list;
   Launcher &launcher;
+  const Rejudge rejudge;
+  const bool hasPassed; ///< The plain run's output.
   const Settings &settings;
   const Place place;
   const double watchSeconds;
@@ -176,7 +186,7 @@ void allowForSums(Outcome &outcome, const Depth &depth, Settings settings, Rejud
       wider <= settings.tolerance().relative)
     return;
   settings.relativeTolerance = wider;
-  Outcome second = rejudge(settings);
+  Outcome second = rejudge(settings, nullptr);
   if (second.verdict != Verdict::Passed) return;
   second.notes.push_back(formatv("the tolerance is widened, since a reordered sum differs by {0} "
                                  "and is right as far as the original's rounding can tell",
@@ -188,8 +198,7 @@ void allowForSums(Outcome &outcome, const Depth &depth, Settings settings, Rejud
 
 Outcome deepen(Outcome outcome, const CheckList &list, Launcher &launcher, const Manifest &manifest,
                Rejudge rejudge) {
-  Depth depth =
-      Checker(list, launcher, manifest, outcome.times ? outcome.times->originalSeconds : 0).run();
+  Depth depth = Checker(list, launcher, manifest, outcome, rejudge).run();
   const auto failed = std::ranges::find(depth.checks, Status::Failed, &CheckResult::status);
   if (failed == depth.checks.end()) {
     allowForSums(outcome, depth, manifest.settings, rejudge);

@@ -7,8 +7,8 @@
 
 namespace pwadvise::validate {
 
-/// Judges the plain run again, with other settings.
-using Rejudge = llvm::function_ref<Outcome(const Settings &)>;
+/// Judges the plain run again, with other settings or with another run in its place.
+using Rejudge = llvm::function_ref<Outcome(const Settings &, const Finished *)>;
 
 /// Runs the checks of a validation whose plain run has given `outcome`, and revises that.
 Outcome deepen(Outcome outcome, const CheckList &list, Launcher &launcher, const Manifest &manifest,

@@ -69,9 +69,12 @@ public:
     if (!list || seen.rewritten.ending == Ending::TimedOut ||
         (!outcome.execution && outcome.verdict != Verdict::Failed))
       return outcome;
-    return deepen(std::move(outcome), *list, launcher, manifest, [&](const Settings &settings) {
-      return judge(seen, manifest.entrants.front(), settings);
-    });
+    auto rejudge = [&](const Settings &settings, const Finished *process) {
+      Observations own = seen;
+      if (process) own.rewritten = *process;
+      return judge(own, manifest.entrants.front(), settings);
+    };
+    return deepen(std::move(outcome), *list, launcher, manifest, rejudge);
   }
 
   /// Takes the times of kernels and copies from further runs. They vary less, so fewer will do.

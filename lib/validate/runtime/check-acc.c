@@ -1,6 +1,6 @@
 /* A checking build for GCC's OpenACC. Its profiling interface reports no copy of an array, so the
- * linker is told to wrap each call that maps data. What a call copies follows from its maps and from
- * what is present before and after it. */
+ * linker is told to wrap each call that maps data. What a call copies follows from its maps and
+ * from what is present before and after it. */
 #include "probe-acc.c"
 
 static int isOnGpu(void) { return acc_get_device_type() == acc_device_nvidia; }

@@ -25,6 +25,9 @@ static int channel; /* A pipe from that process. */
 static int isCopy;  /* Whether this is that process. */
 static uint64_t launchesBefore;
 
+/* A program may have its own `read`, `write`, `close` or `kill`, so those go by their numbers. */
+static void closeFile(int file) { syscall(SYS_close, file); }
+
 /* Gives what has happened since the last call to the current region. */
 static void settle(void) {
   static uint64_t launchesSettled;
@@ -47,7 +50,7 @@ __attribute__((constructor(102))) static void openRecords(void) {
   if (file < 0 || ftruncate(file, (off_t)bytes) != 0) return;
   void *mapped = mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
   if (mapped != MAP_FAILED) records = mapped;
-  close(file);
+  closeFile(file);
   atexit(settle);
 }
 
@@ -63,28 +66,43 @@ static void becomeCopy(void) {
   prctl(PR_SET_PDEATHSIG, SIGKILL);
   /* If the loop ends the program, nothing that has been buffered may be written twice. */
   atexit(endCopy);
-  for (int each = 1; each < NSIG; each++) signal(each, SIG_DFL);
-  const int nowhere = open("/dev/null", O_WRONLY);
+  for (int each = 1; each < NSIG; each++) sigaction(each, &(struct sigaction){0}, NULL);
+  const int nowhere = openat(AT_FDCWD, "/dev/null", O_WRONLY);
   dup2(nowhere, STDOUT_FILENO), dup2(nowhere, STDERR_FILENO);
   adoptCopies();
+}
+
+/* Makes an earlier note of the same array cover these elements too, if it has some of them. */
+static int widen(struct Data *data, const char *start, long first, long count, int reordered) {
+  const long size = data->type->pw_bytes, end = first + count, oldEnd = data->first + data->count;
+  if (start - first * size != data->start - data->first * size || first >= oldEnd ||
+      end <= data->first)
+    return 0;
+  if (first < data->first) data->first = first, data->start = (char *)start;
+  data->count = (end > oldEnd ? end : oldEnd) - data->first;
+  if (reordered && (!data->reordered || reordered < data->reordered)) data->reordered = reordered;
+  return 1;
 }
 
 void pw_check_data(const char *name, const volatile void *zeroth, long first, long count, long row,
                    const Part *type, int reordered) {
   if (count <= 0) return;
+  char *start = (char *)zeroth + first * (long)type->pw_bytes;
+  for (struct Data *data = noted; row < 0 && data < noted + notedCount; data++)
+    if (data->row < 0 && data->type->pw_bytes == type->pw_bytes &&
+        widen(data, start, first, count, reordered))
+      return;
   const size_t bytes = type->pw_parts * sizeof *type;
   noted = realloc(noted, (notedCount + 1) * sizeof *noted);
   Part *kept = malloc(bytes);
   if (!noted || !kept) endCopy();
-  noted[notedCount++] = (struct Data){name,     (char *)zeroth + first * (long)type->pw_bytes,
-                                      first,    count,
-                                      row,      memcpy(kept, type, bytes),
-                                      reordered};
+  noted[notedCount++] =
+      (struct Data){name, start, first, count, row, memcpy(kept, type, bytes), reordered};
 }
 
 static void sendBytes(const void *from, size_t bytes) {
   for (ssize_t sent; bytes > 0; from = (const char *)from + sent, bytes -= sent)
-    if ((sent = write(channel, from, bytes)) <= 0) endCopy();
+    if ((sent = syscall(SYS_write, channel, from, bytes)) <= 0) endCopy();
 }
 
 struct Heading {
@@ -111,7 +129,7 @@ void pw_check_finish(double scale, int deviceMath) {
 
 static int receive(void *into, size_t bytes) {
   while (into && bytes > 0) {
-    const ssize_t got = read(channel, into, bytes);
+    const ssize_t got = syscall(SYS_read, channel, into, bytes);
     if (got == 0 || (got < 0 && errno != EINTR)) return 0;
     if (got > 0) into = (char *)into + got, bytes -= got;
   }
@@ -157,10 +175,10 @@ static void compareAll(struct PwadviseRegion *region) {
 
 static void dismissCopy(void) {
   if (copy <= 0) return;
-  kill(copy, SIGKILL);
+  syscall(SYS_kill, copy, SIGKILL);
   while (waitpid(copy, NULL, 0) < 0 && errno == EINTR) {
   }
-  close(channel);
+  closeFile(channel);
   copy = 0;
 }
 
@@ -176,9 +194,9 @@ static int startCopy(void) {
   if (fetchMappings() && pipe2(ends, O_CLOEXEC) == 0) {
     copy = fork();
     channel = ends[copy == 0];
-    close(ends[copy != 0]);
+    closeFile(ends[copy != 0]);
     if (copy == 0) becomeCopy();
-    if (copy < 0) close(channel);
+    if (copy < 0) closeFile(channel);
   }
   freeCopies();
   return isCopy;
