@@ -8,6 +8,8 @@
 #include <cerrno>
 #include <cstdlib>
 #include <fstream>
+#include <set>
+#include <utility>
 #include <vector>
 
 namespace fs = std::filesystem;
@@ -23,6 +25,24 @@ void linkEntries(const Path &folder, const Path &standIn, const Path &except) {
        fs::directory_iterator(folder, fs::directory_options::skip_permission_denied))
     if (entry.path().filename() != except)
       fs::create_symlink(entry.path(), standIn / entry.path().filename());
+}
+
+/// Replaces a link to a folder by a folder of links, unless that is hidden or has too many entries.
+bool detachFolder(const Path &link, std::size_t &entriesLeft) {
+  const Path real = fs::read_symlink(link);
+  if (link.filename().native().starts_with('.') || ScratchFolder::isOne(real)) return false;
+  std::vector<Path> names;
+  std::error_code error;
+  for (fs::directory_iterator at(real, error), end; !error && at != end; at.increment(error)) {
+    if (names.size() == entriesLeft) return false;
+    names.push_back(at->path().filename());
+  }
+  if (error) return false;
+  entriesLeft -= names.size();
+  fs::remove(link);
+  fs::create_directory(link);
+  for (const Path &name : names) fs::create_symlink(real / name, link / name);
+  return true;
 }
 
 } // namespace
@@ -93,22 +113,31 @@ Path mirror(const Path &folder, const Path &root) {
 }
 
 void detachFiles(const Path &standIn) {
-  std::vector<std::pair<std::uintmax_t, Path>> files;
-  for (const auto &entry : fs::directory_iterator(standIn)) {
-    std::error_code notAFile;
-    const std::uintmax_t size = entry.file_size(notAFile);
-    if (!notAFile && entry.is_symlink()) files.emplace_back(size, entry.path());
-  }
-  std::ranges::sort(files);
-
-  std::uintmax_t budget = 64 << 20;
-  for (const auto &[size, link] : files) {
-    if (size > budget) break;
-    budget -= size;
-    const Path real = fs::read_symlink(link);
-    fs::remove(link);
-    std::error_code unreadable; // Then the program could not have read it either.
-    fs::copy_file(real, link, unreadable);
+  std::uintmax_t bytesLeft = 64 << 20;
+  std::size_t entriesLeft = 2000;
+  for (std::vector<Path> level = {standIn}; !level.empty();) {
+    std::vector<std::pair<std::uintmax_t, Path>> files;
+    std::set<Path> folders;
+    for (const Path &folder : std::exchange(level, {}))
+      for (const auto &entry : fs::directory_iterator(folder)) {
+        if (!entry.is_symlink()) continue;
+        std::error_code other;
+        if (const std::uintmax_t size = entry.file_size(other); !other)
+          files.emplace_back(size, entry.path());
+        else if (entry.is_directory(other))
+          folders.insert(entry.path());
+      }
+    std::ranges::sort(files);
+    for (const auto &[size, link] : files) {
+      if (size > bytesLeft) break;
+      bytesLeft -= size;
+      const Path real = fs::read_symlink(link);
+      fs::remove(link);
+      std::error_code unreadable; // Then the program could not have read it either.
+      fs::copy_file(real, link, unreadable);
+    }
+    for (const Path &link : folders)
+      if (detachFolder(link, entriesLeft)) level.push_back(link);
   }
 }
 

@@ -45,8 +45,9 @@ private:
 ///   and fills each with links to the entries of the real one.
 Path mirror(const Path &folder, const Path &root);
 
-/// Replaces the links to files in a stand-in by copies, smallest first and up to 64 MiB in all, so
-/// that a program which overwrites last week's results overwrites only the copy.
+/// Replaces the links to files in a stand-in by copies, so that a program which overwrites last
+/// week's results overwrites only the copy. It takes the nearest first, and of those the smallest,
+/// up to 64 MiB in all and 2000 entries of subfolders.
 void detachFiles(const Path &standIn);
 
 /// Replaces the links on the way from `root` to `file`, so that writing it changes nothing outside.
