@@ -12,6 +12,18 @@ constexpr const char *OtherFlags = "other flags would make it run code that was 
 constexpr llvm::StringLiteral ClauseWords =
     "target teams distribute parallel collapse reduction map to from tofrom "
     "loop kernels gang vector copy copyin copyout atomic update";
+constexpr llvm::StringLiteral HostWords = "simd schedule dynamic private firstprivate lastprivate";
+constexpr llvm::StringLiteral DeviceWords =
+    "data enter exit alloc release delete private firstprivate lastprivate num_teams thread_limit";
+
+/// Whether a directive for `target` may hold the word, where the preprocessor would expand it.
+bool isDirectiveWord(llvm::StringRef word, Target target) {
+  auto isIn = [&](llvm::StringRef words) {
+    return llvm::is_contained(llvm::split(words, ' '), word);
+  };
+  return isIn(ClauseWords) || isIn(offloads(target) ? DeviceWords : HostWords) ||
+         (isOpenAcc(target) && isIn("create self device worker num_gangs num_workers"));
+}
 
 bool isInDeadCode(const PreprocessorLine &line) {
   return llvm::any_of(line.span.file->inactiveCode, [&](const InactiveCode &code) {
@@ -91,7 +103,7 @@ std::optional<Obstacle> checkText(const Nest &nest, Target target) {
 
   for (const PreprocessorLine &line : loop.span.file->preprocessorLines)
     if (line.kind == Kind::Definition && !line.words.empty() &&
-        llvm::is_contained(llvm::split(ClauseWords, ' '), line.words[0]))
+        isDirectiveWord(line.words[0], target))
       return Obstacle{
           "source-form", "a macro would replace a word of the directive", {{line.span, "here"}}};
 

@@ -120,6 +120,8 @@ Diagnostic parallelRemark(const Verdict &verdict) {
       remark.notes.push_back({{},
                               "in another order, " + quote(name) +
                                   " may round differently; --strict-fp forbids that"});
+    if (type.bytes > 8 || type.is(Type::Kind::Complex))
+      remark.notes.push_back({{}, "with Clang's OpenMP, " + quote(name) + " may need -latomic"});
   };
   for (const patterns::Scan &scan : verdict.parallelism.scans)
     addReduction(scan.isInPlace() ? "each element of " : "each value of ", scan.base.name(),

@@ -57,9 +57,11 @@ Recipe forRaces(Recipe recipe) {
   recipe.variant.texts = recipe.variant.raceTexts;
   std::erase_if(tools.modelFlags,
                 [](llvm::StringRef flag) { return flag.starts_with("-fopenmp-targets"); });
-  tools.modelFlags.insert(tools.modelFlags.end(), {"-fsanitize=thread", "-g1", "-O1"});
-  // Reports come from the line tables, so a bundle need not hold the detector's own symbols.
-  tools.linkFlags = {"-Wl,--gc-sections,--retain-symbols-file=/dev/null"};
+  tools.modelFlags.insert(tools.modelFlags.end(),
+                          {"-fsanitize=thread", "-g1", "-fdebug-info-for-profiling", "-O1"});
+  // Names come from the debugging information, so a bundle need not hold the detector's own
+  // symbols.
+  tools.linkFlags = {"-Wl,--gc-sections,--retain-symbols-file=/dev/null", "-l:libatomic.a"};
   tools.probe = supportFile("probe-none.c");
   tools.libraries.push_back(supportFile(archerLibrary));
   return recipe;

@@ -21,7 +21,7 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 SAMPLES = {
     "heat.c": "40 3", "laplace.c": "3", "matmul.c": "24", "pi.c": "2000", "saxpy.c": "1000 2",
-    "spmv.c": "300 2", "histogram.c": "3000 20", "nbody.c": "40 2", "cg.c": "10", "mesh.c": "8 2",
+    "spmv.c": "300 2", "histogram.c": "600000 20", "nbody.c": "40 2", "cg.c": "10", "mesh.c": "8 2",
     "lattice.c": "3 2", "field.cpp": "20 3", "seidel.c": "200 2", "align.c": "200 300",
     "lu.c": "40", "prefix.c": "20000 2",
 }
