@@ -62,6 +62,10 @@ public:
     region.line = loop == pair.originals.end() ? rewritten.file.positionOf(first.span.begin).line
                                                : original.file.positionOf((*loop)->span.begin).line;
 
+    region.hasInnerThreads = llvm::any_of(rewritten.pragmas.in(span), [](const Pragma *pragma) {
+      return hasWord(*pragma, {"distribute"}) && !hasWord(*pragma, {"parallel"});
+    });
+
     OrObstacle<Reference> reference = referenceOf(pair, span);
     std::string opening = llvm::formatv("pw_check_begin({0});", number);
     if (reference) {

@@ -23,7 +23,8 @@ void writeCheckList(const CheckList &list, const Path &bundle) {
                                {"line", region.line},
                                {"new-lines", {region.firstNewLine, region.lastNewLine}},
                                {"obstacle", region.obstacle},
-                               {"omitted", region.omitted}});
+                               {"omitted", region.omitted},
+                               {"inner-threads", region.hasInnerThreads}});
   for (const auto &[check, why] : list.obstacles) json["obstacles"][nameOf(check)] = why;
   writeFile(listIn(bundle), json.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
 }
@@ -35,7 +36,7 @@ std::optional<CheckList> readCheckList(const Path &bundle) try {
   for (const Json &region : json.at("regions"))
     list.regions.push_back({region.at("file"), region.at("line"), region.at("new-lines").at(0),
                             region.at("new-lines").at(1), region.at("obstacle"),
-                            region.at("omitted")});
+                            region.at("omitted"), region.at("inner-threads")});
   for (std::size_t check = 0; check < checkNames.size(); check++)
     if (const std::string name = nameOf(Check(check)); json.at("obstacles").contains(name))
       list.obstacles[Check(check)] = json.at("obstacles").at(name);

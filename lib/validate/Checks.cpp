@@ -90,7 +90,16 @@ private:
                               idle > 0 ? formatv("; {0} never ran in parallel", idle).str() : "")};
   }
 
+  /// Archer can miss the end of a parallel region inside another, so each level has its own run.
   CheckResult lookForRaces() {
+    CheckResult result = racesAmong("4");
+    if (result.status == Status::Passed &&
+        llvm::any_of(depth.regions, std::mem_fn(&Region::hasInnerThreads)))
+      if (CheckResult inner = racesAmong("1,4"); inner.status != Status::Passed) return inner;
+    return result;
+  }
+
+  CheckResult racesAmong(const char *threads) {
     // LLVM's own would load the bundle's small libLLVM.
     const auto symbolizer = llvm::sys::findProgramByName("addr2line");
     if (!symbolizer) refuse("addr2line, which binutils has, is not on PATH");
@@ -100,7 +109,8 @@ private:
                 *symbolizer, (launcher.findings() / nameOf(Check::Races)).string());
     const Finished process = watch(programOf(Check::Races), {{{"TSAN_OPTIONS", options},
                                                               {"OMP_TOOL_LIBRARIES", archerLibrary},
-                                                              {"OMP_NUM_THREADS", "4,2"},
+                                                              {"OMP_NUM_THREADS", threads},
+                                                              {"OMP_MAX_ACTIVE_LEVELS", "1"},
                                                               {"OMP_WAIT_POLICY", "passive"},
                                                               {"OMP_TARGET_OFFLOAD", "disabled"}},
                                                              {},

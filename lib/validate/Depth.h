@@ -24,6 +24,7 @@ struct Region {
   unsigned firstNewLine = 0, lastNewLine = 0; ///< In the rewritten file.
   std::string obstacle;                       ///< Why it cannot be compared, if it cannot.
   std::vector<std::string> omitted;           ///< What it writes, but in a range that is not known.
+  bool hasInnerThreads = false;               ///< Its teams start their threads inside the loop.
   std::optional<PwadviseRegion> record;       ///< Of all processes, once a checking build has run.
   bool isAtFault = false;
 

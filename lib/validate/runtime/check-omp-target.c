@@ -7,6 +7,8 @@
 static int isOnGpu(void) { return !getenv(PWADVISE_HOST_DEVICE_VARIABLE); }
 
 #include "check.h"
+
+#define SCALAR_FILL 0xfe
 #include "device-memory.h"
 
 static char *deviceAddressOf(const char *host) {

@@ -1,7 +1,10 @@
 /* The memory of Clang's host device, which its runtime takes from malloc, a block for each section
  * if LIBOMPTARGET_MEMORY_MANAGER_THRESHOLD is 0. A fresh block often holds what the last one did,
  * which would hide a missing copy. So it is filled with ones: -1 as an integer, and NaN as a real.
- */
+ *
+ * A minimum or a maximum would pass over NaN. So a block for one number is filled with the byte
+ * that the including file names as SCALAR_FILL: one check makes it very low, and the other very
+ * high. */
 #pragma once
 
 #include "Findings.h"
@@ -57,7 +60,7 @@ void *malloc(size_t bytes) {
   if (!holds(offloadRuntime, caller) || bytes + Margin < bytes) return __libc_malloc(bytes);
   char *block = __libc_malloc(bytes + Margin);
   if (!block) return NULL;
-  memset(block, 0xff, bytes + Margin);
+  memset(block, bytes <= sizeof(double) ? SCALAR_FILL : 0xff, bytes + Margin);
   pthread_mutex_lock(&blockLock);
   if (blockCount < MostBlocks)
     blocks[blockCount++] = (struct Range){(uintptr_t)block, (uintptr_t)block + bytes};

@@ -4,6 +4,7 @@
  * every load and store, under -fsanitize-coverage=trace-loads,trace-stores. */
 #include "probe-omp-target.c"
 
+#define SCALAR_FILL 0x7f
 #include "device-memory.h"
 
 #include <limits.h>
