@@ -102,6 +102,8 @@ private:
                  llvm::is_contained(pragma->words, "always");
         }))
       return unfit("with 'nowait', 'async' or 'always', its data may be anywhere");
+    if (const Function *starter = version.context.usage.threadStarter())
+      return unfit("threads from " + quote(starter->name) + " may change its data meanwhile");
     if (const Variable *lost = lostVariableOf(pair))
       return unfit("the original loop uses " + quote(lost->name) + ", which is gone");
 
