@@ -56,7 +56,7 @@ int main(int argc, char **argv) {
   double log_determinant = 0.0, error = 0.0;
   for (int i = 0; i < n; i++) {
     log_determinant += log(a[i * n + i]);
-    error = fmax(error, fabs(x[i] - 1.0));
+    error = fmax(error, isnan(x[i]) ? 1.0 : fabs(x[i] - 1.0));
   }
 
   /* The checksum is an integer, so that one wrong entry is not lost in the rounding of a sum. */

@@ -10,6 +10,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <malloc.h>
 #include <signal.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
@@ -205,6 +206,12 @@ static int startCopy(void) {
 /* While other threads are at work, no two processes would stay alike. */
 static int isAlone(void) { return syscall(SYS_gettid) == getpid() && !isInParallel(); }
 
+/* Fresh memory is mostly zero, which would hide a read of scratch space that a rewrite has not set.
+ * This makes malloc fill it with the complement of the byte: very high numbers of any type. */
+static void spoilFreshMemory(int isOn) {
+  if (!isOnGpu()) mallopt(M_PERTURB, isOn ? 0x80 : 0);
+}
+
 int pw_check_begin(int number) {
   if (!records || isCopy || number > regionCount) return 0;
   __atomic_fetch_add(&records[number].entered, 1, __ATOMIC_RELAXED);
@@ -214,6 +221,7 @@ int pw_check_begin(int number) {
   dismissCopy(); /* Of a region that was left by a jump. */
   current = number, launchesBefore = ownLaunches;
   const int isOriginal = isDue(&records[number]) && startCopy();
+  spoilFreshMemory(copy > 0);
   errno = programsError;
   return isOriginal;
 }
@@ -221,6 +229,7 @@ int pw_check_begin(int number) {
 void pw_check_end(int number) {
   if (isCopy || number != current || !isAlone()) return;
   const int programsError = errno, hasLaunched = ownLaunches > launchesBefore;
+  spoilFreshMemory(0);
   settle();
   records[number].fellBack += !hasLaunched;
   /* A guard also fails where the ranges that the loop was said to write are wrong. */
