@@ -31,7 +31,7 @@ validate::Variant variantOf(const Attempt &made) {
 
 /// Text that does not parse gets no regions. The compiler will say what is wrong with it.
 void addChecks(validate::Variant &variant, const Attempt &made, const Options &options) {
-  variant.raceTexts = variant.texts;
+  variant.raceTexts = variant.fenceTexts = variant.texts;
   frontend::Parser parser(options.inputs, variant.target);
   for (auto [rewrite, text] : llvm::zip(made.rewrites, variant.texts))
     if (text) parser.replace(rewrite.file->name, *text);

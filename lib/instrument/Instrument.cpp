@@ -185,7 +185,7 @@ void addChecks(validate::Variant &variant, restructure::Version &original,
                std::unique_ptr<Program> parsed, bool keepsOrder) {
   restructure::Version edited(std::move(parsed), patterns::Options());
   const Program &rewritten = *edited.program;
-  variant.checkingTexts = variant.raceTexts = variant.texts;
+  variant.checkingTexts = variant.raceTexts = variant.fenceTexts = variant.texts;
   for (auto [at, file] : llvm::enumerate(inputsOf(*original.program))) {
     if (!variant.texts[at]) continue;
     const std::vector<const SourceFile *> files = inputsOf(rewritten);
@@ -196,6 +196,7 @@ void addChecks(validate::Variant &variant, restructure::Version &original,
       variant.regions.push_back(instrumenter.add(pair, variant.regions.size() + 1));
     variant.checkingTexts[at] = instrumenter.text();
     variant.raceTexts[at] = emit::applied(emit::wholeOf(after.file), after.pragmas.withoutTeams());
+    variant.fenceTexts[at] = emit::applied(emit::wholeOf(after.file), after.pragmas.withLocks());
   }
 }
 

@@ -69,6 +69,11 @@ std::vector<std::string> partsOf(llvm::StringRef words, llvm::StringRef separato
   return parts;
 }
 
+/// The lines that follow keep their numbers.
+Edit replaced(const Pragma &pragma, const std::string &line) {
+  return {pragma.span, line + std::string(llvm::count(pragma.span.text(), '\n'), '\n')};
+}
+
 } // namespace
 
 std::vector<Section> outputsOf(const Pragma &pragma) {
@@ -168,8 +173,17 @@ std::vector<Edit> Pragmas::withoutTeams() const {
     for (const std::string &clause : clausesOf(*pragma))
       if (isLoop ? suitsParallelFor(clause) : !clause.starts_with("num_teams"))
         line += " " + clause;
-    edits.push_back({pragma->span, line + std::string(text.count('\n'), '\n')});
+    edits.push_back(replaced(*pragma, line));
   }
+  return edits;
+}
+
+std::vector<Edit> Pragmas::withLocks() const {
+  std::vector<Edit> edits;
+  for (const Pragma *pragma : all)
+    if (pragma->words[0] == "omp" && pragma->words[1] == "atomic" &&
+        pragma->span.text().starts_with('#'))
+      edits.push_back(replaced(*pragma, "PW_FENCE_LOCKED"));
   return edits;
 }
 

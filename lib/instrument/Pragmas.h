@@ -27,6 +27,8 @@ public:
   /// Makes each kernel a loop for the host's threads. The race detector can miss that teams have
   /// ended, and in a kernel Clang hides a missing `private` that other compilers would not.
   std::vector<Edit> withoutTeams() const;
+  /// Puts the macro of fence-calls.h in the place of each `atomic`.
+  std::vector<Edit> withLocks() const;
 
 private:
   /// Those with no statement's start or end between them and `offset`.

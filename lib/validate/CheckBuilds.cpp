@@ -24,17 +24,21 @@ struct Recipe {
 
 [[noreturn]] void refuse(std::string why) { throw Stop{Verdict::NotRun, std::move(why)}; }
 
-Recipe forRegions(Recipe recipe) {
-  Variant &variant = recipe.variant;
-  if (variant.regions.empty()) refuse("no loop could be told from the original");
-  const std::string calls = readFile(supportFile("check-calls.h"));
-  variant.texts = variant.checkingTexts;
-  for (std::optional<std::string> &text : variant.texts) {
+Texts withHeader(const char *name, Texts texts) {
+  const std::string header = readFile(supportFile(name));
+  for (std::optional<std::string> &text : texts) {
     if (!text) continue;
     llvm::StringRef own = *text;
     own.consume_front("\xEF\xBB\xBF");
-    text = calls + own.str();
+    text = header + own.str();
   }
+  return texts;
+}
+
+Recipe forRegions(Recipe recipe) {
+  Variant &variant = recipe.variant;
+  if (variant.regions.empty()) refuse("no loop could be told from the original");
+  variant.texts = withHeader("check-calls.h", variant.checkingTexts);
   if (isOpenAcc(variant.target)) {
     recipe.tools.probe = supportFile("check-acc.c");
     recipe.wrap({"GOACC_data_start", "GOACC_enter_data", "GOACC_exit_data", "GOACC_update"});
@@ -71,11 +75,13 @@ Recipe forFence(Recipe recipe) {
   Toolchain &tools = recipe.tools;
   if (tools.place == Place::HostFallback)
     refuse("without a GPU, OpenACC has no memory of its own; validate --emit=omp-target as well");
+  recipe.variant.texts = withHeader("fence-calls.h", recipe.variant.fenceTexts);
   tools.modelFlags.insert(
       tools.modelFlags.end(),
       {"-g1", "-fno-sanitize-link-runtime", "-fsanitize-coverage=func,trace-loads,trace-stores"});
   // The device's image finds the fence in the program.
   tools.linkFlags.insert(tools.linkFlags.end(), {"-Wl,--export-dynamic-symbol=__sanitizer_cov_*",
+                                                 "-Wl,--export-dynamic-symbol=pw_fence_*",
                                                  "-Xoffload-linker", "-Wl,-z,undefs"});
   tools.probe = supportFile("fence.c");
   return recipe;

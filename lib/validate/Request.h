@@ -25,7 +25,8 @@ struct Variant {
   /// The same, with code that compares each of the regions with the original loop.
   Texts checkingTexts;
   std::vector<Region> regions;
-  Texts raceTexts; ///< The same, in a form that the race detector can follow.
+  Texts raceTexts;  ///< The same, in a form that the race detector can follow.
+  Texts fenceTexts; ///< And in one that the fence can.
 };
 
 enum class DeviceChoice { Auto, Gpu, Host };

@@ -5,7 +5,8 @@ set(PWADVISE_SUPPORT_DIR ${PROJECT_BINARY_DIR}/lib/pwadvise CACHE INTERNAL "")
 foreach(file Counters.h probe.h probe-acc.c probe-cuda.c probe-omp.c probe-omp-target.c
              probe-acc-events.c probe-gomp.c
              probe-none.c target-calls.h Findings.h check.h check-calls.h check-device.h
-             check-numbers.h check-acc.c check-omp.c check-omp-target.c device-memory.h fence.c)
+             check-numbers.h check-acc.c check-omp.c check-omp-target.c device-memory.h fence.c
+             fence-calls.h)
   configure_file(${file} ${PWADVISE_SUPPORT_DIR}/${file} COPYONLY)
 endforeach()
 

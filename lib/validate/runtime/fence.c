@@ -133,6 +133,11 @@ WATCH_BOTH(4)
 WATCH_BOTH(8)
 WATCH_BOTH(16)
 
+/* For fence-calls.h. The statement may call a function that has another. */
+static pthread_mutex_t atomicLock = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
+int pw_fence_lock(void) { return pthread_mutex_lock(&atomicLock), 1; }
+int pw_fence_unlock(void) { return pthread_mutex_unlock(&atomicLock), 0; }
+
 /* Kernels take turns, so that there is one launch to blame. */
 static void beforeKernel(const struct Location *location, const struct Maps *maps) {
   pthread_mutex_lock(&launchLock);
