@@ -3,6 +3,7 @@
 #include "plan/Directives.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringRef.h"
 
 namespace pwadvise::instrument {
 namespace {

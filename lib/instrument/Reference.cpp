@@ -158,7 +158,7 @@ private:
     for (const auto &[name, first, length] : replacement.outputs) {
       if (name != variable->name || (length.empty() && !variable->type->isArray())) continue;
       const std::string range = length.empty() ? formatv("0, sizeof {0} / sizeof *{0}", name).str()
-                                               : first + ", " + length;
+                                               : formatv("{0}, {1}", first, length).str();
       notes.push_back(
           noteOf(name, *variable->type->element, name, range + ", -1", true, precision));
     }

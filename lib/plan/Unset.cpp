@@ -44,8 +44,8 @@ bool isSetBefore(const Usage &usage, const Variable &variable, const Stmt &at) {
       return true;
     // A jump to a case passes over what comes before it.
     for (auto each = llvm::find(outer->children, inner);
-         each != outer->children.begin() && !(*each--)->is(Kind::Case);)
-      if (isSetBy(*each, variable)) return true;
+         each != outer->children.begin() && !(*each)->is(Kind::Case); --each)
+      if (isSetBy(*std::prev(each), variable)) return true;
   }
   return false;
 }

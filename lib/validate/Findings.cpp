@@ -95,7 +95,8 @@ std::vector<Fault> readRaces(const Path &findings, std::vector<Region> &regions)
       const std::string what = global.match(report, &groups)          ? "'" + groups[1].str() + "'"
                                : report.contains("Location is stack") ? "a local variable"
                                                                       : "an element";
-      fault.description = inLoop(fault.region, "threads race for " + what + first);
+      fault.description =
+          inLoop(fault.region, llvm::formatv("threads race for {0}{1}", what, first).str());
       faults.push_back(std::move(fault));
     }
   return faults;
