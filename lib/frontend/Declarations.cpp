@@ -410,6 +410,7 @@ void Lowering::define(const clang::FunctionDecl &decl) {
   if (auto *constructor = dyn_cast<clang::CXXConstructorDecl>(&decl))
     for (const clang::CXXCtorInitializer *member : constructor->inits()) {
       Stmt &initialise = newStmt(Stmt::Kind::Expression);
+      llvm::SaveAndRestore inStatement(cursor.statement, static_cast<const Stmt *>(&initialise));
       initialise.expr = lowerInitialiser(*member);
       body.children.push_back(&initialise);
     }

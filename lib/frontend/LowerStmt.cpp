@@ -191,8 +191,14 @@ void Lowering::fillLoop(Stmt &out, Stmt::LoopForm form, const clang::Stmt *init,
 }
 
 Stmt &Lowering::declaration(Variable &variable, const Expr *value) {
+  return declaration(variable, [&] { return value; });
+}
+
+Stmt &Lowering::declaration(Variable &variable, llvm::function_ref<const Expr *()> makeValue) {
   Stmt &out = newStmt(Kind::Declaration);
   out.span = out.keyword = cursor.statement->span;
+  llvm::SaveAndRestore inStatement(cursor.statement, static_cast<const Stmt *>(&out));
+  const Expr *value = makeValue();
   out.variable = &variable;
   variable.declaration = &out;
   variable.initialiser = value;
@@ -337,8 +343,8 @@ void Lowering::fillDeclarations(Stmt &out, const clang::DeclStmt &stmt) {
     out.declaresMore |= !declared || declared->hasExternalStorage();
     if (!declared || declared->hasExternalStorage()) continue;
     Variable *variable = variableOf(*declared);
-    out.children.push_back(
-        &declaration(*variable, declared->hasInit() ? lowerInitialiser(*declared) : nullptr));
+    out.children.push_back(&declaration(
+        *variable, [&] { return declared->hasInit() ? lowerInitialiser(*declared) : nullptr; }));
 
     bool runsCode = !declared->getType()->isDependentType() &&
                     (declared->needsDestruction(context) || variable->isExposed ||

@@ -74,6 +74,8 @@ private:
   bool fillAssertion(Stmt &out, const clang::Expr &expr);
   bool fillSwap(Stmt &out, const clang::Expr &expr);
   Stmt &declaration(Variable &variable, const Expr *value);
+  /// The declaration is the parent of any statement expression that `makeValue` lowers.
+  Stmt &declaration(Variable &variable, llvm::function_ref<const Expr *()> makeValue);
   void fillDeclarations(Stmt &out, const clang::DeclStmt &stmt);
   void fillOpaque(Stmt &out, const clang::Stmt &stmt);
   Stmt &newStmt(Stmt::Kind kind);

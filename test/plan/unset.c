@@ -18,8 +18,21 @@ static void optional(int n, int wanted, double *a) {
   }
 }
 
+// CHECK-LABEL: int in_initialiser(
+// CHECK-NEXT: double scale = 0;
+static int in_initialiser(int n, int wanted, double *a) {
+  double scale;
+  if (wanted) scale = 2;
+  int one = 1, two = 2, three = 3, four = ({
+    for (int i = 0; i < n; i++) a[i] += wanted ? scale : i;
+    4;
+  });
+  return one + two + three + four;
+}
+
 int main(int argc, char **argv) {
   const int n = 20 / argc;
   double *a = doubles(n);
   optional(n, argc, a), optional(n, argc - 1, a), show(a, n);
+  in_initialiser(n, argc, a), in_initialiser(n, argc - 1, a), show(a, n);
 }
