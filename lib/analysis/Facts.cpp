@@ -53,8 +53,8 @@ public:
                            : variable.type->isPointer() ? symbols.room(variable)
                                                         : symbols.entry(variable);
     entry->second = &symbol;
-    if (!variable.isLocal() && variable.initialiser && usage.isNeverChanged(variable))
-      facts.push_back(equal(symbol, valueOf(*variable.initialiser)));
+    if (const Expr *value = usage.lastingValueOf(variable))
+      facts.push_back(equal(symbol, valueOf(*value)));
     return symbol;
   }
 

@@ -252,6 +252,20 @@ bool Usage::isNeverChanged(const Variable &variable) const {
   return variable.type->isConst || (changesOf(variable).empty() && !escapes(variable));
 }
 
+const Expr *Usage::lastingValueOf(const Variable &variable) const {
+  auto isFixed = [&](const Variable *each) {
+    return each && !each->isLocal() && each->initialiser && isNeverChanged(*each);
+  };
+  auto varies = [&](const Expr &part) {
+    if (part.callee) return !part.callee->library;
+    if (!part.is(Kind::Load) || part.value) return false;
+    const Variable *read = loadedVariable(part);
+    return !isFixed(read) || !read->initialiser->value;
+  };
+  return isFixed(&variable) && !anyExpr(*variable.initialiser, varies) ? variable.initialiser
+                                                                       : nullptr;
+}
+
 bool Usage::mayChange(const Variable &variable, const Function &function, Moment from,
                       Moment to) const {
   if (!changesOf(variable, from, to).empty()) return true;
@@ -285,9 +299,8 @@ const Expr *Usage::definitionAt(const Variable &variable, const Stmt &at) const 
         stmt->parent->contains(&at) && reaches(*stmt))
       return use.expr->operands[1];
   }
-  bool isFirst = variable.isLocal() ? variable.declaration && reaches(*variable.declaration)
-                                    : isNeverChanged(variable);
-  return isFirst ? variable.initialiser : nullptr;
+  if (!variable.isLocal()) return lastingValueOf(variable);
+  return variable.declaration && reaches(*variable.declaration) ? variable.initialiser : nullptr;
 }
 
 bool Usage::isNameable(const Variable &variable, const Stmt &at) const {

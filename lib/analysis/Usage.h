@@ -55,6 +55,9 @@ public:
   }
   /// Whether the variable keeps its first value for as long as it lives.
   bool isNeverChanged(const Variable &variable) const;
+  /// The initialiser of a global or static variable that is never changed, unless what it reads may
+  /// have been different when it ran.
+  const Expr *lastingValueOf(const Variable &variable) const;
   /// The library function with which the program starts threads, if it does.
   const Function *threadStarter() const { return startsThreads; }
   /// Whether control may arrive at a statement of `function` other than through what encloses it.

@@ -208,6 +208,18 @@ const Type *Lowering::withExtents(const Type *type, clang::TypeLoc written) {
   return &out;
 }
 
+/// The sizes that are evaluated where `type` is written. Those of a typedef in it already were.
+std::vector<const Expr *> Lowering::variableSizesIn(clang::QualType type) {
+  std::vector<const Expr *> sizes;
+  while (!type.isNull() && type->isVariablyModifiedType() && !type->getAs<clang::TypedefType>()) {
+    if (auto *varying = context.getAsVariableArrayType(type); varying && varying->getSizeExpr())
+      sizes.push_back(lowerValue(varying->getSizeExpr()));
+    const clang::ArrayType *array = context.getAsArrayType(type);
+    type = array ? array->getElementType() : type->getPointeeType();
+  }
+  return sizes;
+}
+
 const Type *Lowering::declaredTypeOf(const clang::VarDecl &decl) {
   const clang::TypeSourceInfo *written = decl.getTypeSourceInfo();
   return withExtents(typeOf(decl.getType()), written ? written->getTypeLoc() : clang::TypeLoc());

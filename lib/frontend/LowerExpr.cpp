@@ -397,6 +397,8 @@ const Expr *Lowering::lowerCast(const clang::CastExpr &expr) {
   if (!expr.isPRValue() || !operand->isPRValue() || expr.path_size() > 0) return &opaque(expr, "");
   Expr &conversion = newExpr(Kind::Convert, expr, {lower(operand)});
   conversion.isImplicit = isa<clang::ImplicitCastExpr>(expr);
+  if (auto *cast = dyn_cast<clang::ExplicitCastExpr>(&expr))
+    llvm::append_range(conversion.operands, variableSizesIn(cast->getTypeAsWritten()));
   conversion.infinity = conversion[0].infinity;
   if (cursor.expansion) conversion.type = portableTypeOf(expr.getType());
   return &conversion;

@@ -191,18 +191,11 @@ void Lowering::fillLoop(Stmt &out, Stmt::LoopForm form, const clang::Stmt *init,
 }
 
 Stmt &Lowering::declaration(Variable &variable, const Expr *value) {
-  return declaration(variable, [&] { return value; });
-}
-
-Stmt &Lowering::declaration(Variable &variable, llvm::function_ref<const Expr *()> makeValue) {
   Stmt &out = newStmt(Kind::Declaration);
   out.span = out.keyword = cursor.statement->span;
-  llvm::SaveAndRestore inStatement(cursor.statement, static_cast<const Stmt *>(&out));
-  const Expr *value = makeValue();
   out.variable = &variable;
   variable.declaration = &out;
-  variable.initialiser = value;
-  if (variable.isLocal()) out.expr = value;
+  variable.initialiser = out.expr = value;
   return out;
 }
 
@@ -341,23 +334,42 @@ void Lowering::fillDeclarations(Stmt &out, const clang::DeclStmt &stmt) {
   for (const clang::Decl *decl : stmt.decls()) {
     auto *declared = dyn_cast<clang::VarDecl>(decl);
     out.declaresMore |= !declared || declared->hasExternalStorage();
-    if (!declared || declared->hasExternalStorage()) continue;
-    Variable *variable = variableOf(*declared);
-    out.children.push_back(&declaration(
-        *variable, [&] { return declared->hasInit() ? lowerInitialiser(*declared) : nullptr; }));
+    if (declared && !declared->hasExternalStorage()) addDeclaration(out, *declared);
+    auto *alias = dyn_cast<clang::TypedefNameDecl>(decl);
+    if (!alias) continue;
+    for (const Expr *size : variableSizesIn(alias->getUnderlyingType())) {
+      Stmt &evaluation = newStmt(Kind::Expression);
+      evaluation.span = evaluation.keyword = out.span;
+      evaluation.expr = size;
+      out.children.push_back(&evaluation);
+    }
+  }
+}
 
-    bool runsCode = !declared->getType()->isDependentType() &&
-                    (declared->needsDestruction(context) || variable->isExposed ||
-                     llvm::isa<clang::DecompositionDecl>(declared) ||
-                     (!variable->isLocal() && declared->hasInit() &&
-                      context.getLangOpts().CPlusPlus && !declared->hasConstantInitialization()));
-    if (!runsCode) continue;
+void Lowering::addDeclaration(Stmt &out, const clang::VarDecl &decl) {
+  Variable &variable = *variableOf(decl);
+  Stmt &declarer = declaration(variable, nullptr);
+  out.children.push_back(&declarer);
+  Stmt *initialising = variable.isLocal() ? &declarer : nullptr;
+
+  bool isInitialisedOnce = !variable.isLocal() && decl.hasInit() &&
+                           context.getLangOpts().CPlusPlus && !decl.hasConstantInitialization();
+  if (!decl.getType()->isDependentType() &&
+      (isInitialisedOnce || decl.needsDestruction(context) || variable.isExposed ||
+       llvm::isa<clang::DecompositionDecl>(decl))) {
     Stmt &effects = newStmt(Kind::Opaque);
     effects.span = effects.keyword = out.span;
     effects.name = "a declaration that runs code of its own";
-    effects.isLibraryCode = variable->type->isLibrary;
+    effects.isLibraryCode = variable.type->isLibrary && !isInitialisedOnce;
     out.children.push_back(&effects);
+    if (isInitialisedOnce) initialising = &effects;
   }
+
+  if (!decl.hasInit()) return;
+  llvm::SaveAndRestore<const Stmt *> inStatement(cursor.statement,
+                                                 initialising ? initialising : &declarer);
+  variable.initialiser = lowerInitialiser(decl);
+  if (initialising) initialising->expr = variable.initialiser;
 }
 
 void Lowering::fillOpaque(Stmt &out, const clang::Stmt &stmt) {

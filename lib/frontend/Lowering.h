@@ -49,6 +49,7 @@ private:
   // Declarations.cpp
   const Type *typeOf(clang::QualType type);
   const Type *declaredTypeOf(const clang::VarDecl &decl);
+  std::vector<const Expr *> variableSizesIn(clang::QualType type);
   std::vector<Member> membersOf(const clang::RecordDecl &record);
   const Type *withExtents(const Type *type, clang::TypeLoc written);
   Variable *variableOf(const clang::VarDecl &decl);
@@ -74,9 +75,8 @@ private:
   bool fillAssertion(Stmt &out, const clang::Expr &expr);
   bool fillSwap(Stmt &out, const clang::Expr &expr);
   Stmt &declaration(Variable &variable, const Expr *value);
-  /// The declaration is the parent of any statement expression that `makeValue` lowers.
-  Stmt &declaration(Variable &variable, llvm::function_ref<const Expr *()> makeValue);
   void fillDeclarations(Stmt &out, const clang::DeclStmt &stmt);
+  void addDeclaration(Stmt &out, const clang::VarDecl &decl);
   void fillOpaque(Stmt &out, const clang::Stmt &stmt);
   Stmt &newStmt(Stmt::Kind kind);
   Span spanOf(const clang::Stmt &stmt);

@@ -59,7 +59,7 @@ struct Expr {
     Load,        ///< The value at a place.
     Address,     ///< A pointer to a place.
     Decay,       ///< A pointer to the first element of the array at a place.
-    Convert,     ///< The operand, converted to `type`.
+    Convert,     ///< The first operand, converted to `type`. Any others are that type's sizes.
     Unary,       ///< `op`, one operand.
     Binary,      ///< `op`, two operands.
     Conditional, ///< Three operands.

@@ -98,7 +98,7 @@ struct Function {
   std::string memberOf; ///< The identity of the class whose private members it can use.
   std::vector<const Variable *> parameters; ///< `this` first, if it has one.
   std::vector<const Variable *> captures;   ///< What a lambda uses of the function around it.
-  const Stmt *body = nullptr;
+  const Stmt *body = nullptr; ///< A constructor's initialisers, then the body as it is written.
   std::optional<LibraryRole> library;
   std::vector<Assumption> assumptions;
   std::vector<Span> declarations;

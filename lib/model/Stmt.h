@@ -21,7 +21,9 @@ struct Stmt {
     Break,
     Continue,
     Return, ///< `expr`.
-    Opaque, ///< `name` says what it is; any of `children` may run.
+    /// `name` says what it is. Any of `children` may run, and so may `expr`, which initialises a
+    /// static variable the first time through.
+    Opaque,
   };
   enum class LoopForm { For, While, Do, Range };
 

@@ -100,6 +100,9 @@ std::optional<Obstacle> checkText(const Nest &nest, Target target) {
   if (loop.function->isLambda && offloads(target))
     return Obstacle{"source-form", "it is in a lambda, whose captures no clause can name"};
   if (loop.function->isConstexpr) return Obstacle{"source-form", "it is in a constexpr function"};
+  // Clang builds kernels only for what is between a constructor's braces.
+  if (offloads(target) && !loop.function->body->children.back()->contains(&loop))
+    return Obstacle{"source-form", "it is in the initialiser of a member"};
 
   for (const PreprocessorLine &line : loop.span.file->preprocessorLines)
     if (line.kind == Kind::Definition && !line.words.empty() &&
