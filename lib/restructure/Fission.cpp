@@ -33,6 +33,15 @@ unsigned depthOf(const Stmt &stmt) {
   return depth + stmt.isLoop();
 }
 
+/// To store a variable is none, whatever the subscript: passing it to another loop is a store too.
+double workIn(const Stmt &stmt) {
+  if (depthOf(stmt) > 0) return FewestOperations;
+  bool onlyStores = stmt.is(Stmt::Kind::Expression) &&
+                    stmt.expr->is(Expr::Kind::Assign, Operator::None) &&
+                    loadedVariable(withoutConversions((*stmt.expr)[1]));
+  return onlyStores ? 0 : plan::operationsIn(stmt);
+}
+
 /// Decides which statements go together, and in which order.
 class Divider {
 public:
@@ -173,9 +182,7 @@ private:
   /// Whether a parallel part does more work than it takes to keep it apart.
   bool isWorthwhile(const Part &part, llvm::ArrayRef<Part> parts) const {
     double operations = 0;
-    for (size_t at : part.statements.set_bits())
-      operations += depthOf(*ties.statements[at]) > 0 ? FewestOperations
-                                                      : plan::operationsIn(*ties.statements[at]);
+    for (size_t at : part.statements.set_bits()) operations += workIn(*ties.statements[at]);
     bool isRelayed = false, meetsSequential = false;
     for (const Ties::Flow &flow : ties.flows)
       for (const Part &other : parts) {
