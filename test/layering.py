@@ -16,6 +16,7 @@ LAYERS = [
     "patterns",
     "lib/plan",
     "lib/emit",
+    "lib/check",
     "lib/restructure",
     "lib/report",
     "lib/validate",

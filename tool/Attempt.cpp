@@ -1,6 +1,8 @@
 #include "tool/Attempt.h"
 
 #include "report/Describe.h"
+#include "tool/Checking.h"
+#include "tool/Retargeting.h"
 #include "tool/Selection.h"
 
 namespace pwadvise::tool {
@@ -31,20 +33,28 @@ std::vector<Recipe> recipesFor(const Options &options) {
 }
 
 llvm::Expected<Attempt> attempt(const Recipe &recipe, const Options &options) {
-  frontend::Parser parser(options.inputs,
-                          recipe.plan ? std::optional(recipe.plan->target) : std::nullopt);
+  if (options.checks) return checkDirectives(options);
+  if (options.retargets) return retarget(recipe, options);
+  return attempt(recipe, options, options.inputs, [&](restructure::Version &version) {
+    return selectLoops(*version.program, options).moveInto(version.loops);
+  });
+}
+
+llvm::Expected<Attempt> attempt(const Recipe &recipe, const Options &options,
+                                const std::vector<frontend::Input> &inputs,
+                                llvm::function_ref<llvm::Error(restructure::Version &)> choose) {
+  frontend::Parser parser(inputs, recipe.plan ? std::optional(recipe.plan->target) : std::nullopt);
   frontend::Parsed parsed = parser.parse();
   Attempt made{recipe, {.diagnostics = parsed.diagnostics}};
   if (parsed.failed()) {
-    made.failed = std::move(parsed.program);
+    made.programs.push_back(std::move(parsed.program));
     return made;
   }
-  llvm::Expected<std::vector<const Stmt *>> loops = selectLoops(*parsed.program, options);
-  if (!loops) return loops.takeError();
 
+  made.compiles = true;
   made.version =
       std::make_shared<restructure::Version>(std::move(parsed.program), options.plan.patterns);
-  made.version->loops = *loops;
+  if (llvm::Error error = choose(*made.version)) return error;
   made.version->judgeAll();
   if (recipe.plan && options.candidate.empty())
     made.rewriting = restructure::rewrite(made.version, parser, *recipe.plan);

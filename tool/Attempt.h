@@ -18,12 +18,19 @@ std::vector<Recipe> recipesFor(const Options &options);
 struct Attempt {
   Recipe recipe;
   report::Report report;
-  std::unique_ptr<Program> failed;               ///< The files that a compiler's errors point into.
-  std::shared_ptr<restructure::Version> version; ///< Null if the input does not compile.
+  bool compiles = false;
+  bool isRetargeted = false; ///< `version` is the user's text without some of its directives.
+  std::vector<std::unique_ptr<Program>> programs; ///< Others that the report points into.
+  std::shared_ptr<restructure::Version> version;  ///< Null under `--check`.
   std::optional<restructure::Rewriting> rewriting;
   std::vector<Rewrite> rewrites; ///< One for each input file.
 };
 
 llvm::Expected<Attempt> attempt(const Recipe &recipe, const Options &options);
+
+/// The same for other texts than the files', and for the loops that `choose` gives the version.
+llvm::Expected<Attempt> attempt(const Recipe &recipe, const Options &options,
+                                const std::vector<frontend::Input> &inputs,
+                                llvm::function_ref<llvm::Error(restructure::Version &)> choose);
 
 } // namespace pwadvise::tool

@@ -86,7 +86,7 @@ private:
                  options);
     std::vector<Attempt> attempts(1);
     if (llvm::Error error = attempt(recipe, fewer).moveInto(attempts.front())) return error;
-    if (!attempts.front().version) return failure("the input has changed during validation");
+    if (!attempts.front().compiles) return failure("the input has changed during validation");
     return validateAll(attempts, fewer);
   }
 
@@ -99,7 +99,7 @@ private:
 } // namespace
 
 llvm::Error findLoopsAtFault(Outcome &outcome, const Attempt &made, const Options &options) {
-  if (outcome.verdict != Verdict::Failed || !made.rewriting ||
+  if (outcome.verdict != Verdict::Failed || !made.rewriting || made.isRetargeted ||
       options.request.goal != validate::Goal::Validation)
     return llvm::Error::success();
   // A bundle that fails has not built, and the trials are to leave its folder alone.

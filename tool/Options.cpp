@@ -25,8 +25,8 @@ cl::OptionEnumValue choice(const char *name, Enum value, const char *meaning) {
 }
 
 struct Flags {
-  cl::OptionCategory analysis{"Analysis"}, rewriting{"Rewriting"}, validation{"Validation"},
-      projects{"Validation of a project"}, about{"About"};
+  cl::OptionCategory analysis{"Analysis"}, checking{"Existing directives"}, rewriting{"Rewriting"},
+      validation{"Validation"}, projects{"Validation of a project"}, about{"About"};
   cl::list<std::string> files{cl::Positional, cl::desc("FILE... [-- compiler flags]")};
   cl::opt<bool> help{"help", cl::desc("Show this text"), cl::cat(about)};
   cl::alias shortHelp{"h", cl::aliasopt(help)};
@@ -55,6 +55,15 @@ struct Flags {
                          cl::values(choice("auto", Colour::Auto, "on a terminal"),
                                     choice("always", Colour::Always, "always"),
                                     choice("never", Colour::Never, "never"))};
+
+  cl::opt<bool> check{"check",
+                      cl::desc("Look for defects in them; -i, -o or --diff applies the fixes"),
+                      cl::cat(checking)};
+  cl::opt<bool> doubtsPointers{"doubt-pointers",
+                               cl::desc("With --check, also report pointers that might overlap"),
+                               cl::cat(checking)};
+  cl::opt<bool> retarget{"retarget", cl::desc("With --emit, replace them by those of its model"),
+                         cl::cat(checking)};
 
   cl::opt<Target> emit{
       "emit", cl::desc("Rewrite the parallel loops"), cl::cat(rewriting),
@@ -216,10 +225,28 @@ llvm::Error checkProject(const Flags &flags) {
   return llvm::Error::success();
 }
 
+llvm::Error checkExisting(const Flags &flags) {
+  if (flags.doubtsPointers && !flags.check) return failure("--doubt-pointers needs --check");
+  if (flags.retarget && flags.emit.getNumOccurrences() == 0 && !flags.benchmark)
+    return failure("--retarget needs --emit, which names the model");
+  if (flags.retarget && !flags.candidate.empty())
+    return failure("--candidate is validated as it is, so it cannot go with --retarget");
+  if (flags.check && flags.emit.getNumOccurrences() > 0)
+    return failure(
+        "--check cannot go with --emit; --retarget checks directives and then replaces them");
+  for (const cl::Option *flag :
+       Some{&flags.benchmark, &flags.tune, &flags.strategy, &flags.candidate, &flags.assumesNoAlias,
+            std::addressof(flags.loops), std::addressof(flags.exceptions)})
+    if (flags.check && flag->getNumOccurrences() > 0)
+      return failure("--check cannot go with " + nameOf(*flag));
+  return llvm::Error::success();
+}
+
 llvm::Error checkCombination(const Flags &flags) {
   if (flags.doctor) return checkDoctor(flags);
   if (flags.files.empty() && flags.database.getNumOccurrences() == 0)
     return failure("no input files; see --help");
+  if (llvm::Error error = checkExisting(flags)) return error;
   if (flags.costModel != "on" && flags.costModel != "off")
     return failure("--cost-model takes 'on' or 'off'");
   for (const cl::opt<std::string> *flag :
@@ -229,7 +256,8 @@ llvm::Error checkCombination(const Flags &flags) {
       return failure(nameOf(*flag) + " needs a path");
   for (const cl::Option *flag : Some{&flags.output, &flags.inPlace, &flags.diff, &flags.strategy,
                                      &flags.tune, &flags.validate, &flags.bundle})
-    if (flag->getNumOccurrences() > 0 && flags.emit.getNumOccurrences() == 0 && !flags.benchmark)
+    if (flag->getNumOccurrences() > 0 && flags.emit.getNumOccurrences() == 0 && !flags.benchmark &&
+        !flags.check)
       return failure(nameOf(*flag) + " needs --emit=omp-target, acc, acc-kernels or omp");
   for (const cl::Option *flag :
        Some{&flags.candidate, &flags.device, &flags.runArguments, &flags.relative, &flags.absolute,
@@ -398,7 +426,10 @@ llvm::Expected<Options> parseOptions(int argc, const char *const *argv) {
                   .functions = {flags.functions.begin(), flags.functions.end()},
                   .format = flags.format,
                   .colour = flags.colour,
+                  .checks = flags.check,
+                  .check = {flags.doubtsPointers},
                   .rewrites = flags.emit.getNumOccurrences() > 0,
+                  .retargets = flags.retarget,
                   .plan = {flags.emit,
                            flags.costModel == "on",
                            machine,

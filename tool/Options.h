@@ -1,5 +1,6 @@
 #pragma once
 
+#include "check/Check.h"
 #include "frontend/Frontend.h"
 #include "plan/Plan.h"
 #include "validate/Request.h"
@@ -32,7 +33,11 @@ struct Options {
   Format format = Format::Text;
   Colour colour = Colour::Auto;
 
+  bool checks = false;
+  check::Options check;
+
   bool rewrites = false;
+  bool retargets = false;
   plan::Options plan;
   std::string output;
   bool isInPlace = false;

@@ -25,7 +25,9 @@ llvm::Error useCandidate(validate::Request &request, const std::string &candidat
 validate::Variant variantOf(const Attempt &made) {
   validate::Variant variant{made.recipe.name, made.recipe.plan.value().target};
   for (const Rewrite &rewrite : made.rewrites)
-    variant.texts.push_back(rewrite.edits.empty() ? std::nullopt : std::optional(rewrite.text()));
+    variant.texts.push_back(rewrite.edits.empty() && !made.report.checked
+                                ? std::nullopt
+                                : std::optional(rewrite.text()));
   return variant;
 }
 
@@ -33,10 +35,19 @@ validate::Variant variantOf(const Attempt &made) {
 void addChecks(validate::Variant &variant, const Attempt &made, const Options &options) {
   variant.raceTexts = variant.fenceTexts = variant.texts;
   frontend::Parser parser(options.inputs, variant.target);
+  std::shared_ptr<restructure::Version> original = made.version;
+  if (!original) {
+    frontend::Parsed parsed = parser.parse();
+    if (parsed.failed()) return;
+    original =
+        std::make_shared<restructure::Version>(std::move(parsed.program), options.plan.patterns);
+    original->loops = loopsOf(*original->program);
+    original->judgeAll();
+  }
   for (auto [rewrite, text] : llvm::zip(made.rewrites, variant.texts))
     if (text) parser.replace(rewrite.file->name, *text);
   if (frontend::Parsed parsed = parser.parse(); !parsed.failed())
-    instrument::addChecks(variant, *made.version, std::move(parsed.program),
+    instrument::addChecks(variant, *original, std::move(parsed.program),
                           options.plan.patterns.keepsFloatingPointOrder);
 }
 
@@ -60,6 +71,11 @@ llvm::Expected<validate::Outcome> validateAll(const std::vector<Attempt> &attemp
     request.sources.push_back({rewrite.file->path,
                                input.directory.empty() ? directory.str().str() : input.directory,
                                input.flags, rewrite.file->isCxx});
+    // The directives under test must not be part of what they are compared with.
+    if (options.checks)
+      std::erase_if(request.sources.back().flags, [](llvm::StringRef flag) {
+        return flag.starts_with("-fopenmp") || flag.starts_with("-fopenacc");
+      });
   }
   for (const Attempt &made : attempts) {
     validate::Variant variant = variantOf(made);

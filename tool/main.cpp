@@ -9,12 +9,12 @@
 namespace pwadvise::tool {
 namespace {
 
-constexpr int BadInput = 2;
+constexpr int DefectFound = 1, BadInput = 2;
 
 void print(const report::Report &report, const std::optional<validate::Outcome> &outcome,
            const Options &options) {
   bool isError =
-      report.loops.empty() && options.format == Format::Text &&
+      report.loops.empty() && !report.checked && options.format == Format::Text &&
       llvm::any_of(report.diagnostics, [](auto &each) { return each.severity == Severity::Error; });
   llvm::raw_ostream &stream = options.printsSource() || isError ? llvm::errs() : llvm::outs();
   if (options.format == Format::Json) {
@@ -31,6 +31,15 @@ void print(const report::Report &report, const std::optional<validate::Outcome> 
   if (outcome) stream << validate::toText(*outcome);
 }
 
+/// Validation speaks of the program with its fixes, so it is only what they leave that counts then.
+bool hasDefect(const report::Report &report, const Options &options) {
+  if (!report.checked) return false;
+  return options.validates ? report.checked->errorsLeft > 0U
+                           : llvm::is_contained(llvm::map_range(report.diagnostics,
+                                                                std::mem_fn(&Diagnostic::severity)),
+                                                Severity::Error);
+}
+
 int diagnose(const Options &options) {
   const validate::Diagnosis diagnosis = validate::diagnose(options.request);
   llvm::outs() << (options.format == Format::Json
@@ -45,7 +54,7 @@ llvm::Expected<int> run(const Options &options) {
   for (const Recipe &recipe : recipesFor(options)) {
     if (llvm::Error error = attempt(recipe, options).moveInto(attempts.emplace_back()))
       return error;
-    if (attempts.back().version) continue;
+    if (attempts.back().compiles) continue;
     print(attempts.back().report, std::nullopt, options);
     return BadInput;
   }
@@ -65,7 +74,7 @@ llvm::Expected<int> run(const Options &options) {
     if (llvm::Error error = deliver(kept->rewrites, options)) return error;
   print(kept->report, outcome, options);
   if (isWithheld) llvm::errs() << "pwadvise: validation did not pass, so no file was changed\n";
-  return status;
+  return status == 0 && hasDefect(kept->report, options) ? DefectFound : status;
 }
 
 int run(int argc, char **argv) {

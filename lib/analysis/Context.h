@@ -35,6 +35,8 @@ struct Context {
   Solver solver;
   /// Loops under a guard that has found what they write to overlap nothing else that they touch.
   std::set<const Stmt *> separated;
+  /// Loops that the user has had run in parallel before, and wants so whatever they cost.
+  std::set<const Stmt *> wanted;
   std::map<const Expr *, const Expr *> elements;
   std::map<const Variable *, const Expr *> loads;
   std::map<std::pair<const Expr *, const Field *>, const Expr *> members;

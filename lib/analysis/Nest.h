@@ -90,6 +90,7 @@ struct Loop {
   Formula range;   ///< The values of `index`, given that.
   bool mayStopEarly = false;
   bool isStretch = false; ///< It is no loop, but a stretch that begins with `stmt` and runs once.
+  bool isScope = false;   ///< It is no loop, but the threads of a construct or their own memory.
   bool isAround = false;  ///< It holds summarised statements of a stretch.
   std::vector<Induction> inductions; ///< Also what the header sets once, with a step of 0.
 
@@ -108,8 +109,9 @@ struct Loop {
 };
 
 struct Access {
-  /// In a stretch, some accesses stand for a range, of which they are the two ends.
-  enum class Kind { Plain, Summarised, Pending, Release, Text, Filled };
+  /// In a stretch, some accesses stand for a range, of which they are the two ends. One that is
+  /// `Combined` is how a construct's copies reach the original.
+  enum class Kind { Plain, Summarised, Pending, Release, Text, Filled, Combined };
 
   Base base;
   std::vector<Step> path;

@@ -19,6 +19,7 @@ bool areInOneArray(const Place &a, const Place &b) {
 } // namespace
 
 Value Walker::call(const Expr &call) {
+  if (std::optional<Value> result = execution ? callRuntime(call) : std::nullopt) return *result;
   if (std::optional<Value> result = course ? callOutside(call) : std::nullopt) return *result;
   std::vector<Value> arguments;
   unsigned deepest = 0;
@@ -133,8 +134,8 @@ Value Walker::inlineCall(const Expr &call, const std::vector<Value> &arguments, 
   // What a return from inside a loop left behind is seen only as far as the caller's loops go.
   for (auto &[variable, value] : state.scalars)
     if (value.depth > depth()) value = unknown(*variable->type, depth());
-  bool isNew = frame.result && frame.result->target && frame.result->target->base.depth > 0 &&
-               frame.result->target->base.isUnknown();
+  bool isNew = !execution && frame.result && frame.result->target &&
+               frame.result->target->base.depth > 0 && frame.result->target->base.isUnknown();
   if (isNew) return allocated(*call.type);
   return frame.result && frame.result->depth <= depth() ? *frame.result
                                                         : unknown(*call.type, depth());

@@ -1,7 +1,6 @@
 #include "analysis/Arithmetic.h"
 #include "analysis/Constants.h"
 #include "analysis/Extremes.h"
-#include "analysis/Facts.h"
 #include "analysis/Walker.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -80,7 +79,11 @@ Value Walker::unknown(const Type &type, unsigned depth, const Expr *source) {
   if (!type.isIntegral() && !type.isPointer()) return {.depth = depth};
   const Symbol *symbol = source && depth == 0 ? nameOnEntry(*source) : nullptr;
   if (!symbol) {
-    Symbol &unnamed = context.symbols.fresh(Symbol::Kind::Varying, &type, depth);
+    // What an execution works out only once is as good as given.
+    bool isGiven = execution && depth <= 1 && type.isIntegral();
+    Symbol &unnamed =
+        context.symbols.fresh(isGiven ? Symbol::Kind::Entry : Symbol::Kind::Varying, &type, depth);
+    if (isAlone) execution->drawn.insert(&unnamed);
     // A private container cannot be named, but still owns its elements.
     if (source && (depth == 0 || course) && source->is(Kind::Load) && (*source)[0].field &&
         (*source)[0].field->ownsTarget)
@@ -154,6 +157,12 @@ Value Walker::convert(const Value &value, const Type &from, const Type &to, cons
   if (value.target && to.isPointer() && value.target->type &&
       value.target->type->isKindOf(*to.element))
     return value;
+  if (value.target && to.isPointer() && execution &&
+      (to.element->identity == "void" || from.element->identity == "void")) {
+    Value same = value;
+    if (from.element->identity == "void") same.target->type = to.element;
+    return same;
+  }
   if (value.target && to.isPointer() && value.target->base.isUnknown() &&
       value.target->base.depth > 0)
     return allocated(to);
@@ -289,9 +298,8 @@ Value Walker::evaluateParts(const Expr &expr) {
   }
   case Kind::Decay: {
     Place place = locate(expr[0]);
-    const Variable *variable = place.base.variable();
     const Type &array = place.type && place.type->isArray() ? *place.type : *expr[0].type;
-    Step step = {.extent = variable ? extentOf(context, root, *variable, array) : std::nullopt};
+    Step step = {.extent = extentOf(place.base, array)};
     step.mayBeLonger =
         step.extent && step.extent->constant() && !place.path.empty() && !place.path.back().field &&
         anyExpr(*array.extent, [](const Expr &part) { return part.is(Kind::Constant); });

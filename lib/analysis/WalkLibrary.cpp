@@ -43,8 +43,22 @@ Value Walker::allocated(const Type &type) {
   return block;
 }
 
+Value Walker::allocatedBy(const Expr &call, const Type &type) {
+  Value block = allocated(type);
+  std::vector<const Expr *> factors;
+  for (unsigned at : call.callee->library->sizeArguments)
+    if (at < call.operands.size()) factors.push_back(call.operands[at]);
+  noteBlock(block, factors, factors.empty() ? 0 : 1);
+  return block;
+}
+
 Value Walker::runUnseen(const Expr &expr) {
   if (!state.reach.isFalse()) course->unseen.push_back(statement);
+  noteLoss(expr.span,
+           expr.callee
+               ? "it calls " + quote(expr.callee->name) + ", which is not in view"
+               : "it holds " + (expr.text.empty() ? "code that is not modelled" : expr.text),
+           Event::Kind::Unseen);
   course->mayThrow = true;
   return unknown(*expr.type, depth());
 }
@@ -141,6 +155,12 @@ bool Walker::passBuffer(const Expr &call, const LibraryRole::Buffer &buffer) {
   }
   if (buffer.isFilled && count * size == bytes && start.path.size() == 1)
     kind = Access::Kind::Filled;
+  if (execution) {
+    const Symbol &offset = context.symbols.fresh(Symbol::Kind::Index, nullptr, depth() + 1);
+    state.reach = state.reach && between(0, offset, count - 1);
+    record(advance(start, offset, element), element, buffer.isWritten);
+    return true;
+  }
   for (const Formula &end : {Formula(0), count - 1})
     touch(advance(start, end, element), element, buffer.isWritten, kind);
   return true;
@@ -171,9 +191,9 @@ std::optional<Value> Walker::callOutside(const Expr &call) {
   if (!callee.library && !callee.purity()) return runUnseen(call);
   if (callee.has(Effect::AllocatesInto) && untyped(call[0]).is(Kind::Address) &&
       untyped(call[0])[0].variable)
-    state.scalars[untyped(call[0])[0].variable] = allocated(*untyped(call[0])[0].type);
+    state.scalars[untyped(call[0])[0].variable] = allocatedBy(call, *untyped(call[0])[0].type);
   return callee.has(Effect::Allocates) || callee.has(Effect::Releases)
-             ? allocated(*call.type)
+             ? allocatedBy(call, *call.type)
              : unknown(*call.type, depth());
 }
 
@@ -193,7 +213,13 @@ Value Walker::evaluateOpaque(const Expr &expr) {
   if (expr.isRelease) return release(expr[0]), Value();
   for (const Expr *operand : expr.operands) passToLibrary(*operand);
   course->mayThrow = true;
-  if (expr.isAllocation && !leadsFurther(*expr.type->element)) return allocated(*expr.type);
+  if (expr.isAllocation && (execution || !leadsFurther(*expr.type->element))) {
+    Value block = allocated(*expr.type);
+    bool isArray = !expr.operands.empty() && expr[0].type->isUnsigned() && expr[0].type->bytes == 8;
+    noteBlock(block, llvm::ArrayRef(expr.operands).take_front(1),
+              isArray ? static_cast<int64_t>(expr.type->element->bytes) : 0);
+    return block;
+  }
   return expr.isLibraryCode && llvm::none_of(expr.operands, hasOwnClass)
              ? unknown(*expr.type, depth())
              : runUnseen(expr);

@@ -8,27 +8,33 @@ namespace {
 
 using Kind = Expr::Kind;
 
+/// An unknown pointer is a new base in each walk, so all of them are one to the lessons.
+Base keyOf(const Base &base) {
+  return base.isUnknown() || (base.rows && keyOf(base.rows->table) == Base()) ? Base() : base;
+}
+
 const Field *firstMemberOf(const Place &place) {
   auto member = llvm::find_if(place.path, [](const Step &step) { return step.field; });
   return member == place.path.end() || member->field->sharesStorage ? nullptr : member->field;
 }
 
-bool mayWrite(const Writes &writes, const Place &place) {
-  const Field *member = firstMemberOf(place);
-  if (member)
-    return writes.contains({place.base, member}) || writes.contains({place.base, nullptr});
-  auto first = writes.lower_bound({place.base, nullptr});
-  return first != writes.end() && first->first == place.base;
-}
-
 } // namespace
+
+bool mayWrite(const Writes &writes, const Place &place) {
+  const Base base = keyOf(place.base);
+  const Field *member = firstMemberOf(place);
+  if (member) return writes.contains({base, member}) || writes.contains({base, nullptr});
+  auto first = writes.lower_bound({base, nullptr});
+  return first != writes.end() && first->first == base;
+}
 
 Base Walker::baseOf(const Variable &variable) const {
   auto declared = declaredAt.find(&variable);
-  return {.object = &variable, .depth = declared == declaredAt.end() ? 0 : declared->second};
+  Base base{.object = &variable, .depth = declared == declaredAt.end() ? 0 : declared->second};
+  return hidden.empty() ? base : seenAs({base}, &variable).base;
 }
 
-Place Walker::locate(const Expr &place) {
+Place Walker::locateOriginal(const Expr &place) {
   switch (place.kind) {
   case Kind::Temporary:
     declare(*place.variable,
@@ -92,12 +98,14 @@ void Walker::checkRows(const Place &place, const Expr &source) {
     Formula runs = solver.simplify(exists(isInner, state.reach), 1).value_or(1);
     std::optional<Formula> stays = solver.simplify(!exists(isInner, state.reach && !inRow), runs);
     if (!stays) continue;
-    if (solver.isImpossible(today(runs && *stays && knownAbout(context, nest, runs && *stays))))
+    if (solver.isImpossible(today(runs && *stays && knownAbout(context, nest, runs && *stays)))) {
       refuse("out-of-bounds", quote(spellingOf(source)) + " runs past the end of its row",
              source.span);
-    else if (isSuspect)
+      if (execution) execution->rowOverflows.insert(&source);
+    } else if (isSuspect) {
       nest.requirements.push_back(
           {*stays, {source.span, "this subscript must stay within its row"}});
+    }
   }
 }
 
@@ -112,17 +120,19 @@ void Walker::record(const Place &place, const Expr &source, bool isWrite) {
   if (state.reach.isFalse()) return;
   checkRows(place, source);
   nest.accesses.push_back({place.base, place.path, isWrite, state.reach, current, &source,
-                           statement, frames.empty() ? nullptr : frames.front().call});
+                           statement,
+                           frames.size() == ownFrames ? nullptr : frames[ownFrames].call});
   if (!place.base.isScalarVariable() && depthOf(place) == 0 && isSpellableOnEntry(source))
     nest.fixedPlaces.insert(&source);
   if (isWrite) noteWrite(place);
 }
 
 void Walker::noteWrite(const Place &place) {
-  // An unknown pointer is a new base in each walk, and is judged with the overlaps.
-  if (place.base.isUnknown()) return;
+  // Elsewhere, a write through an unknown pointer is judged with the overlaps.
+  if (place.base.isUnknown() && !execution) return;
+  if (!cells.empty()) forgetCellsIn(place);
   for (const Loop *loop = current; loop; loop = loop->parent)
-    writesOf(*loop).insert({place.base, firstMemberOf(place)});
+    writesOf(*loop).insert({keyOf(place.base), firstMemberOf(place)});
 }
 
 void Walker::forgetAccessesFrom(size_t first) {
@@ -160,6 +170,7 @@ Value Walker::load(const Place &place, const Expr &source, const Expr *loading) 
   size_t access = nest.accesses.size();
   record(place, source, /*isWrite=*/false);
   if (place.base.isScalarVariable()) return valueOf(*place.base.object);
+  if (execution) return recall(place, source, loading);
   if (course && place.base.depth > 0 && source.field && source.field->ownsTarget)
     return allocated(*source.type);
   unsigned deepest = place.base.isUnknown() ? depth() : depthOf(place);
@@ -195,6 +206,7 @@ void Walker::store(const Place &place, const Expr &source, const Value &value) {
     state.scalars[place.base.object] = value;
   else if (value.target)
     nest.addressUses.push_back(&source);
+  if (execution && !place.base.isScalarVariable()) remember(place, *source.type, value);
 }
 
 } // namespace pwadvise::analysis

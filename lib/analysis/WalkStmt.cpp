@@ -75,6 +75,8 @@ Formula Walker::flag() {
 
 void Walker::refuse(std::string id, std::string message, Span span, bool isProved) {
   if (state.reach.isFalse()) return;
+  if (!llvm::is_contained({"side-effect", "early-exit", "out-of-bounds"}, id))
+    noteLoss(span, message);
   Obstacle obstacle{std::move(id), std::move(message), {{span, "here"}}, isProved};
   for (const Frame &frame : llvm::reverse(frames))
     obstacle.notes.push_back(
@@ -83,9 +85,14 @@ void Walker::refuse(std::string id, std::string message, Span span, bool isProve
 }
 
 void Walker::walk(const Stmt &stmt) {
-  bool isOwn = frames.empty() || (outline && outline->around.contains(stmt.function->body));
+  bool isOwn =
+      frames.size() == ownFrames || (outline && outline->around.contains(stmt.function->body));
   llvm::SaveAndRestore inStatement(statement, isOwn ? &stmt : statement);
   if (course && summarise(stmt)) return;
+  walkUnder(stmt, llvm::ArrayRef(stmt.directives).take_front(execution ? SIZE_MAX : 0));
+}
+
+void Walker::walkParts(const Stmt &stmt) {
   switch (stmt.kind) {
   case Kind::Block: return walkInOrder(stmt.children);
   case Kind::Expression: evaluate(*stmt.expr); return;
@@ -93,7 +100,9 @@ void Walker::walk(const Stmt &stmt) {
     nest.declared.push_back(stmt.variable);
     if (!stmt.variable->isLocal()) return;
     for (const Type *type = stmt.variable->type; type; type = type->element)
-      if (type->extent && !type->extent->value) evaluate(*type->extent);
+      if (type->extent && !type->extent->value)
+        if (Value extent = evaluate(*type->extent); execution && extent.number)
+          extents[type->extent] = *extent.number;
     return declare(*stmt.variable, stmt.expr ? std::optional(evaluate(*stmt.expr)) : std::nullopt,
                    stmt.expr);
   case Kind::If: return walkIf(stmt);
@@ -106,9 +115,11 @@ void Walker::walk(const Stmt &stmt) {
   case Kind::Opaque:
     if (course && stmt.isLibraryCode) return;
     // A destructor runs later, where no update would be.
-    if (course && statement != &stmt && stmt.children.empty())
+    if (course && !execution && statement != &stmt && stmt.children.empty())
       return course->unseen.push_back(statement);
-    return refuse("not-modelled", "it holds " + stmt.name, stmt.keyword);
+    refuse("not-modelled", "it holds " + stmt.name, stmt.keyword);
+    if (execution) walkInOrder(stmt.children);
+    return;
   default: return walkJump(stmt);
   }
 }
@@ -200,6 +211,7 @@ Walker::State Walker::merge(State a, State b, const Formula &isFirst) {
 Value Walker::merge(const Value &a, const Value &b, const Formula &isFirst, const Type &type) {
   if (a == b || isFirst.constant()) return isFirst.isFalse() ? b : a;
   unsigned deepest = std::max({a.depth, b.depth, analysis::depthOf(isFirst)});
+  if (execution && a.target && b.target) return pick(a, b, deepest, type);
   if (course && a.target && b.target && noteExchange({a, b}))
     return course->picksPointers = true, a;
   if (!a.number || !b.number) return unknown(type, deepest);

@@ -80,6 +80,13 @@ Course Walker::walk(Stretch stretch, const Outline &summarised) && {
   Course result;
   course = &result;
   outline = &summarised;
+  beginStretch();
+  walkInOrder(stretch.statements());
+  result.nest = std::move(*this).finish(stretch.statements());
+  return result;
+}
+
+void Walker::beginStretch() {
   const Symbol &index = context.symbols.fresh(Symbol::Kind::Index, nullptr, 1);
   current = &nest.loops.emplace_back(Loop{.stmt = &root,
                                           .depth = 1,
@@ -88,13 +95,9 @@ Course Walker::walk(Stretch stretch, const Outline &summarised) && {
                                           .reached = 1,
                                           .range = 1,
                                           .isStretch = true});
-  walkInOrder(stretch.statements());
-  result.nest = std::move(*this).finish(stretch.statements());
-  return result;
 }
 
 void Walker::walkInOrder(llvm::ArrayRef<const Stmt *> statements) {
-
   bool isAround = outline && llvm::any_of(statements, [&](const Stmt *stmt) {
                     return outline->around.contains(stmt);
                   });
@@ -126,13 +129,21 @@ bool Walker::exchange(const std::vector<const Expr *> &pointers) {
   std::vector<Value> values;
   values.reserve(pointers.size());
   for (const Expr *pointer : pointers) values.push_back(evaluate(*pointer));
-  return values.size() > 1 && noteExchange(values);
+  if (values.size() < 2 || !noteExchange(values)) return false;
+  for (size_t at = 1; execution && at < values.size(); ++at) {
+    Event &event = note(Event::Kind::Exchange, pointers[at]->span);
+    event.base = values[at - 1].target->base;
+    event.other = values[at].target->base;
+  }
+  return true;
 }
 
 bool Walker::noteExchange(const std::vector<Value> &pointers) {
+  auto isFollowed = [&](const Base &base) {
+    return !base.rows && (execution || (!base.isUnknown() && base.depth == 0));
+  };
   if (!llvm::all_of(pointers, [&](const Value &each) {
-        return each.target && !each.target->base.isUnknown() && !each.target->base.rows &&
-               each.target->base.depth == 0 && each.target->path.size() == 1 &&
+        return each.target && isFollowed(each.target->base) && each.target->path.size() == 1 &&
                each.target->path[0].index == pointers.front().target->path[0].index;
       }))
     return false;

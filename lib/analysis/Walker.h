@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/Stretch.h"
+#include "analysis/Execution.h"
 
 #include <set>
 
@@ -30,6 +30,8 @@ struct Value {
 /// What a loop writes: a base, and the member of it, if any, that the write stays within.
 using Writes = std::set<std::pair<Base, const Field *>>;
 
+bool mayWrite(const Writes &writes, const Place &place);
+
 /// What one walk of a nest leaves for the next.
 struct Lessons {
   std::map<const Stmt *, Writes> writes;
@@ -55,6 +57,9 @@ public:
 
   Nest walk() &&;
   Course walk(Stretch stretch, const Outline &summarised) &&;
+  void walk(Execution &result) &&;
+
+  using CellName = std::pair<Base, std::vector<std::pair<const Field *, Formula>>>;
 
 private:
   /// The paths that reach one point.
@@ -82,9 +87,24 @@ private:
     Formula picks(const Stmt *label) const;
   };
 
+  /// A member whose value is remembered, since the paths in `reach` went through a store to it.
+  struct Cell {
+    Place place;
+    Value value;
+    Formula reach;
+  };
+
+  /// What a copy hides while its construct is walked.
+  struct Hidden {
+    Copy copy;
+    size_t frames;
+    std::optional<Value> value; ///< Of a scalar original.
+  };
+
   // Statements, in WalkStmt.cpp.
   Nest finish(std::vector<const Stmt *> texts) &&;
   void walk(const Stmt &stmt);
+  void walkParts(const Stmt &stmt);
   void walkIf(const Stmt &stmt);
   void walkSwitch(const Stmt &stmt);
   void walkCase(const Stmt &stmt);
@@ -105,6 +125,7 @@ private:
   Value recurse(const Expr &call, std::vector<Value> arguments);
 
   // Stretches, in WalkStretch.cpp.
+  void beginStretch();
   void walkInOrder(llvm::ArrayRef<const Stmt *> statements);
   void disregardData(const Formula &before);
   bool exchange(const std::vector<const Expr *> &pointers);
@@ -121,10 +142,46 @@ private:
   Value evaluateOpaque(const Expr &expr);
   Value runUnseen(const Expr &expr);
   Value allocated(const Type &type);
+  Value allocatedBy(const Expr &call, const Type &type);
   void passToLibrary(const Expr &argument);
   bool passBuffer(const Expr &call, const LibraryRole::Buffer &buffer);
   void expose(const Place &place, const Expr &source, bool mayWrite, bool mayStep);
   void release(const Expr &argument);
+
+  // Directives, in WalkDirective.cpp. Only an execution heeds them.
+  void walkUnder(const Stmt &stmt, llvm::ArrayRef<const Directive *> directives);
+  void walkConstruct(const Stmt &stmt, const Directive &directive,
+                     llvm::ArrayRef<const Directive *> inner);
+  void walkBody(Construct &own, const Stmt &stmt, llvm::ArrayRef<const Directive *> inner);
+  std::optional<Formula> valueOf(const Directive &directive, std::string_view clause);
+  Loop &beginScope(const Stmt &stmt);
+  Loop &beginTeam(const Stmt &stmt, const std::optional<Formula> &size);
+  void returnTo(const Loop *outer);
+  void passBarrier(Span span);
+  Event &note(Event::Kind kind, Span span);
+  void noteLoss(Span span, std::string reason, Event::Kind kind = Event::Kind::Lost);
+  std::optional<Value> callRuntime(const Expr &call);
+
+  // Their clauses, in WalkClause.cpp.
+  Section sectionOf(const Construct &own, const Clause &clause, const Item &item);
+  void addSections(Construct &own);
+  Copy copyOf(Copy::Kind kind, const Expr &name, const Clause *clause = nullptr,
+              const Item *item = nullptr);
+  std::vector<Copy> copiesFor(const Construct &own);
+  void hide(Construct &own, Copy copy);
+  Base originalOf(const Base &copy) const;
+  void uncover(size_t remaining);
+  void copyOut(const Copy &copy);
+  /// `place` in the copy that hides it, if any does. `named` is the variable, if it is just that.
+  Place seenAs(Place place, const Variable *named = nullptr) const;
+
+  // What an execution knows of memory, in WalkMemory.cpp.
+  Value recall(const Place &place, const Expr &source, const Expr *loading);
+  void remember(const Place &place, const Type &type, const Value &value);
+  Value pick(const Value &a, const Value &b, unsigned deepest, const Type &type);
+  void forgetCellsIn(const Place &place);
+  void noteBlock(const Value &block, llvm::ArrayRef<const Expr *> factors, int64_t unit = 1);
+  std::optional<Formula> extentOf(const Base &base, const Type &array);
 
   // Loops, in WalkLoop.cpp.
   void walkLoop(const Stmt &stmt);
@@ -144,7 +201,8 @@ private:
   void finishInductions(const Loop &loop, const Scalars &before);
 
   // Places, in WalkPlace.cpp.
-  Place locate(const Expr &place);
+  Place locate(const Expr &place) { return seenAs(locateOriginal(place)); }
+  Place locateOriginal(const Expr &place);
   Place advance(Place pointer, const Formula &offset, const Expr &source);
   Value load(const Place &place, const Expr &source, const Expr *loading);
   Value valueOf(const Variable &scalar);
@@ -194,6 +252,14 @@ private:
   Course *course = nullptr; ///< If it is a stretch that is walked.
   const Outline *outline = nullptr;
   bool isInSummary = false;
+  Execution *execution = nullptr; ///< If directives are heeded. It is then the course too.
+  const Construct *construct = nullptr;
+  size_t ownFrames = 0; ///< The calls that lead to the construct, which are not its own.
+  bool isAlone = false; ///< Other threads are kept out, but may have been here before.
+  std::vector<Hidden> hidden;
+  std::map<const Loop *, Formula> teamSizes;
+  std::map<CellName, Cell> cells;
+  std::map<const Expr *, Formula> extents; ///< Of the arrays of variable length that it declares.
   State state;
   const Loop *current = nullptr;
   const Stmt *statement = nullptr;

@@ -1,6 +1,7 @@
 add_layer(frontend
-  SOURCES Accessors.cpp Annotations.cpp Database.cpp Declarations.cpp Frontend.cpp Library.cpp
-          Locations.cpp LowerCall.cpp LowerExpr.cpp LowerLibrary.cpp LowerStmt.cpp
+  SOURCES Accessors.cpp Annotations.cpp Database.cpp Declarations.cpp DirectiveReader.cpp
+          DirectiveSyntax.cpp Frontend.cpp Library.cpp
+          Locations.cpp LowerCall.cpp LowerDirective.cpp LowerExpr.cpp LowerLibrary.cpp LowerStmt.cpp
           PreprocessorLog.cpp Scopes.cpp Unit.cpp
   USES pwadvise-model deps::clang
   PRECOMPILES <clang/AST/ASTContext.h> <clang/AST/DeclTemplate.h> <clang/AST/ExprCXX.h>

@@ -327,9 +327,10 @@ std::optional<LibraryRole> Lowering::libraryRoleOf(const clang::FunctionDecl &de
   if (definition && !definition->isImplicit() &&
       !locations.isInSystemHeader(definition->getLocation()))
     return std::nullopt;
-  // Its header is usually found through -I.
-  bool isMpi = decl.getIdentifier() && decl.getName().starts_with("MPI_");
-  if (!decl.getBuiltinID() && !isMpi &&
+  // MPI's header is usually found through -I, and OpenMP's is often not included.
+  bool isKnown = decl.getIdentifier() && (decl.getName().starts_with("MPI_") ||
+                                          (markers && decl.getName().starts_with("omp_")));
+  if (!decl.getBuiltinID() && !isKnown &&
       !locations.isInSystemHeader(decl.getFirstDecl()->getLocation()))
     return std::nullopt;
   if (auto *constructor = dyn_cast<clang::CXXConstructorDecl>(&decl))

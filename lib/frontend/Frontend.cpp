@@ -20,6 +20,7 @@ constexpr size_t MostKeptBytes = 100 << 20;
 /// The state that the translation units of one program build up.
 struct Session {
   const std::vector<Input> &inputs;
+  std::optional<Dialect> dialect;
   Parsed parsed{std::make_unique<Program>()};
   Linkage linkage;
 };
@@ -77,16 +78,20 @@ public:
     locations.emplace(*session.parsed.program, compiler.getSourceManager(), compiler.getLangOpts());
     addMainFile(*locations, input);
     logPreprocessing(compiler.getPreprocessor(), *locations, log);
+    if (session.dialect)
+      readDirectives(*session.dialect, compiler.getPreprocessor(), *locations,
+                     *session.parsed.program, markers);
     return std::make_unique<clang::ASTConsumer>();
   }
 
   void EndSourceFileAction() override {
     clang::CompilerInstance &compiler = getCompilerInstance();
     if (compiler.getDiagnostics().hasErrorOccurred()) return;
-    Lowering(*session.parsed.program, session.linkage, *locations, compiler.getASTContext())
+    Lowering(*session.parsed.program, session.linkage, *locations, compiler.getASTContext(),
+             session.dialect ? &markers : nullptr)
         .lowerTranslationUnit();
     // What reads a precompiled header or a module ends with the compiler.
-    if (!compiler.getASTContext().getExternalSource())
+    if (!compiler.getASTContext().getExternalSource() && !session.dialect)
       unit = std::make_unique<Unit>(compiler, std::move(log));
   }
 
@@ -96,6 +101,7 @@ private:
   std::unique_ptr<Unit> &unit;
   std::optional<Locations> locations;
   PreprocessorLog log;
+  Markers markers;
 };
 
 constexpr const char *ShimFolder = "/pwadvise-include";
@@ -205,6 +211,11 @@ bool Parsed::failed() const {
 Parser::Parser(std::vector<Input> inputs, std::optional<Target> target)
     : inputs(std::move(inputs)), target(target), units(this->inputs.size()) {}
 
+Parser::Parser(std::vector<Input> inputs, Dialect dialect)
+    : Parser(std::move(inputs), dialect == Dialect::OpenMp ? Target::Omp : Target::Acc) {
+  this->dialect = dialect;
+}
+
 Parser::~Parser() = default;
 
 void Parser::replace(const std::string &name, const std::string &text) {
@@ -218,7 +229,7 @@ Parsed Parser::parse() {
     if (unit && !unit->isCurrent(inputs)) unit.reset();
     if (unit) keptBytes += unit->bytes();
   }
-  Session session{inputs};
+  Session session{inputs, dialect};
   auto files =
       llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), filesWithShims());
   for (auto [input, unit] : llvm::zip(inputs, units)) {
@@ -237,7 +248,7 @@ Parsed Parser::parse() {
   applyThreadPrivate(*session.parsed.program);
   if (!session.parsed.failed())
     llvm::append_range(session.parsed.diagnostics, readAnnotations(*session.parsed.program));
-  if (target) warnOfSwitchedCode(session.parsed, *target);
+  if (target && !dialect) warnOfSwitchedCode(session.parsed, *target);
   if (target == Target::OmpTarget) warnOfCudaNames(session.parsed);
   return std::move(session.parsed);
 }

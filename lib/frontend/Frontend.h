@@ -29,6 +29,8 @@ class Unit;
 class Parser {
 public:
   Parser(std::vector<Input> inputs, std::optional<Target> target);
+  /// Reads the directives of `dialect` into the program too, with that dialect's macro defined.
+  Parser(std::vector<Input> inputs, Dialect dialect);
   ~Parser();
 
   /// Has later parses read `text` in place of what the input of that name holds.
@@ -40,6 +42,7 @@ public:
 private:
   std::vector<Input> inputs;
   std::optional<Target> target;
+  std::optional<Dialect> dialect;
   std::vector<std::unique_ptr<Unit>> units; ///< For each input; null if none is kept.
 };
 

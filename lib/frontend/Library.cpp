@@ -34,6 +34,11 @@ constexpr llvm::StringLiteral ReportThroughErrno =
     "fopen fclose fread fwrite fseek open close read write mmap stat mkdir malloc calloc realloc "
     "aligned_alloc gettimeofday clock_gettime";
 
+/// These keep their state, or their result, in one place for all threads.
+constexpr llvm::StringLiteral NotReentrant =
+    "rand srand random srandom drand48 lrand48 mrand48 srand48 strtok localtime gmtime asctime "
+    "ctime strerror setenv putenv tmpnam ecvt fcvt getopt";
+
 bool listed(llvm::StringRef name, llvm::StringRef list) {
   return llvm::is_contained(llvm::split(list, ' '), name);
 }
@@ -49,6 +54,28 @@ std::vector<unsigned> sizeArgumentsOf(llvm::StringRef name) {
   if (name == "aligned_alloc" || name == "memalign") return {1};
   if (name == "posix_memalign") return {2};
   return {};
+}
+
+LibraryRole::Runtime runtimeRoleOf(llvm::StringRef name) {
+  using enum LibraryRole::Runtime;
+  if (name.consume_front("acc_")) {
+    if (name.starts_with("wait")) return Waits;
+    bool onlyAsks = name.starts_with("get_") || name.starts_with("set_") ||
+                    name.starts_with("async_") ||
+                    listed(name, "is_present on_device init shutdown");
+    return onlyAsks ? Harmless : MovesData;
+  }
+  if (!name.consume_front("omp_")) return None;
+  if (name == "get_thread_num") return ThreadNumber;
+  if (name == "get_num_threads") return ThreadCount;
+  if (name == "get_team_num") return TeamNumber;
+  if (name == "get_num_teams") return TeamCount;
+  if (name == "set_num_threads") return SetsThreadCount;
+  if (listed(name, "set_lock set_nest_lock test_lock test_nest_lock")) return Locks;
+  if (listed(name, "unset_lock unset_nest_lock")) return Unlocks;
+  bool movesData =
+      name.starts_with("target_") ? name != "target_is_present" : name == "get_mapped_ptr";
+  return movesData ? MovesData : Harmless;
 }
 
 /// MPI's datatypes reach the model as their sizes.
@@ -94,6 +121,8 @@ LibraryRole roleOfLibraryFunction(llvm::StringRef name) {
   bool fallible = listedInAnyPrecision(name, FallibleMath);
   role.sizeArguments = sizeArgumentsOf(name);
   role.buffers = buffersOf(name);
+  role.runtime = runtimeRoleOf(name);
+  role.isReentrant = !listed(name, NotReentrant);
   role.outlivesCall =
       (name.starts_with("MPI_I") && role.buffers.empty() && !name.starts_with("MPI_In") &&
        name != "MPI_Iprobe") ||

@@ -86,6 +86,7 @@ Span Lowering::spanOf(const clang::Stmt &stmt) {
 
 Stmt *Lowering::lower(const clang::Stmt *stmt) {
   if (!stmt) return nullptr;
+  if (Stmt *governed = lowerDirected(*stmt)) return governed;
   if (auto *attributed = dyn_cast<clang::AttributedStmt>(stmt)) {
     Stmt *inner = lower(attributed->getSubStmt());
     inner->hasAttributes = true;

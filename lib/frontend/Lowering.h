@@ -1,6 +1,6 @@
 #pragma once
 
-#include "frontend/Locations.h"
+#include "frontend/DirectiveReader.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
@@ -36,8 +36,10 @@ struct Expansion {
 /// opaque node that still shows the variables it names.
 class Lowering {
 public:
-  Lowering(Program &program, Linkage &linkage, Locations &locations, clang::ASTContext &context)
-      : program(program), linkage(linkage), locations(locations), context(context) {}
+  Lowering(Program &program, Linkage &linkage, Locations &locations, clang::ASTContext &context,
+           const Markers *markers = nullptr)
+      : program(program), linkage(linkage), locations(locations), context(context),
+        markers(markers) {}
 
   void lowerTranslationUnit();
   void define(const clang::FunctionDecl &decl);
@@ -80,6 +82,11 @@ private:
   void fillOpaque(Stmt &out, const clang::Stmt &stmt);
   Stmt &newStmt(Stmt::Kind kind);
   Span spanOf(const clang::Stmt &stmt);
+
+  // LowerDirective.cpp
+  /// The statement that a directive governs, if `stmt` is the marker of one.
+  Stmt *lowerDirected(const clang::Stmt &stmt);
+  void complete(Item &item, const clang::Expr &name);
 
   // LowerExpr.cpp
   const Expr *lower(const clang::Expr *expr);
@@ -139,6 +146,7 @@ private:
   Linkage &linkage;
   Locations &locations;
   clang::ASTContext &context;
+  const Markers *markers;
   llvm::DenseMap<clang::QualType, const Type *> types;
   llvm::DenseMap<const clang::Decl *, Variable *> variables;
   llvm::DenseMap<const clang::Decl *, Function *> functions;

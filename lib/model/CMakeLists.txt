@@ -1,1 +1,1 @@
-add_layer(model SOURCES Expr.cpp Source.cpp Spelling.cpp Stmt.cpp USES deps::llvm)
+add_layer(model SOURCES Directive.cpp Expr.cpp Source.cpp Spelling.cpp Stmt.cpp USES deps::llvm)

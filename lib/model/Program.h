@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/Directive.h"
 #include "model/Stmt.h"
 
 #include <algorithm>
@@ -49,6 +50,21 @@ struct LibraryRole {
     Other,
   };
 
+  /// What it is to OpenMP or OpenACC.
+  enum class Runtime {
+    None,
+    ThreadNumber,
+    ThreadCount,
+    TeamNumber,
+    TeamCount,
+    SetsThreadCount,
+    Locks,
+    Unlocks,
+    Waits,     ///< For what runs asynchronously.
+    MovesData, ///< Or deals in addresses on a device.
+    Harmless,
+  };
+
   /// An argument that points to as many bytes as the product of some others.
   struct Buffer {
     unsigned argument;
@@ -67,6 +83,8 @@ struct LibraryRole {
   bool reportsThroughErrno = false; ///< Code that reads `errno` next is asking about this call.
   bool readsErrno = false;
   bool runsOnDevices = false;
+  bool isReentrant = true; ///< Threads may call it at once.
+  Runtime runtime = Runtime::None;
 };
 
 /// A class or a namespace of the program's own.
@@ -153,6 +171,7 @@ struct Program {
   std::deque<Function> functions;
   std::deque<Expr> expressions;
   std::deque<Stmt> statements;
+  std::deque<Directive> directives; ///< Empty unless the parser was asked for them.
   const Variable *errnoVariable = nullptr;
 };
 

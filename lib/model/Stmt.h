@@ -5,6 +5,8 @@
 
 namespace pwadvise {
 
+struct Directive;
+
 struct Stmt {
   enum class Kind {
     Block,       ///< `children`. A declaration of several variables is a block without braces.
@@ -50,6 +52,9 @@ struct Stmt {
   const Stmt *otherwise = nullptr;
   std::vector<const Stmt *> children;
   std::vector<Assumption> assumptions;
+  /// Those that govern it, the outermost first, if they were read. One that stands alone, such as
+  /// a barrier, has an empty block.
+  std::vector<const Directive *> directives;
 
   bool is(Kind other) const { return kind == other; }
   bool isAssertion() const { return is(Kind::If) && name == "assert"; }

@@ -25,14 +25,6 @@ bool isJustBefore(Span text, Span code) {
          text.file->text.find_first_not_of(" \t\r\n", text.end) == code.begin;
 }
 
-/// The marker before `function`, if it is support code.
-const Span *supportMarkerOf(const Function &function) {
-  if (!function.span.file) return nullptr;
-  for (const Span &comment : function.span.file->comments)
-    if (comment.text() == SupportMarker && isJustBefore(comment, function.span)) return &comment;
-  return nullptr;
-}
-
 bool has(const PreprocessorLine &line, const char *word) {
   return llvm::is_contained(line.words, word);
 }
@@ -77,6 +69,13 @@ const Stmt *statementAfter(const Function &function, const SourceFile &file, uns
 }
 
 } // namespace
+
+const Span *supportMarkerOf(const Function &function) {
+  if (!function.span.file) return nullptr;
+  for (const Span &comment : function.span.file->comments)
+    if (comment.text() == SupportMarker && isJustBefore(comment, function.span)) return &comment;
+  return nullptr;
+}
 
 std::optional<Obstacle> checkTiles(const Stmt &loop) {
   for (const Span &comment : loop.keyword.file->comments) {

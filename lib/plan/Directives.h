@@ -31,6 +31,9 @@ inline constexpr std::string_view VariantMarker = "/* pwadvise: for the device, 
 /// The start of the comment before the loops over a wavefront's tiles.
 inline constexpr std::string_view WavefrontMarker = "/* pwadvise: a wavefront";
 
+/// The marker before `function`, if it is support code.
+const Span *supportMarkerOf(const Function &function);
+
 /// Why `loop` is not worth analysing, if it is one of those.
 std::optional<Obstacle> checkTiles(const Stmt &loop);
 

@@ -89,7 +89,8 @@ Plan planWith(Context &context, const std::vector<Verdict> &verdicts, const Opti
     if (auto edits = initialisersFor(context, {verdict.loop, verdict.loop}); !edits && !obstacle)
       obstacle = edits.obstacle();
     // On a device, a small loop may be worth a launch for the sake of the data around it.
-    if (!obstacle && options.weighsCost && !offloads(options.target))
+    if (!obstacle && options.weighsCost && !offloads(options.target) &&
+        !context.wanted.contains(verdict.loop))
       obstacle = checkSize(context, verdict.nest);
     return obstacle ? *obstacle
                     : kernelFor(context, verdict, options.target, options.patterns, linked,

@@ -172,6 +172,11 @@ private:
            });
   }
 
+  bool isWanted(const Stmt *code) const {
+    return code &&
+           llvm::any_of(context.wanted, [&](const Stmt *loop) { return code->contains(loop); });
+  }
+
   bool weigh(RegionDraft &draft) {
     Estimate gain = draft.updating * -1, bytes, copies;
     for (const Course::Visit &visit : draft.course.visits)
@@ -182,12 +187,16 @@ private:
       copies = copies + plan::copyTimeOf(own, resident.transfer.direction, machine);
     }
     const Stretch &stretch = draft.region.stretch;
-    if (options.weighsCost && stretch.first == stretch.last &&
+    const bool weighsCost =
+        options.weighsCost &&
+        llvm::none_of(draft.course.nest.calls,
+                      [&](const Expr *call) { return isWanted(call->callee->body); }) &&
+        llvm::none_of(stretch.statements(), [&](const Stmt *stmt) { return isWanted(stmt); });
+    if (weighsCost && stretch.first == stretch.last &&
         payoffOf(context, *stretch.first, gain + copies, bytes) == Payoff::Never)
       losing.insert(stretch.first);
     gain = computable(gain - copies, draft.nest(), draft.region.guard);
-    Payoff payoff =
-        options.weighsCost ? payoffOf(context, *stretch.first, gain, bytes) : Payoff::Always;
+    Payoff payoff = weighsCost ? payoffOf(context, *stretch.first, gain, bytes) : Payoff::Always;
     draft.weighsSizes = payoff == Payoff::Sometimes;
     if (draft.weighsSizes) draft.region.guard.findings.push_back(gain.positivity());
     if (draft.region.guard.isTrue() && draft.region.switches.empty()) draft.region.flag.clear();
@@ -294,8 +303,9 @@ private:
     Estimate gain = computable(occupant.cost.sequential - occupant.cost.parallel - copies,
                                *occupant.nest, kernel.guard);
     if (regions.empty()) benefit = typical(gain);
-    Payoff payoff =
-        options.weighsCost ? payoffOf(context, kernel.loop(), gain, bytes) : Payoff::Always;
+    Payoff payoff = options.weighsCost && !isWanted(&kernel.loop())
+                        ? payoffOf(context, kernel.loop(), gain, bytes)
+                        : Payoff::Always;
     bool hasTwins =
         llvm::count_if(verdicts.onTextOf(kernel.loop()), [&](const patterns::Verdict *each) {
           return plan.positions.contains(each->loop);

@@ -41,11 +41,18 @@ struct RegionSummary {
   std::optional<std::string> guard;
 };
 
+/// What `--check` has looked at.
+struct CheckSummary {
+  size_t directives = 0;
+  std::optional<size_t> errorsLeft; ///< After the fixes, if they were applied.
+};
+
 /// All that a run has to say about the source, in no particular format.
 struct Report {
   std::vector<LoopSummary> loops;
   std::vector<RegionSummary> regions;
   std::vector<Diagnostic> diagnostics;
+  std::optional<CheckSummary> checked;
 };
 
 } // namespace pwadvise::report

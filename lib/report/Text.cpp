@@ -1,5 +1,7 @@
 #include "report/Text.h"
 
+#include "emit/Edit.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -59,17 +61,28 @@ struct Writer {
 
   /// Shows the lines that `fix` touches, as they would be.
   void fix(const Fix &fix) {
-    const Span &first = fix.edits.front().span, &last = fix.edits.back().span;
-    const SourceFile &file = *first.file;
-    message(first, NoteStyle, "fix: " + fix.message);
-    size_t begin = file.startOfLine(first.begin);
-    std::string text = file.text.substr(begin, file.text.find_first_of("\r\n", last.end) - begin);
-    for (const Edit &edit : llvm::reverse(fix.edits))
-      text.replace(edit.span.begin - begin, edit.span.end - edit.span.begin, edit.text);
-    if (text.size() > LongestExcerpt) return;
-    out += "      | ";
-    paint(Green, printable(text));
-    out += '\n';
+    message(fix.edits.front().span, NoteStyle, "fix: " + fix.message);
+    for (llvm::ArrayRef<Edit> rest = fix.edits; !rest.empty();) {
+      const SourceFile &file = *rest.front().span.file;
+      auto endOfLine = [&](const Edit &edit) {
+        return static_cast<unsigned>(
+            std::min(file.text.find_first_of("\r\n", edit.span.end), file.text.size()));
+      };
+      size_t size = 1;
+      while (size < rest.size() && rest[size].span.file == &file &&
+             rest[size].span.begin <= endOfLine(rest[size - 1]))
+        ++size;
+      const std::string text = emit::applied(
+          {&file, file.startOfLine(rest.front().span.begin), endOfLine(rest[size - 1])},
+          rest.take_front(size).vec());
+      rest = rest.drop_front(size);
+      if (text.size() > LongestExcerpt) continue;
+      for (llvm::StringRef line : llvm::split(text, '\n')) {
+        out += "      | ";
+        paint(Green, printable(line.rtrim('\r')));
+        out += '\n';
+      }
+    }
   }
 
   void excerpt(Span span) {
@@ -121,6 +134,24 @@ std::string tallyOf(const std::vector<LoopSummary> &loops) {
                        rewritten ? "; " + std::to_string(rewritten) + " rewritten" : "");
 }
 
+std::string tallyOf(const CheckSummary &checked, const std::vector<Diagnostic> &defects) {
+  auto counted = [](size_t count, const std::string &noun) {
+    return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
+  };
+  auto countOf = [&](Severity severity) {
+    return std::ranges::count(defects, severity, &Diagnostic::severity);
+  };
+  if (checked.directives == 0) return "no OpenMP or OpenACC directives\n";
+  std::string text = counted(checked.directives, "directive") + ": " +
+                     counted(countOf(Severity::Error), "error") + ", " +
+                     counted(countOf(Severity::Warning), "warning");
+  if (auto gaps = countOf(Severity::Remark))
+    text += ", " + std::to_string(gaps) + " not checked in full";
+  if (checked.errorsLeft && countOf(Severity::Error) > 0)
+    text += "; " + counted(*checked.errorsLeft, "error") + " left after the fixes";
+  return text + "\n";
+}
+
 } // namespace
 
 std::string toText(const Report &report, bool isColoured) {
@@ -138,6 +169,7 @@ std::string toText(const Report &report, bool isColoured) {
     }
     for (const Fix &fix : diagnostic.fixes) writer.fix(fix);
   }
+  if (report.checked) return writer.out + tallyOf(*report.checked, report.diagnostics);
   if (hasErrors) return writer.out;
   return writer.out + rankingOf(report.loops) +
          (report.loops.empty() ? "no loops\n" : tallyOf(report.loops));

@@ -110,6 +110,8 @@ private:
         made.version->context.separated.insert(loop);
       if (isNew ? !origin.exact : known == selected.end()) continue;
       made.version->loops.push_back(loop);
+      if (known != selected.end() && original->context.wanted.contains(known->second->loop))
+        made.version->context.wanted.insert(loop);
       // Several loops can have one place in a template or a macro.
       if (!isNew && loop->keyword.exact && known->second->obstacle &&
           !loop->function->isInstantiation && !loop->function->isUnusedTemplate)

@@ -1,0 +1,134 @@
+#include "tool/Checking.h"
+
+#include "tool/Selection.h"
+
+namespace pwadvise::tool {
+namespace {
+
+/// A fix can uncover a defect, as a `reduction` does the missing copy back.
+constexpr int MostRounds = 12;
+
+Inspection inspect(const std::vector<frontend::Input> &inputs, Dialect dialect,
+                   const check::Options &options) {
+  Inspection inspection{dialect, frontend::Parser(inputs, dialect).parse()};
+  if (inspection.parsed.failed()) return inspection;
+  inspection.context = std::make_unique<analysis::Context>(*inspection.parsed.program);
+  inspection.defects = check::defectsIn(*inspection.context, options);
+  return inspection;
+}
+
+bool hasPragmas(const Program &program, std::string_view prefix) {
+  return llvm::any_of(program.files, [&](const SourceFile &file) {
+    return llvm::any_of(file.preprocessorLines,
+                        [&](const PreprocessorLine &line) {
+                          return line.kind == PreprocessorLine::Kind::Pragma &&
+                                 !line.words.empty() && line.words[0] == prefix;
+                        }) ||
+           (!file.isSystem &&
+            file.text.find("\"" + std::string(prefix) + " ") != std::string::npos) ||
+           (!file.isSystem && prefix == "acc" && hasWord(file.text, "_OPENACC"));
+  });
+}
+
+void keepSelected(Inspection &inspection, const Options &options) {
+  if (options.functions.empty()) return;
+  std::erase_if(inspection.defects, [&](const Diagnostic &defect) {
+    return llvm::none_of(inspection.parsed.program->functions, [&](const Function &function) {
+      return llvm::is_contained(options.functions, function.name) &&
+             function.span.contains(defect.span);
+    });
+  });
+}
+
+Target modelOf(const std::vector<Inspection> &inspections) {
+  for (const Inspection &inspection : inspections)
+    for (const Directive &directive : inspection.parsed.program->directives)
+      if (directive.offloads()) return directive.isOpenAcc() ? Target::Acc : Target::OmpTarget;
+  return Target::Omp;
+}
+
+size_t errorsAmong(const std::vector<Diagnostic> &defects) {
+  return std::ranges::count(defects, Severity::Error, &Diagnostic::severity);
+}
+
+/// Adds the fixes of one dialect to `made`, which may have those of the other.
+void mend(Attempt &made, Dialect dialect, const Options &options) {
+  auto inspected = [&](const std::vector<Rewrite> &rewrites) {
+    Inspection next = inspect(edited(options.inputs, rewrites), dialect, options.check);
+    keepSelected(next, options);
+    return next;
+  };
+  Inspection latest = inspected(made.rewrites);
+  for (int round = 0; round < MostRounds; ++round) {
+    const std::vector<Edit> edits = check::compatibleFixesOf(latest.defects);
+    if (edits.empty()) break;
+    std::vector<Rewrite> rewrites = made.rewrites;
+    for (Rewrite &rewrite : rewrites) {
+      std::vector<Edit> own = edits;
+      std::erase_if(own,
+                    [&](const Edit &edit) { return edit.span.file->path != rewrite.file->path; });
+      rewrite.edits = emit::composed(*rewrite.file, rewrite.edits, own);
+    }
+    Inspection next = inspected(rewrites);
+    if (next.parsed.failed()) break;
+    made.rewrites = std::move(rewrites);
+    latest = std::move(next);
+  }
+  made.report.checked->errorsLeft =
+      made.report.checked->errorsLeft.value_or(0) + errorsAmong(latest.defects);
+}
+
+} // namespace
+
+std::vector<frontend::Input> edited(std::vector<frontend::Input> inputs,
+                                    const std::vector<Rewrite> &rewrites) {
+  for (frontend::Input &input : inputs)
+    for (const Rewrite &rewrite : rewrites)
+      if (rewrite.file->name == input.name && !rewrite.edits.empty()) input.text = rewrite.text();
+  return inputs;
+}
+
+std::vector<Inspection> inspect(const std::vector<frontend::Input> &inputs,
+                                const check::Options &options) {
+  std::vector<Inspection> all;
+  all.push_back(inspect(inputs, Dialect::OpenMp, options));
+  const Program &first = *all.front().parsed.program;
+  if (!hasPragmas(first, "acc")) return all;
+  const bool hasOpenMp = !first.directives.empty() || hasPragmas(first, "omp");
+  if (hasOpenMp && !all.front().context) return all;
+  Inspection second = inspect(inputs, Dialect::OpenAcc, options);
+  if (!hasOpenMp || !second.context) all.clear();
+  all.push_back(std::move(second));
+  return all;
+}
+
+llvm::Expected<Attempt> checkDirectives(const Options &options) {
+  std::vector<Inspection> inspections = inspect(options.inputs, options.check);
+  Attempt made{.report = {.diagnostics = inspections.front().parsed.diagnostics}};
+  const bool mends =
+      options.isInPlace || options.showsDiff || !options.output.empty() || options.validates;
+  if (inspections.front().context) {
+    const Program &program = *inspections.front().parsed.program;
+    if (llvm::Error error = selectLoops(program, options).takeError()) return error;
+    made.recipe.plan = plan::Options{modelOf(inspections)};
+    made.report.checked.emplace();
+    for (const SourceFile &file : program.files)
+      if (file.isInput) made.rewrites.push_back({&file});
+  }
+  for (Inspection &inspection : inspections) {
+    if (inspection.context) {
+      keepSelected(inspection, options);
+      llvm::append_range(made.report.diagnostics, inspection.defects);
+      std::set<std::pair<const SourceFile *, unsigned>> places;
+      for (const Directive &directive : inspection.parsed.program->directives)
+        places.emplace(directive.span.file, directive.span.begin);
+      made.report.checked->directives += places.size();
+      if (mends) mend(made, inspection.dialect, options);
+    }
+    made.programs.push_back(std::move(inspection.parsed.program));
+  }
+  made.compiles = inspections.front().context != nullptr;
+  return made;
+}
+
+} // namespace pwadvise::tool
