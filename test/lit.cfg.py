@@ -25,6 +25,8 @@ config.substitutions.append(("%project", config.project_dir))
 config.substitutions.append(("%python", sys.executable))
 verdicts = os.path.join(config.test_source_root, "tools", "check-verdicts.py")
 config.substitutions.append(("%verdicts", f"{sys.executable} {verdicts}"))
+defects = os.path.join(config.test_source_root, "tools", "check-defects.py")
+config.substitutions.append(("%defects", f"{sys.executable} {defects}"))
 libraries = os.path.join(config.llvm_dir, "lib")
 config.substitutions.append(("%device-cc",
                              "clang-19 -O1 -fopenmp -fopenmp-targets=x86_64-pc-linux-gnu"

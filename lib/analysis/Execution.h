@@ -86,6 +86,7 @@ struct Event {
     Unlock,
     Wait,     ///< By a call, for all that is asynchronous.
     Stateful, ///< A call of a library function that is not reentrant.
+    Query,    ///< `answer` is positive if `base` is on the device.
     Exchange, ///< The pointers to `base` and `other` are swapped.
     Unseen,   ///< Code runs that is not in view, for `reason`.
     Lost,     ///< The same for code that is not followed, and may hold directives.
@@ -100,6 +101,7 @@ struct Event {
   Base base;
   Base other;
   std::string reason;
+  const Symbol *answer = nullptr;
 };
 
 /// A stretch as its directives have it run.
@@ -113,6 +115,7 @@ struct Execution : Course {
   /// Values that a thread reads while it keeps the others out, as in `mine = next++`.
   std::set<const Symbol *> drawn;
   std::set<const Expr *> rowOverflows; ///< The places whose subscript runs into another row.
+  std::set<const Symbol *> deviceAddresses;
   bool asksForThreadNumber = false;
 
   size_t positionOf(const Access &access) const { return &access - nest.accesses.data(); }

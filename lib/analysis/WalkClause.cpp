@@ -165,7 +165,10 @@ std::vector<Copy> Walker::copiesFor(const Construct &own) {
         copies.push_back(copyOf(*kind, *item.place, &clause, &item));
 
   std::vector<const Variable *> counters;
-  for (const Stmt *loop : directive.loops()) counters.push_back(steppedBy(*loop));
+  const Clause *ordered = directive.find("ordered");
+  for (const Stmt *loop :
+       directive.loops(ordered && ordered->value ? ordered->value->value.value_or(1) : 1))
+    counters.push_back(steppedBy(*loop));
   const Clause *rule = directive.isOpenAcc() ? nullptr : directive.find("default");
   const Construct *team = own.parent ? own.parent->nearest(Leaf::Parallel) : nullptr;
   bool isTask = directive.has(Leaf::Task) || directive.has(Leaf::TaskLoop);

@@ -60,6 +60,9 @@ void Walker::walkConstruct(const Stmt &stmt, const Directive &directive,
   if (const Clause *test = directive.find("if"); test && test->value)
     own.condition = this->test(*test->value);
   own.value = valueOf(directive, directive.isOpenAcc() ? "async" : "safelen");
+  const std::optional<Formula> teams = valueOf(directive,
+                                               directive.isOpenAcc() ? "num_gangs" : "num_teams"),
+                               threads = valueOf(directive, "num_threads");
   addSections(own);
   std::vector<Copy> copies = copiesFor(own);
 
@@ -74,20 +77,19 @@ void Walker::walkConstruct(const Stmt &stmt, const Directive &directive,
     if (!copy.clause && copy.kind == Copy::Kind::FirstPrivate && own.device) hide(own, copy);
   size_t hiddenOnDevice = hidden.size();
 
-  if (directive.has(Leaf::Teams))
-    own.teams =
-        &beginTeam(stmt, valueOf(directive, directive.isOpenAcc() ? "num_gangs" : "num_teams"));
-  if (directive.has(Leaf::Parallel))
-    own.threads = &beginTeam(stmt, valueOf(directive, "num_threads"));
+  if (directive.has(Leaf::Teams)) own.teams = &beginTeam(stmt, teams);
+  if (directive.has(Leaf::Parallel)) own.threads = &beginTeam(stmt, threads);
   if (directive.isOnLoop() || directive.has(Leaf::Task) || isExclusive(directive) ||
       !copies.empty())
     own.scope = &beginScope(stmt);
   for (const Copy &copy : copies)
     if (copy.clause || copy.kind != Copy::Kind::FirstPrivate || !own.device) hide(own, copy);
+  const bool wasAlone = std::exchange(isAlone, isAlone || isExclusive(directive));
   walkBody(own, stmt, inner);
 
   uncover(hiddenOnDevice);
   returnTo(own.device ? own.device : own.around);
+  isAlone = wasAlone;
   state.reach = own.reached;
   for (const Copy &copy : own.copies) copyOut(copy);
   uncover(hiddenOutside);
@@ -100,7 +102,6 @@ void Walker::walkConstruct(const Stmt &stmt, const Directive &directive,
 
 void Walker::walkBody(Construct &own, const Stmt &stmt, llvm::ArrayRef<const Directive *> inner) {
   const Directive &directive = *own.directive;
-  llvm::SaveAndRestore inTurn(isAlone, isAlone || isExclusive(directive));
   if (isExclusive(directive)) forget(stmt);
   if (const Construct *team = own.nearest(Leaf::Parallel); team && directive.has(Leaf::Masked))
     state.reach =
@@ -134,7 +135,9 @@ Loop &Walker::beginScope(const Stmt &stmt) {
 
 Loop &Walker::beginTeam(const Stmt &stmt, const std::optional<Formula> &size) {
   Loop &team = beginScope(stmt);
-  Formula count = size ? *size : *unknown(longType(), 1).number;
+  const Symbol *&unstated = unstatedSizes[{&stmt, team.depth}];
+  if (!unstated) unstated = &context.symbols.fresh(Symbol::Kind::Entry, nullptr, 0);
+  Formula count = size.value_or(*unstated);
   team.range = between(0, *team.index, count - 1);
   teamSizes[&team] = count;
   return team;
@@ -202,6 +205,13 @@ std::optional<Value> Walker::callRuntime(const Expr &call) {
              arguments[0].target) {
     note(role == Role::Locks ? Event::Kind::Lock : Event::Kind::Unlock, call.span).base =
         arguments[0].target->base;
+  } else if (role == Role::FindsData && !arguments.empty() && arguments[0].target) {
+    Value answer = unknown(*call.type, depth());
+    Event &query = note(Event::Kind::Query, call.span);
+    query.base = arguments[0].target->base;
+    query.answer = answer.target ? answer.target->base.pointer : answer.number.value_or(0).symbol();
+    if (answer.target) execution->deviceAddresses.insert(query.answer);
+    return answer;
   } else if (role == Role::Waits) {
     note(Event::Kind::Wait, call.span);
   } else if (role == Role::MovesData) {

@@ -146,6 +146,10 @@ Value Walker::evaluateBinary(const Expr &expr) {
         return numberOf(expr.op == Operator::Equal ? !test(expr[1 - side]) : test(expr[1 - side]));
   Value left = evaluate(expr[0]), right = evaluate(expr[1]);
   if (expr.op == Operator::Comma) return right;
+  if (execution && left.target && execution->deviceAddresses.contains(left.target->base.pointer) &&
+      (expr.op == Operator::Equal || expr.op == Operator::NotEqual) && right.target &&
+      right.target->base != left.target->base)
+    return numberOf(expr.op == Operator::NotEqual);
   if (left.target && right.target && left.target->base != right.target->base)
     nest.addressUses.push_back(&expr);
   else if (auto gap = left.target && right.target ? distance(right, left, expr) : std::nullopt)

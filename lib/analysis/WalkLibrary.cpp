@@ -69,8 +69,12 @@ void Walker::expose(const Place &place, const Expr &source, bool mayWrite, bool 
   if (type.isLibrary && type.isPlainData && !containingVariable(source)) return;
   if (leadsFurther(type) && !place.base.isScalarVariable()) runUnseen(source);
   if (type.isLibrary && place.base.isUnknown() && (type.isPlainData || !isPure(source))) return;
-  if (place.base.isScalarVariable())
-    return mayWrite ? store(place, source, unknown(type, depth())) : void();
+  if (place.base.isScalarVariable()) {
+    const size_t known = nest.accesses.size();
+    if (mayWrite) store(place, source, unknown(type, depth()));
+    if (execution && nest.accesses.size() > known) nest.accesses.back().isEnd = true;
+    return;
+  }
   if (type.isLibrary) {
     mayWrite &= !type.isConst;
     for (const Field &field : context.program.fields)
@@ -210,6 +214,9 @@ Value Walker::evaluateOpaque(const Expr &expr) {
                 "these must be equally long"))
       return {};
   }
+  // Such as the allocator that a vector gets by default.
+  if (execution && expr.type->isLibrary && expr.operands.empty())
+    return unknown(*expr.type, depth());
   if (expr.isRelease) return release(expr[0]), Value();
   for (const Expr *operand : expr.operands) passToLibrary(*operand);
   course->mayThrow = true;

@@ -18,11 +18,21 @@ const Field *firstMemberOf(const Place &place) {
   return member == place.path.end() || member->field->sharesStorage ? nullptr : member->field;
 }
 
+/// What the lessons say of a write to `place`, beside its base. Behind unknown pointers, elements
+/// of different kinds count as different members.
+const Field *partOf(const Place &place) {
+  static const Field integers, pointers, others;
+  const Field *member = firstMemberOf(place);
+  if (member || keyOf(place.base) != Base() || !place.type || !place.type->isScalar())
+    return member;
+  return place.type->isIntegral() ? &integers : place.type->isPointer() ? &pointers : &others;
+}
+
 } // namespace
 
 bool mayWrite(const Writes &writes, const Place &place) {
   const Base base = keyOf(place.base);
-  const Field *member = firstMemberOf(place);
+  const Field *member = partOf(place);
   if (member) return writes.contains({base, member}) || writes.contains({base, nullptr});
   auto first = writes.lower_bound({base, nullptr});
   return first != writes.end() && first->first == base;
@@ -87,6 +97,11 @@ void Walker::checkRows(const Place &place, const Expr &source) {
   for (size_t at = 1; at < place.path.size(); ++at) {
     const Step &step = place.path[at], &outer = place.path[at - 1];
     if (!step.extent || outer.field || step.index.mentions(isVarying)) continue;
+    // An execution is long, and only the plain overflows of its constructs are reported.
+    if (execution && (!construct || llvm::any_of(step.index.terms(), [](const Formula::Term &term) {
+          return !term.factors.empty() && !term.monomial().symbol();
+        })))
+      continue;
     Formula inRow = between(0, step.index, *step.extent - 1);
     bool isSuspect = place.isComputed || outer.index.constant();
     if (!checkedRows.emplace(state.reach && inRow, isSuspect).second || today(inRow).isTrue())
@@ -132,7 +147,7 @@ void Walker::noteWrite(const Place &place) {
   if (place.base.isUnknown() && !execution) return;
   if (!cells.empty()) forgetCellsIn(place);
   for (const Loop *loop = current; loop; loop = loop->parent)
-    writesOf(*loop).insert({keyOf(place.base), firstMemberOf(place)});
+    writesOf(*loop).insert({keyOf(place.base), partOf(place)});
 }
 
 void Walker::forgetAccessesFrom(size_t first) {

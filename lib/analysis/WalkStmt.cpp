@@ -20,6 +20,16 @@ const Stmt *switchOf(const Stmt &label) {
   return owner;
 }
 
+/// Whether it is `if (...) goto out;`, with the label further on in the function's own block.
+bool isWayOut(const Stmt &jump) {
+  const Stmt *arm = jump.parent && jump.parent->hasBraces ? jump.parent : &jump;
+  if (!jump.is(Kind::Goto) || !arm->parent->is(Kind::If)) return false;
+  return llvm::any_of(jump.function->body->children.back()->children, [&](const Stmt *label) {
+    return label->is(Kind::Label) && label->name == jump.name &&
+           label->span.begin > jump.span.begin;
+  });
+}
+
 bool isOnFloats(const Expr &test) {
   return test.type->isFloating() ||
          (!test.operands.empty() && !test.is(Expr::Kind::Load) &&
@@ -76,7 +86,7 @@ Formula Walker::flag() {
 void Walker::refuse(std::string id, std::string message, Span span, bool isProved) {
   if (state.reach.isFalse()) return;
   if (!llvm::is_contained({"side-effect", "early-exit", "out-of-bounds"}, id))
-    noteLoss(span, message);
+    noteLoss(span, message, id == "not-modelled" ? Event::Kind::Unseen : Event::Kind::Lost);
   Obstacle obstacle{std::move(id), std::move(message), {{span, "here"}}, isProved};
   for (const Frame &frame : llvm::reverse(frames))
     obstacle.notes.push_back(
@@ -110,16 +120,17 @@ void Walker::walkParts(const Stmt &stmt) {
   case Kind::Switch: return walkSwitch(stmt);
   case Kind::Case: return walkCase(stmt);
   case Kind::Label:
-    refuse("control-flow", "it holds a label", stmt.keyword);
+    if (!execution) refuse("control-flow", "it holds a label", stmt.keyword);
     return walk(*stmt.body);
   case Kind::Opaque:
     if (course && stmt.isLibraryCode) return;
     // A destructor runs later, where no update would be.
     if (course && !execution && statement != &stmt && stmt.children.empty())
       return course->unseen.push_back(statement);
-    refuse("not-modelled", "it holds " + stmt.name, stmt.keyword);
-    if (execution) walkInOrder(stmt.children);
-    return;
+    // An execution is one in which nothing is thrown.
+    if (execution && !stmt.children.empty() && stmt.children.front()->hasBraces)
+      return walk(*stmt.children.front());
+    return refuse("not-modelled", "it holds " + stmt.name, stmt.keyword);
   default: return walkJump(stmt);
   }
 }
@@ -263,6 +274,8 @@ void Walker::walkCase(const Stmt &stmt) {
 
 void Walker::walkJump(const Stmt &stmt) {
   std::optional<Value> result = stmt.expr ? std::optional(evaluate(*stmt.expr)) : std::nullopt;
+  // Nor is a jump to the end of a function taken.
+  if (execution && isWayOut(stmt)) return void(state.reach = 0);
   if (stmt.is(Kind::Goto)) return refuse("control-flow", "it holds a 'goto'", stmt.keyword);
   const Stmt *target = stmt.is(Kind::Return) ? nullptr : targetOfJump(stmt);
   if (stmt.is(Kind::Return) ? frames.empty() : stmt.is(Kind::Break) && target == &root)

@@ -38,6 +38,9 @@ struct Lessons {
   /// By how much each iteration of a loop moves a variable; nothing if that guess has failed.
   std::map<std::pair<const Stmt *, const Variable *>, std::optional<Formula>> steps;
 
+  /// By statement and depth, where no clause says. They are kept so that the steps stay the same.
+  std::map<std::pair<const Stmt *, unsigned>, const Symbol *> teamSizes;
+
   bool operator==(const Lessons &) const = default;
 };
 
@@ -53,7 +56,7 @@ class Walker {
 public:
   Walker(Context &context, const Stmt &root, Lessons &lessons, RowTables &tables)
       : context(context), solver(context.solver), root(root), writes(lessons.writes),
-        steps(lessons.steps), tables(tables) {}
+        steps(lessons.steps), unstatedSizes(lessons.teamSizes), tables(tables) {}
 
   Nest walk() &&;
   Course walk(Stretch stretch, const Outline &summarised) &&;
@@ -247,6 +250,7 @@ private:
   const Stmt &root;
   decltype(Lessons::writes) &writes;
   decltype(Lessons::steps) &steps;
+  decltype(Lessons::teamSizes) &unstatedSizes;
   RowTables &tables;
   Nest nest;
   Course *course = nullptr; ///< If it is a stretch that is walked.

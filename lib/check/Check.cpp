@@ -27,6 +27,14 @@ bool sharesWork(const Directive &directive) {
   return directive.isOnLoop() || directive.has(Leaf::Sections);
 }
 
+/// Whether what the callers pass could make two of its arrays one.
+bool hasTwoPointers(const Execution &execution) {
+  auto groups = sharedAccessesIn(execution.nest, execution.nest.root());
+  std::erase_if(groups, [](const auto &group) { return group.first.isScalarVariable(); });
+  return groups.size() > 1 &&
+         llvm::any_of(groups, [](const auto &group) { return group.first.pointer != nullptr; });
+}
+
 class Checker {
 public:
   Checker(Context &context, const Options &options) : context(context), options(options) {}
@@ -37,11 +45,14 @@ public:
       for (const Directive &directive : inOrder())
         if (isRoot(directive) && !visited.contains(&directive)) checkAlone(*directive.statement);
 
+    for (const Directive &directive : inOrder()) needsWholeProgram |= directive.movesData();
     for (const Function &function : context.program.functions)
-      if (function.isMain && function.body) checkFrom(function);
+      if (function.isMain && function.body && needsWholeProgram) checkFrom(function);
     for (const Directive &directive : inOrder())
-      if (directive.movesData() && !followed.contains(&directive))
+      if (directive.movesData() && !followed.contains(&directive)) {
         checkFrom(outermostCallerOf(*directive.statement->function));
+        if (!followed.contains(&directive)) checkFrom(*directive.statement->function);
+      }
     remarkOnTheRest();
     return tidied();
   }
@@ -81,6 +92,7 @@ private:
     std::unique_ptr<Execution> execution = execute(context, stmt);
     const Subject subject{context, *execution, options, found};
     report(subject, Pairs::All);
+    needsWholeProgram |= hasTwoPointers(*execution);
     visited.insert(stmt.directives.begin(), stmt.directives.end());
     for (const Construct &construct : execution->constructs) {
       const Directive &directive = *construct.directive;
@@ -171,6 +183,7 @@ private:
   std::set<const Directive *> examined; ///< By the checks of constructs.
   std::set<const Directive *> followed; ///< From the start of a function.
   std::set<const Function *> started;
+  bool needsWholeProgram = false;
 };
 
 } // namespace
@@ -195,13 +208,19 @@ std::vector<Edit> compatibleFixesOf(const std::vector<Diagnostic> &defects) {
     return b.span.file == &file && file.startOfLine(a.span.begin) <= b.span.end &&
            file.startOfLine(b.span.begin) <= a.span.end;
   };
-  // What makes a wrong program faster may be no longer right once it is mended.
-  bool isWrong = llvm::any_of(defects, [](const Diagnostic &defect) {
-    return !defect.id.starts_with("perf-") && !defect.fixes.empty();
-  });
+  // A loop that is not shared out races in ways that are gone once it is, and what makes a wrong
+  // program faster may be no longer right once that is mended.
+  auto turnOf = [](const Diagnostic &defect) {
+    return defect.fixes.empty()                 ? 3
+           : defect.id == "perf-no-worksharing" ? 0
+           : defect.id.starts_with("perf-")     ? 2
+                                                : 1;
+  };
+  int turn = 2;
+  for (const Diagnostic &defect : defects) turn = std::min(turn, turnOf(defect));
   std::vector<Edit> edits;
   for (const Diagnostic &defect : defects) {
-    if (defect.fixes.empty() || (isWrong && defect.id.starts_with("perf-"))) continue;
+    if (turnOf(defect) != turn) continue;
     const std::vector<Edit> &own = defect.fixes.front().edits;
     if (llvm::none_of(own, [&](const Edit &edit) {
           return llvm::any_of(edits, [&](const Edit &taken) { return areNear(edit, taken); });

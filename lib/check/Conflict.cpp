@@ -7,6 +7,7 @@
 #include "check/Origin.h"
 #include "check/Words.h"
 
+#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace pwadvise::check {
@@ -17,13 +18,34 @@ using namespace analysis;
 /// A race that needs a longer loop than this is only possible.
 constexpr int64_t LongLoop = 256;
 
-/// Whether it is an object that is made to be used by several threads.
-bool isSynchronised(const Access &access) {
+/// The most nodes in all the questions about one base, which is a few seconds' work.
+constexpr size_t MostEffort = 150'000;
+
+/// Whether threads may make the access at once, or it is not known what the access is.
+bool isExempt(const Access &access) {
   const Variable *variable = access.base.variable();
-  return access.place->type->isVolatile ||
-         (variable && variable->storage == Variable::Storage::ThreadLocal) ||
-         (access.isEnd && access.kind != Access::Kind::Release && access.place->type->isLibrary &&
-          !llvm::StringRef(access.place->type->identity).contains("vector"));
+  const Type &type = *access.place->type;
+  if (type.isVolatile || (variable && variable->storage == Variable::Storage::ThreadLocal))
+    return true;
+  if (!access.isEnd || access.kind == Access::Kind::Text) return false;
+  return !type.isLibrary || type.isPlainData ||
+         llvm::any_of(std::array{"stream", "atomic"}, [&](const char *word) {
+           return llvm::StringRef(type.identity).contains(word);
+         });
+}
+
+/// Whether a subscript takes an index apart, as `k / n` and `k % n` do.
+bool isDecoded(llvm::ArrayRef<Step> path) {
+  std::set<Atom::Kind> kinds;
+  auto note = [&](auto &self, const Formula &formula) -> void {
+    formula.mapAtoms([&](const Atom &atom) {
+      kinds.insert(atom.kind);
+      for (const Formula &operand : atom.operands) self(self, operand);
+      return Formula(atom);
+    });
+  };
+  for (const Step &step : path) note(note, step.index);
+  return kinds.contains(Atom::Kind::Quotient) && kinds.contains(Atom::Kind::Remainder);
 }
 
 /// `a[i][j]` as `a[i * n + j]`, as far as the extents are known.
@@ -47,15 +69,15 @@ public:
         pairs(pairs), exclusion(execution, team), timing(context, execution, team) {}
 
   void addTo(std::vector<Conflict> &conflicts) {
-    for (const auto &[base, accesses] : sharedAccessesIn(execution.nest, *team.members)) {
-      if (!writes(accesses) || isSynchronised(*accesses.front()) || isPrivateByRule(accesses))
-        continue;
+    for (const auto &[base, accesses] : groups()) {
+      if (!writes(accesses) || isPrivateByRule(accesses)) continue;
       context.solver.renewBudget();
+      effort = 0;
       std::vector<Conflict> own = conflictsAmong(accesses);
-      if (context.solver.hasRunOut() && pairs == Pairs::All)
-        subject.remark(team.construct->directive->words,
+      if (hasRunOut() && pairs == Pairs::All)
+        subject.remark(written().directive->words,
                        "the subscripts of " + nameOf(*accesses.front()) + " are too complex");
-      if (context.solver.hasRunOut()) continue;
+      for (Conflict &conflict : own) measure(conflict);
       // Teams inherit the races of their threads, and threads those of their lanes.
       for (const Conflict &conflict : own)
         if (llvm::none_of(conflicts, [&](const Conflict &known) {
@@ -66,6 +88,27 @@ public:
   }
 
 private:
+  const Construct &written() const {
+    return team.construct->directive->statement ? *team.construct
+                                                : *std::next(execution.constructs.begin());
+  }
+
+  bool hasRunOut() const { return context.solver.hasRunOut() || effort > MostEffort; }
+
+  /// The accesses to each base that members share, or that one shares with its tasks.
+  llvm::MapVector<Base, Accesses, std::map<Base, unsigned>> groups() const {
+    const bool hasTasks = team.isOfThreads() &&
+                          llvm::any_of(execution.eventsOf(*team.construct), [](const Event &event) {
+                            return event.construct->has(Leaf::Task);
+                          });
+    llvm::MapVector<Base, Accesses, std::map<Base, unsigned>> all;
+    for (const Access &access : execution.accessesOf(*team.construct))
+      if (team.members->contains(access.loop) &&
+          (hasTasks || access.base.depth < team.members->depth) && !isExempt(access))
+        all[access.base].push_back(&access);
+    return all;
+  }
+
   /// OpenACC gives each gang its scalars, and its compilers give each iteration its temporaries.
   bool isPrivateByRule(const Accesses &accesses) const {
     const Base &base = accesses.front()->base;
@@ -93,7 +136,7 @@ private:
                other->path == access->path && other->domain == access->domain &&
                execution.ownerOf(*other) == execution.ownerOf(*access) &&
                leadingVariableOf(*other->place) == leadingVariableOf(*access->place) &&
-               (team.isOfLanes() ? false : isInOneStretch(*other, *access));
+               !team.isOfLanes() && isInOneStretch(*other, *access);
       };
       if (llvm::none_of(llvm::ArrayRef(distinct).take_back(64), isAlike))
         distinct.push_back(access);
@@ -114,17 +157,20 @@ private:
     const Accesses accesses = distinctAmong(all);
     for (auto [at, a] : llvm::enumerate(accesses))
       for (const Access *b : llvm::drop_begin(accesses, at)) {
-        if (!isCandidate(*a, *b)) continue;
-        std::vector<Moment> moments = timing.momentsOf(*a, *b);
+        if (hasRunOut() || !isCandidate(*a, *b)) continue;
+        std::vector<Moment> moments;
+        if (a->base.depth < team.members->depth) moments = timing.momentsOf(*a, *b);
         if (team.isOfThreads())
           llvm::append_range(moments, momentsOfTask(context, execution, team, *a, *b));
         if (moments.empty() || exclusion.keepsApart(*a, *b)) continue;
         for (const Moment &moment : moments) {
-          std::pair key(moment.construct ? moment.construct->begun : 0, moment.kind);
+          const Construct *blamed = moment.construct ? moment.construct : moment.left;
+          const bool isOwn = moment.construct || (blamed && blamed->directive->find("nowait"));
+          std::pair key(isOwn ? blamed->begun : 0, moment.kind);
           auto known = best.find(key);
           if (known != best.end() && known->second.isCertain) continue;
-          std::optional<Conflict> conflict = meeting({team, moment, a, b, all});
-          if (conflict && (known == best.end() || conflict->isCertain))
+          std::optional<Conflict> conflict = meeting({team, moment, a, b, &written(), all});
+          if (conflict && !hasRunOut() && (known == best.end() || conflict->isCertain))
             best.insert_or_assign(key, *conflict);
         }
       }
@@ -228,12 +274,12 @@ private:
     for (auto [one, other] :
          llvm::zip(isFlat ? flattened(a.path) : a.path, isFlat ? flattened(b.path) : b.path)) {
       if (one.field && one.field->sharesStorage) break;
-      Formula gap = view(one.index, moment, false) - view(other.index, moment, true);
+      Formula gap = today(view(one.index, moment, false) - view(other.index, moment, true));
       inRows = inRows && isZeroByRows(gap);
       anyhow = anyhow && mayBeZero(gap);
-      conflict.isSparse |=
-          gap.mentions(isVarying) || (stridesOf(gap).empty() && !isAffineIn(gap, isInner));
+      conflict.isSparse |= gap.mentions(isVarying);
     }
+    conflict.isSparse |= !isAffineIn(inRows, isInner);
 
     Formula when = view(moment.when, moment, false), enabled = 1;
     if (!team.isOfLanes() && moment.kind != Moment::Kind::Task) {
@@ -249,9 +295,11 @@ private:
     Sizes sizes(context, execution.nest);
     if (!sizes.isPossible(when && anyhow)) return std::nullopt;
     Formula both = when && view(a.domain, moment, false) && view(b.domain, moment, true);
+    effort += both.size();
     const bool meetsInRows = sizes.isPossible(both && inRows);
     if (!meetsInRows && (inRows == anyhow || !sizes.isPossible(both && anyhow)))
       return std::nullopt;
+    if (conflict.isSparse && a.path == b.path && isDecoded(a.path)) return std::nullopt;
     if (isDividedByHand(a, moment) || isDividedByHand(b, moment)) return std::nullopt;
 
     Formula meets = both && (meetsInRows ? inRows : anyhow);
@@ -277,11 +325,13 @@ private:
       return std::nullopt;
     if (!isAlways && possible && hasNames(*possible) && possible->size() < 24)
       conflict.when = plainTextOf(*possible);
-    if (moment.kind == Moment::Kind::Iterations && !conflict.isSparse) measure(conflict, meets);
+    conflict.meets = meets;
     return conflict;
   }
 
-  void measure(Conflict &conflict, const Formula &meets) {
+  void measure(Conflict &conflict) {
+    if (conflict.moment.kind != Moment::Kind::Iterations || conflict.isSparse) return;
+    const Formula &meets = conflict.meets;
     const Loop &loop = *conflict.moment.construct->loops.front();
     Formula lead = context.symbols.twin(loop.turn(), loop.depth) - loop.turn();
     std::optional<Integer> fixed = context.solver.fixedValue(
@@ -317,6 +367,7 @@ private:
   Exclusion exclusion;
   Timing timing;
   std::optional<bool> doubt;
+  size_t effort = 0;
   std::map<const Symbol *, const Symbol *> parameters;
 };
 
@@ -333,7 +384,7 @@ std::vector<Conflict> conflictsIn(const Subject &subject, Pairs pairs) {
 
 const Construct &Conflict::construct() const {
   if (moment.construct) return *moment.construct;
-  return team.construct->directive->statement ? *team.construct : *moment.left;
+  return *outermost;
 }
 
 const Directive &Conflict::directive() const { return *construct().directive; }

@@ -12,7 +12,9 @@ struct Conflict {
   Moment moment;
   const analysis::Access *first; ///< In the text.
   const analysis::Access *second;
-  analysis::Accesses all; ///< Those of the team to the same base.
+  const analysis::Construct *outermost; ///< That of the team, or the orphan if it is only implied.
+  analysis::Accesses all;               ///< Those of the team to the same base.
+  analysis::Formula meets = 0; ///< When they do, over the symbols of one member and their twins.
   bool isCertain = false;
   bool isSparse = false;           ///< Only if the data gives two of them the same element.
   bool crossesRows = false;        ///< One runs past the end of its row.

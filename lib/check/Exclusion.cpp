@@ -102,17 +102,24 @@ bool Exclusion::isGuarded(const Access &access) const {
 }
 
 bool Exclusion::hasOwnOrder() const {
+  // One thread takes a lock for another to wait on.
+  if (llvm::any_of(execution.eventsOf(*team.construct), [&](const Event &event) {
+        return event.kind == Event::Kind::Lock && event.reached.mentions(*team.members->index);
+      }))
+    return true;
   return llvm::any_of(execution.accessesOf(*team.construct), [&](const Access &access) {
     const Loop *loop = access.loop;
     while (loop->isScope) loop = loop->parent;
-    return !access.isWrite && !loop->counter && team.members->contains(loop) &&
-           access.base.depth < team.members->depth &&
-           (isGuarded(access) || access.place->type->isVolatile) &&
-           llvm::none_of(
-               execution.accessesOf(*team.construct),
-               [&](const Access &other) {
-                 return other.isWrite && other.base == access.base && other.domain == access.domain;
-               });
+    if (access.isWrite || loop->counter || !team.members->contains(loop) ||
+        access.base.depth >= team.members->depth)
+      return false;
+    // It waits if only another thread can end the loop.
+    const bool isChecked = isGuarded(access) || access.place->type->isVolatile;
+    return llvm::none_of(execution.accessesOf(*team.construct), [&](const Access &other) {
+      return other.isWrite &&
+             (isChecked ? other.base == access.base && other.domain == access.domain
+                        : loop->contains(other.loop));
+    });
   });
 }
 

@@ -22,6 +22,10 @@ void remarkOnGaps(const Subject &subject, const Construct &construct) {
   for (const Event &event : execution.eventsOf(construct))
     if (event.kind == Event::Kind::Unseen || event.kind == Event::Kind::Lost)
       return subject.remark(directive.words, event.reason, {{event.span, "here"}});
+  if (llvm::any_of(subject.found, [&](const Diagnostic &known) {
+        return known.id == "race-private" && directive.span.contains(known.span);
+      }))
+    return;
   for (const Access &access : execution.accessesOf(construct))
     if (access.isWrite && !access.isEnd && !execution.isIdentified(access.base) &&
         access.base.pointer->depth > construct.around->depth)

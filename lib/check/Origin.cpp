@@ -27,10 +27,15 @@ bool isSupportCode(const Construct &construct) {
 }
 
 bool usesOtherLocks(const Execution &execution, const Construct &construct) {
-  return llvm::any_of(execution.accessesOf(construct), [](const Access &access) {
-    return access.isEnd && access.place->type->isLibrary &&
-           llvm::StringRef(access.place->type->identity).contains("mutex");
-  });
+  bool uses = false;
+  auto note = [&](const Expr &expr) {
+    uses |= expr.type->isLibrary && llvm::StringRef(expr.type->identity).contains("mutex");
+  };
+  forEachExpr(construct.directive->statement ? *construct.directive->statement
+                                             : *execution.nest.root().stmt,
+              note);
+  for (const Function *callee : execution.nest.callees) forEachExpr(*callee->body, note);
+  return uses;
 }
 
 } // namespace pwadvise::check

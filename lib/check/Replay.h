@@ -48,6 +48,10 @@ private:
   void handle(const analysis::Event &event);
   void loseTrack(const analysis::Event &event);
   void finish();
+  /// The runtimes translate pointers on their own, so only what they point to is followed.
+  static bool isPointerVariable(const analysis::Base &base) {
+    return base.object && base.object->type->isPointer();
+  }
   /// `formula` in the pass that is under way.
   Formula now(const Formula &formula);
   Box now(Box box);
@@ -92,6 +96,7 @@ private:
   std::map<const Section *, std::pair<Array *, Box>> held; ///< By them, until they end.
   std::map<const Section *, Box> lastCopied;
   size_t passes = 0;
+  bool hasHiddenDirectives; ///< As in a destructor, which code that is not in view may run.
   bool hasMetUnseenCode = false;
   bool hasLostTrack = false; ///< Anything may be on the device.
 };

@@ -1,4 +1,5 @@
 #include "analysis/Extremes.h"
+#include "check/Ranges.h"
 #include "check/Replay.h"
 #include "check/Words.h"
 
@@ -51,7 +52,7 @@ bool Replay::isPrivateToDevice(const Access &access, const Construct &kernel) co
 void Replay::touch(const Access &access) {
   const Construct *owner = execution.ownerOf(access), *kernel = owner ? owner->kernel() : nullptr;
   if (kernel && !running.contains(kernel)) kernel = nullptr;
-  if (kernel && isPrivateToDevice(access, *kernel)) return;
+  if (isPointerVariable(access.base) || (kernel && isPrivateToDevice(access, *kernel))) return;
   const bool isDeclared = access.base.object && !access.base.object->isLocal() &&
                           isOnDevice(context.program, *access.base.object);
   if (!kernel && !isDeclared && !names.contains(access.base)) return;
@@ -94,7 +95,8 @@ bool Replay::isPresent(const Access &access, const Construct &kernel, Array &arr
       for (Stay *stay : other.stays) stay->isObscure = true;
       if (access.isWrite) other.staleOnDevice.clear();
     }
-  } else if (!hasLostTrack && !(rule && rule->has("present") && !traffic.isWholeProgram)) {
+  } else if (!hasLostTrack && (execution.deviceAddresses.empty() || !isIndirect(access)) &&
+             !(rule && rule->has("present") && !traffic.isWholeProgram)) {
     traffic.misses.push_back(
         {&access, &kernel, nullptr, box, 0, traffic.isWholeProgram && !hasMetUnseenCode});
   }

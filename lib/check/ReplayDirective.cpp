@@ -62,6 +62,7 @@ void Replay::end(const Construct &construct) {
 }
 
 bool Replay::isFollowed(const Section &section) {
+  if (isPointerVariable(section.base)) return false;
   Array &array = arrayOf(section.base);
   const Directive &directive = *section.construct->directive;
   auto moves = [](const Side &side) { return side.first && side.first->mentions(isInner); };
@@ -224,6 +225,9 @@ void Replay::noteRepeat(const Section &section, const Stay &stay) {
   auto [last, isFirst] = lastCopied.try_emplace(&section, stay.box);
   if (isFirst || !sizes.areSame(last->second, stay.box)) return;
   const Loop &loop = *active.back();
+  if (section.base.depth >= loop.depth ||
+      (section.base.pointer && section.base.pointer->depth >= loop.depth))
+    return;
   auto isByHost = [&](const Access &access) {
     const Construct *owner = execution.ownerOf(access);
     return loop.contains(access.loop) && !(owner && owner->kernel()) &&

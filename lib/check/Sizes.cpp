@@ -10,6 +10,22 @@ namespace pwadvise::check {
 
 using namespace analysis;
 
+namespace {
+
+/// In nodes. Beyond it isl would take seconds to find the ends of a subscript.
+constexpr size_t LargestDomain = 160;
+
+/// Whether neither data nor arithmetic that isl cannot follow bears on the values of `index`.
+bool isForeseeable(const Formula &index, const Formula &domain) {
+  auto isUsed = [&](const Symbol &symbol) { return isInner(symbol) && index.mentions(symbol); };
+  return !index.mentions(isVarying) && foreseeablePartOf(domain).size() <= LargestDomain &&
+         llvm::none_of(conjunctsOf(domain), [&](const Formula &part) {
+           return part.mentions(isUsed) && (part.mentions(isVarying) || !isAffineIn(part, isInner));
+         });
+}
+
+} // namespace
+
 Formula Sizes::given(const Formula &subject) {
   Formula all = 1;
   for (int round = 0; round < 2; ++round)
@@ -67,7 +83,7 @@ Box Sizes::boxOf(llvm::ArrayRef<Step> path, const Formula &domain) {
     Side &side = known->second;
     if (isNew && !step.index.mentions(isInner)) {
       side.first = side.last = step.index;
-    } else if (isNew && !step.index.mentions(isVarying)) {
+    } else if (isNew && isForeseeable(step.index, domain)) {
       Formula seen = foreseeablePartOf(domain), where = exists(isInner, seen);
       if (auto least = leastOver(context.solver, step.index, seen, where))
         side.first = least->value;

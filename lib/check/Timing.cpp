@@ -85,9 +85,15 @@ void Timing::addPhase(std::vector<Moment> &moments, Moment moment, const Access 
 std::vector<Moment> Timing::momentsOf(const Access &a, const Access &b) const {
   const Construct *one = team.shareAround(execution.ownerOf(a)),
                   *other = team.shareAround(execution.ownerOf(b));
-  const bool isOneShare = one && one == other;
+  // Each member evaluates the header of a loop, and combines its results.
+  auto isDivided = [&](const Access &access) {
+    return one->directive->isOnLoop()
+               ? isInLoopOf(one, access)
+               : access.kind != Access::Kind::Combined || execution.ownerOf(access) != one;
+  };
+  const bool isOneShare = one && one == other && isDivided(a) && isDivided(b);
   std::vector<Moment> moments;
-  if (isOneShare && isInLoopOf(one, a) && isInLoopOf(one, b)) {
+  if (isOneShare && one->directive->isOnLoop()) {
     if (isAssertedParallel(*one)) moments.push_back(acrossIterations(*one, a, b));
   } else if (isOneShare && one->has(Leaf::Sections) &&
              execution.ownerOf(a)->nearest(Leaf::Section) !=
@@ -116,12 +122,11 @@ std::vector<Moment> Timing::momentsOf(const Access &a, const Access &b) const {
   Formula isAnotherTime = isOneShare ? 0 : 1;
   for (const Loop *loop : llvm::make_range(repeated.begin(), paced))
     isAnotherTime = isAnotherTime || !equal(*loop->index, twin(*loop->index));
-  // Both may be in a loop or a block whose end the first has passed, or the first alone.
   if (!hasBarrier(team.members, first, second) && !isAnotherTime.isFalse() &&
       !(isOneShare && hasBarrier(team.members, one->end - 1, one->end)))
     addPhase(moments,
              {Moment::Kind::Phase, (paced == repeated.end() ? team.members : *paced)->depth,
-              isAnotherTime, nullptr, one},
+              isAnotherTime, nullptr, one == other && !isOneShare ? nullptr : one},
              a, b);
 
   for (const Loop *loop : llvm::make_range(paced, repeated.end()))

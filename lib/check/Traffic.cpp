@@ -40,6 +40,12 @@ Replay::Replay(Context &context, const Execution &execution, bool isWholeProgram
     for (const Loop *loop = construct.around; construct.directive->movesData() && loop;
          loop = loop->parent)
       if (!loop->isScope && !loop->isStretch) unrolled.insert(loop);
+  hasHiddenDirectives = llvm::any_of(context.program.directives, [&](const Directive &directive) {
+    const Function *function = directive.statement ? directive.statement->function : nullptr;
+    return directive.movesData() && function->hasIndirectCallers && !function->isUnusedTemplate &&
+           std::ranges::find(execution.constructs, &directive, &Construct::directive) ==
+               execution.constructs.end();
+  });
 }
 
 Traffic Replay::run() && {
@@ -174,6 +180,12 @@ void Replay::handle(const Event &event) {
     for (Stay *stay : llvm::concat<Stay *>(one.stays, other.stays)) stay->isExchanged = true;
     return std::swap(names[event.base], names[event.other]);
   }
+  case Event::Kind::Query:
+    if (const Array &array = arrayOf(event.base);
+        event.answer && !array.isLost && (traffic.isWholeProgram || !array.stays.empty()))
+      sizes.assume(array.stays.empty() ? equal(now(*event.answer), 0)
+                                       : less(0, now(*event.answer)));
+    return;
   case Event::Kind::Unseen:
   case Event::Kind::Lost: return loseTrack(event);
   default: return;
@@ -183,7 +195,7 @@ void Replay::handle(const Event &event) {
 void Replay::loseTrack(const Event &event) {
   if (!sizes.isPossible(now(event.reached))) return;
   const bool isOnDevice = event.construct && event.construct->kernel();
-  const bool isTotal = event.kind == Event::Kind::Lost;
+  const bool isTotal = event.kind == Event::Kind::Lost || hasHiddenDirectives;
   hasMetUnseenCode |= !isOnDevice;
   if (isTotal && !isOnDevice && !std::exchange(hasLostTrack, true))
     traffic.gaps.push_back({event.span, event.reason});

@@ -50,14 +50,16 @@ private:
     size_t quote = text.find('"');
     if (quote == std::string_view::npos || text.find('\\') != std::string_view::npos)
       return std::nullopt;
-    auto [copy, start] = sources.getDecomposedLoc(prefix.getLocation());
-    if (sources.getFileID(first.getLocation()) != copy ||
-        sources.getFileID(last.getLocation()) != copy)
-      return std::nullopt;
+    auto placeOf = [&](const Token &token) {
+      return sources.getDecomposedSpellingLoc(token.getLocation());
+    };
+    auto [copy, start] = placeOf(prefix);
+    if (placeOf(first).first != copy || placeOf(last).first != copy) return std::nullopt;
     auto shift =
         static_cast<unsigned>(span.begin + text.find_first_not_of(" \t", quote + 1)) - start;
-    return Span{span.file, sources.getFileOffset(first.getLocation()) + shift,
-                sources.getFileOffset(last.getLocation()) + last.getLength() + shift, true};
+    Span own{span.file, placeOf(first).second + shift,
+             placeOf(last).second + last.getLength() + shift, true};
+    return span.contains(own) ? std::optional(own) : std::nullopt;
   }
 
   Locations &locations;

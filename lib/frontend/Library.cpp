@@ -58,11 +58,12 @@ std::vector<unsigned> sizeArgumentsOf(llvm::StringRef name) {
 
 LibraryRole::Runtime runtimeRoleOf(llvm::StringRef name) {
   using enum LibraryRole::Runtime;
+  if (listed(name, "acc_is_present acc_deviceptr omp_target_is_present omp_get_mapped_ptr"))
+    return FindsData;
   if (name.consume_front("acc_")) {
     if (name.starts_with("wait")) return Waits;
     bool onlyAsks = name.starts_with("get_") || name.starts_with("set_") ||
-                    name.starts_with("async_") ||
-                    listed(name, "is_present on_device init shutdown");
+                    name.starts_with("async_") || listed(name, "on_device init shutdown");
     return onlyAsks ? Harmless : MovesData;
   }
   if (!name.consume_front("omp_")) return None;
@@ -73,9 +74,7 @@ LibraryRole::Runtime runtimeRoleOf(llvm::StringRef name) {
   if (name == "set_num_threads") return SetsThreadCount;
   if (listed(name, "set_lock set_nest_lock test_lock test_nest_lock")) return Locks;
   if (listed(name, "unset_lock unset_nest_lock")) return Unlocks;
-  bool movesData =
-      name.starts_with("target_") ? name != "target_is_present" : name == "get_mapped_ptr";
-  return movesData ? MovesData : Harmless;
+  return name.starts_with("target_") ? MovesData : Harmless;
 }
 
 /// MPI's datatypes reach the model as their sizes.

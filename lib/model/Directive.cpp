@@ -109,14 +109,14 @@ bool Directive::isDeferred() const {
   return has(Leaf::Task) || (movesData() && find("nowait"));
 }
 
-std::vector<const Stmt *> Directive::loops() const {
+std::vector<const Stmt *> Directive::loops(size_t fewest) const {
   const Clause *collapse = find("collapse"), *tile = find("tile");
   size_t wanted = collapse && collapse->value ? collapse->value->value.value_or(1)
                   : tile                      ? llvm::count(tile->modifiers, ",") + 1
                                               : 1;
   std::vector<const Stmt *> found;
   for (const Stmt *loop = isOnLoop() ? statement : nullptr;
-       loop && loop->isLoop() && found.size() < wanted;) {
+       loop && loop->isLoop() && found.size() < std::max(wanted, fewest);) {
     found.push_back(loop);
     std::vector<const Stmt *> inner = directlyNestedLoops(*loop);
     loop = inner.size() == 1 ? inner.front() : nullptr;

@@ -117,8 +117,8 @@ struct Directive {
   bool movesData() const;
   /// Whether the program goes on without waiting for it to end.
   bool isDeferred() const;
-  /// The loops that it shares out, the outermost first.
-  std::vector<const Stmt *> loops() const;
+  /// The loops that it shares out, the outermost first, and more inside if they are too few.
+  std::vector<const Stmt *> loops(size_t fewest = 1) const;
 };
 
 struct Program;

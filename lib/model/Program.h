@@ -61,6 +61,7 @@ struct LibraryRole {
     Locks,
     Unlocks,
     Waits,     ///< For what runs asynchronously.
+    FindsData, ///< It says whether, or where, its first argument is on a device.
     MovesData, ///< Or deals in addresses on a device.
     Harmless,
   };

@@ -9,6 +9,17 @@ namespace pwadvise::check {
 
 using namespace analysis;
 
+namespace {
+
+/// The tests on the way to `access` that do not depend on any iteration.
+Formula conditionsOn(const Access &access) {
+  std::vector<Formula> tests = conjunctsOf(access.domain);
+  std::erase_if(tests, [](const Formula &test) { return test.mentions(isInner); });
+  return allOf(tests);
+}
+
+} // namespace
+
 void checkBounds(const Subject &subject, const Construct &construct) {
   const Execution &execution = subject.execution;
   if (construct.parent && construct.parent->directive->statement) return;
@@ -36,9 +47,16 @@ void checkBounds(const Subject &subject, const Construct &construct) {
     if (llvm::none_of(object, [](const Side &side) { return side.first; })) continue;
 
     subject.context.solver.renewBudget();
+    Formula isOutside = 0;
+    for (auto [step, side] : llvm::zip(access.path, object))
+      if (side.first) isOutside = isOutside || !between(*side.first, step.index, *side.last);
+    constexpr size_t LargestDomain = 160;
+    if (access.domain.size() > LargestDomain || !sizes.isPossible(access.domain && isOutside))
+      continue;
     Sizes here = sizes;
     const Box box = sizes.boxOf(access.path, access.domain);
-    if (!here.assume(access.domain)) continue;
+    here.assumeLong(access.loop, 2);
+    if (!here.isPossible(access.domain) || !here.assume(conditionsOn(access))) continue;
     const std::optional<size_t> side = here.excessOf(box, object);
     if (!side) continue;
     // To run on into the next row is undefined too, but does what its author meant.

@@ -34,7 +34,8 @@ void checkNeedlessRanges(const Subject &subject, const Traffic &traffic) {
   std::map<const Item *, const Stay *> wasteful;
   for (const Stay &stay : traffic.stays) {
     const Section *section = stay.opened;
-    if (!section || !section->item || section->item->ranges.empty() || !section->item->start)
+    if (!section || !section->item || section->item->ranges.empty() ||
+        section->ranged >= stay.box.size())
       continue;
     const Side &side = stay.box[section->ranged];
     const bool copies = section->transfer.copiesIn || section->transfer.copiesOut;

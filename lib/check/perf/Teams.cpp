@@ -30,7 +30,10 @@ void checkTeams(const Subject &subject, const Construct &construct) {
              : llvm::none_of(subject.execution.nest.loops, isLong))
     return;
   // A loop that is sequential is on the device to be near its data.
-  if (!shared && (!lone || !Advice(subject.context, *lone).onAll(*lone))) return;
+  if (!shared) {
+    auto needed = lone ? Advice(subject.context, *lone).onAll(*lone) : std::nullopt;
+    if (!needed || !needed->scans.empty()) return;
+  }
 
   Diagnostic &defect =
       subject.report("perf-no-teams", /*isCertain=*/false, directive.words,

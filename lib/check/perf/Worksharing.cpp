@@ -41,7 +41,6 @@ void checkWorksharing(const Subject &subject, const Construct &construct) {
     return;
   std::optional<patterns::Parallelism> needed =
       Advice(subject.context, *loop->stmt).onAll(*loop->stmt);
-  // The next round gives the temporaries and totals their clauses.
   if (!needed || !needed->arrayReductions.empty() || !needed->selections.empty() ||
       !needed->sameStores.empty() || !needed->scatters.empty() || !needed->scans.empty())
     return;
@@ -53,6 +52,19 @@ void checkWorksharing(const Subject &subject, const Construct &construct) {
     mending.replace(directive.words, directive.name + " " + words);
   else
     mending.precede(*loop->stmt, {(directive.isOpenAcc() ? "acc " : "omp ") + words});
+  for (const patterns::Scoped &scoped : needed->scoped) {
+    using Sharing = patterns::Scoped::Sharing;
+    const Variable &variable = *scoped.variable;
+    const bool isReduced = scoped.sharing == Sharing::Reduction;
+    if (!isReduced && scoped.sharing != Sharing::Private) return;
+    if (&variable == loop->counter->variable ||
+        directive.listing(variable, {isReduced ? "reduction" : "private"}).first)
+      continue;
+    if (directive.listing(variable, {"private", "firstprivate", "reduction"}).first) return;
+    mending.unshare(directive, variable)
+        .add(directive, (isReduced ? "reduction(" + reductionName(scoped.op) + ": " : "private(") +
+                            variable.name + ")");
+  }
   mending.offer(defect, "share the loop out with " + quote(words));
 }
 

@@ -35,7 +35,7 @@ void makeAtomic(Mending &mending, const Subject &subject, const Conflict &confli
   const Construct &construct = conflict.construct();
   std::set<const Stmt *> statements;
   for (const Access &access : subject.execution.accessesOf(construct)) {
-    if (access.base != conflict.base()) continue;
+    if (!Copy{.own = conflict.base(), .path = conflict.write().path}.isTouchedBy(access)) continue;
     auto update = updates.find(access.place);
     if (update == updates.end() || !update->second.isAtomicForm ||
         update->second.type().is(Type::Kind::Complex) || construct.has(Leaf::Simd))

@@ -68,7 +68,9 @@ bool checkShared(const Subject &subject, const Conflict &conflict) {
       return construct.scope->contains(access->loop);
     });
     const bool isTemporary = variable->type->isScalar() && first.isWrite && !conflict.isConditional;
-    if (scoped ? scoped->sharing == Sharing::Selected : !isTemporary) return false;
+    if (scoped ? scoped->sharing == Sharing::Selected || scoped->sharing == Sharing::Reduction
+               : !isTemporary)
+      return false;
     if (scoped) clause = clauseFor(*scoped, construct, advice);
   } else if (isTemporaryOfRegion(subject, conflict)) {
     clause = "private(" + variable->name + ")";

@@ -1,0 +1,110 @@
+// A region stays as it is, with a reason, unless one thread with no copies would do the same.
+// RUN: pwadvise %s --emit=omp-target --retarget 2>%t | diff %s -
+// RUN: grep 'not retargeted' %t | FileCheck %s
+#include <omp.h>
+#include <stdio.h>
+
+void racy(int n, double *a) {
+  // CHECK: :[[@LINE+1]]:13: remark: not retargeted: it has a defect
+#pragma omp parallel for
+  for (int i = 1; i < n; i++) a[i] = a[i - 1];
+}
+
+double old_value(int n, double *restrict a) {
+  double t = 5;
+  // CHECK-NEXT: later code may read the 't' that its private copies leave as it was
+#pragma omp parallel for private(t)
+  for (int i = 0; i < n; i++) t = a[i], a[i] = t * t;
+  return t;
+}
+
+int counts_threads(int n, double *a) {
+  int threads = 0;
+  // CHECK-NEXT: each of the threads writes 'threads', outside any shared loop
+#pragma omp parallel
+  {
+#pragma omp atomic
+    threads++;
+#pragma omp for
+    for (int i = 0; i < n; i++) a[i] = 0;
+  }
+  return threads;
+}
+
+void greets(int n, double *a) {
+  // CHECK-NEXT: each thread makes a call that one thread would make only once
+#pragma omp parallel
+  {
+    puts("hello");
+#pragma omp for
+    for (int i = 0; i < n; i++) a[i] = 0;
+  }
+}
+
+void owners(int n, int *a) {
+  // CHECK-NEXT: it uses a thread's number for more than partial results
+#pragma omp parallel for
+  for (int i = 0; i < n; i++) a[i] = omp_get_thread_num();
+}
+
+void shows_partials(int n, const double *a) {
+  double sums[4] = {0};
+  // CHECK-NEXT: the partial results in 'sums' are used one by one
+#pragma omp parallel for num_threads(4)
+  for (int i = 0; i < n; i++) sums[omp_get_thread_num()] += a[i];
+  printf("%g\n", sums[1]);
+}
+
+double weighs_partials(int n, const double *a) {
+  double sums[4] = {0}, total = 0;
+  // CHECK-NEXT: the partial results in 'sums' are used one by one
+#pragma omp parallel for num_threads(4)
+  for (int i = 0; i < n; i++) sums[omp_get_thread_num()] += a[i];
+  total += sums[0] * sums[1];
+  return total;
+}
+
+double unset_partials(int n, const double *a) {
+  double sums[4], total = 0;
+  // CHECK-NEXT: with one thread, the other elements of 'sums' would not be set
+#pragma omp parallel num_threads(4)
+  {
+    sums[omp_get_thread_num()] = 0;
+#pragma omp for
+    for (int i = 0; i < n; i++) sums[omp_get_thread_num()] += a[i];
+  }
+  total += sums[0] + sums[1] + sums[2] + sums[3];
+  return total;
+}
+
+int overwrites(int n, const int *a) {
+  int most = 10;
+  // CHECK-NEXT: 'most' is not only updated with the operator of its reduction
+#pragma omp parallel for reduction(max: most)
+  for (int i = 0; i < n; i++)
+    if (a[i]) most = 5;
+  return most;
+}
+
+void prints(int n) {
+  // CHECK-NEXT: a loop of it cannot be rewritten
+#pragma omp parallel for
+  for (int i = 0; i < n; i++) printf("%d\n", i);
+}
+
+void sections(double *a) {
+  // CHECK-NEXT: 'parallel sections' has no counterpart
+#pragma omp parallel sections
+  {
+    a[0] = 1;
+#pragma omp section
+    a[1] = 2;
+  }
+}
+
+#define FOR _Pragma("omp parallel for")
+
+void in_macro(int n, double *a) {
+  // CHECK-NEXT: a directive is in a macro or a header
+  FOR for (int i = 0; i < n; i++) a[i] = 0;
+}
