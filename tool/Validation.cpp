@@ -62,6 +62,7 @@ void showProgress(const std::string &step, const Options &options) {
 llvm::Expected<validate::Outcome> validateAll(const std::vector<Attempt> &attempts,
                                               const Options &options) {
   validate::Request request = options.request;
+  request.testsOwnDirectives = options.checks;
   llvm::SmallString<128> directory;
   if (std::error_code error = llvm::sys::fs::current_path(directory))
     return llvm::errorCodeToError(error);

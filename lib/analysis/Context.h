@@ -43,7 +43,6 @@ struct Context {
   std::deque<Expr> madeExpressions; ///< Those that the source does not have.
   std::map<std::pair<const Stmt *, std::vector<const Symbol *>>, Formula> factsFound;
   std::map<std::pair<const Function *, std::vector<const Symbol *>>, Formula> factsPassed;
-  std::map<const Stmt *, unsigned> factsMissed;
   mutable std::map<const Stmt *, BlockIndex> blocks;
   /// Whether a local variable is live after a statement, where a search has come by.
   mutable std::map<std::pair<const Variable *, const Stmt *>, bool> liveAfter;

@@ -114,6 +114,8 @@ struct Execution : Course {
   std::set<Base> scattered; ///< Pointers into these are stored where they are not followed.
   /// Values that a thread reads while it keeps the others out, as in `mine = next++`.
   std::set<const Symbol *> drawn;
+  /// Varying values that come from arithmetic which is not followed, and not from data.
+  std::set<const Symbol *> computed;
   std::set<const Expr *> rowOverflows; ///< The places whose subscript runs into another row.
   std::set<const Symbol *> deviceAddresses;
   bool asksForThreadNumber = false;

@@ -15,8 +15,6 @@ constexpr size_t MostCallers = 8;
 /// The nearest ones are kept. isl's time rises with the cube of their number.
 constexpr size_t MostFacts = 64;
 constexpr unsigned DeepestCaller = 3;
-/// After the facts at a statement have been too much for isl this often, none are sought there.
-constexpr unsigned MostFailures = 3;
 
 /// Gathers the facts at one statement. The value of a pointer is taken to be its room.
 class FactFinder {
@@ -310,12 +308,8 @@ Formula factsAt(Context &context, const Stmt &at, const Formula &subject) {
   auto isOther = [&](const Symbol &symbol) {
     return !isConstant(symbol) && !llvm::is_contained(symbols, &symbol);
   };
-  unsigned &failures = context.factsMissed[&at];
-  if (failures == MostFailures) return 1;
   Formula facts = exists(isOther, FactFinder(context, at).factsOnVariables(symbols));
-  std::optional<Formula> answer = context.solver.simplify(facts, 1);
-  failures += !answer;
-  Formula simple = answer.value_or(1);
+  Formula simple = context.solver.simplify(facts, 1).value_or(1);
   // Nothing is made of the knowledge that a loop cannot be reached.
   return known->second = simple.isFalse() ? 1 : simple;
 }

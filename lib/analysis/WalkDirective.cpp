@@ -210,7 +210,8 @@ std::optional<Value> Walker::callRuntime(const Expr &call) {
     Event &query = note(Event::Kind::Query, call.span);
     query.base = arguments[0].target->base;
     query.answer = answer.target ? answer.target->base.pointer : answer.number.value_or(0).symbol();
-    if (answer.target) execution->deviceAddresses.insert(query.answer);
+    if (!answer.target) return query.answer ? numberOf(less(0, *query.answer)) : answer;
+    execution->deviceAddresses.insert(query.answer);
     return answer;
   } else if (role == Role::Waits) {
     note(Event::Kind::Wait, call.span);

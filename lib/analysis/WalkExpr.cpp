@@ -98,7 +98,9 @@ Formula Walker::subscript(const Value &value, const Type &type, const Expr &sour
   const Formula &condition = type.bytes >= 8 ? value.congruentIf : value.exactIf;
   if (value.number && require(condition, source, "this subscript must not wrap around"))
     return *value.number;
-  return context.symbols.fresh(Symbol::Kind::Varying, &type, value.depth);
+  return *computedFrom({value},
+                       numberOf(context.symbols.fresh(Symbol::Kind::Varying, &type, value.depth)))
+              .number;
 }
 
 Formula Walker::test(const Expr &expr) {
@@ -236,7 +238,7 @@ Value Walker::operate(Operator op, const Value &a, const Value &b, const Type &t
                  : apply(op, *a.number, *b.number);
   bool isWide = type.isUnsigned() && type.bytes >= 8;
   if (!result || result->size() > LargestFormula || (isWide && isHash(*result)))
-    return unknown(type, deepest, &source);
+    return computedFrom({a, b}, unknown(type, deepest, &source));
 
   Formula exact = a.exactIf && b.exactIf;
   // What is compared may be no count at all: `i + offset < n` is a common test for both ends.

@@ -215,7 +215,9 @@ Value Walker::evaluateOpaque(const Expr &expr) {
       return {};
   }
   // Such as the allocator that a vector gets by default.
-  if (execution && expr.type->isLibrary && expr.operands.empty())
+  auto isNamed = [](const Expr &part) { return part.variable && !part.variable->name.empty(); };
+  const Type &made = expr.type->element ? *expr.type->element : *expr.type;
+  if (execution && made.isLibrary && !expr.isAllocation && !anyExpr(expr, isNamed))
     return unknown(*expr.type, depth());
   if (expr.isRelease) return release(expr[0]), Value();
   for (const Expr *operand : expr.operands) passToLibrary(*operand);

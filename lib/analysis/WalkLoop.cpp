@@ -61,7 +61,8 @@ Formula fitsCounter(const Formula &value, const Type &type) {
 
 void Walker::forget(const Stmt &loop) {
   for (const auto &[base, field] : writes[&loop])
-    if (base.isScalarVariable()) state.scalars[base.object] = unknown(*base.object->type, depth());
+    if (base.isScalarVariable())
+      state.scalars[base.object] = computedFrom({}, unknown(*base.object->type, depth()));
   std::erase_if(cells,
                 [&](const auto &cell) { return mayWrite(writes[&loop], cell.second.place); });
 }

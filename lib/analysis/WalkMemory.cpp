@@ -73,6 +73,19 @@ Value Walker::pick(const Value &a, const Value &b, unsigned deepest, const Type 
   return unknown(type, deepest);
 }
 
+/// Notes that `result`, an unknown, has no data in it if `operands` have none.
+Value Walker::computedFrom(std::initializer_list<Value> operands, Value result) {
+  auto isData = [&](const Symbol &symbol) {
+    return isVarying(symbol) && !execution->computed.contains(&symbol);
+  };
+  auto hasData = [&](const Value &operand) {
+    return !operand.number || operand.number->mentions(isData);
+  };
+  if (execution && result.number && llvm::none_of(operands, hasData))
+    execution->computed.insert(result.number->symbol());
+  return result;
+}
+
 void Walker::forgetCellsIn(const Place &place) {
   const Copy written{.own = place.base, .path = place.path};
   for (auto cell = cells.lower_bound({place.base, {}});

@@ -181,6 +181,7 @@ private:
   // What an execution knows of memory, in WalkMemory.cpp.
   Value recall(const Place &place, const Expr &source, const Expr *loading);
   void remember(const Place &place, const Type &type, const Value &value);
+  Value computedFrom(std::initializer_list<Value> operands, Value result);
   Value pick(const Value &a, const Value &b, unsigned deepest, const Type &type);
   void forgetCellsIn(const Place &place);
   void noteBlock(const Value &block, llvm::ArrayRef<const Expr *> factors, int64_t unit = 1);

@@ -239,6 +239,7 @@ private:
     for (const Step &step : access.path) {
       if (step.index.mentions([&](const Symbol &symbol) {
             return execution.drawn.contains(&symbol) ||
+                   (isOwn(symbol) && execution.computed.contains(&symbol)) ||
                    (isOwnData(symbol) && symbol.depth == team.members->depth);
           }) ||
           (stridesOf(step.index).empty() && !isAffineIn(step.index, isMember)))
@@ -299,8 +300,14 @@ private:
     const bool meetsInRows = sizes.isPossible(both && inRows);
     if (!meetsInRows && (inRows == anyhow || !sizes.isPossible(both && anyhow)))
       return std::nullopt;
-    if (conflict.isSparse && a.path == b.path && isDecoded(a.path)) return std::nullopt;
-    if (isDividedByHand(a, moment) || isDividedByHand(b, moment)) return std::nullopt;
+    if ((conflict.isSparse && a.path == b.path && isDecoded(a.path)) ||
+        isDividedByHand(a, moment) || isDividedByHand(b, moment)) {
+      if (pairs == Pairs::All && !isGuardedByRewrite(*team.construct))
+        subject.remark(conflict.directive().words,
+                       "the elements of " + conflict.name() +
+                           " are divided up in a way that is taken to be right");
+      return std::nullopt;
+    }
 
     Formula meets = both && (meetsInRows ? inRows : anyhow);
     sizes.assume(enabled);

@@ -30,8 +30,11 @@ Mending &Mending::add(const Directive &directive, const std::string &clause) {
   if (!directive.text.exact) return fail();
   const SourceFile &file = *directive.text.file;
   const unsigned end = directive.text.end;
-  const bool wraps = directive.span.text().starts_with('#') &&
-                     end - file.startOfLine(end) + clause.size() + 1 > Columns;
+  size_t column = end - file.startOfLine(end);
+  for (const Edit &edit : edits)
+    if (size_t line = edit.text.rfind('\n'); edit.span.file == &file && edit.span.begin == end)
+      column = line == std::string::npos ? column + edit.text.size() : edit.text.size() - line - 1;
+  const bool wraps = directive.span.text().starts_with('#') && column + clause.size() + 1 > Columns;
   const emit::Layout layout(directive.span, directive.span);
   return replace(emit::pointAt(file, end),
                  (wraps ? " \\" + layout.nextLine() + "    " : " ") + clause);

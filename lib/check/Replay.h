@@ -93,6 +93,7 @@ private:
   std::vector<const Loop *> active;                   ///< Those of them that are under way.
   std::map<const analysis::Symbol *, Formula> values; ///< In this pass.
   std::set<const Construct *> running;                ///< Those that took effect as they began.
+  std::set<const Construct *> skipped; ///< Kernels that are not reached, even on the host.
   std::map<const Section *, std::pair<Array *, Box>> held; ///< By them, until they end.
   std::map<const Section *, Box> lastCopied;
   size_t passes = 0;

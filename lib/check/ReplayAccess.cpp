@@ -51,6 +51,7 @@ bool Replay::isPrivateToDevice(const Access &access, const Construct &kernel) co
 
 void Replay::touch(const Access &access) {
   const Construct *owner = execution.ownerOf(access), *kernel = owner ? owner->kernel() : nullptr;
+  if (skipped.contains(kernel)) return;
   if (kernel && !running.contains(kernel)) kernel = nullptr;
   if (isPointerVariable(access.base) || (kernel && isPrivateToDevice(access, *kernel))) return;
   const bool isDeclared = access.base.object && !access.base.object->isLocal() &&
@@ -146,7 +147,7 @@ void Replay::read(const Access &access, const Construct *kernel, Array &array, c
     return sizes.isPossible(meets);
   };
   auto part = llvm::find_if(stale, isRead);
-  if (part == stale.end()) return;
+  if (part == stale.end() || context.solver.hasRunOut()) return;
   const bool isCertain = part->isCertain && !part->stay->isExchanged &&
                          !domain.mentions(isVarying) &&
                          (!part->write || areOnOnePath(access, *part->write));
@@ -156,9 +157,10 @@ void Replay::read(const Access &access, const Construct *kernel, Array &array, c
 }
 
 void Replay::write(const Access &access, const Construct *kernel, Array &array, const Box &box) {
+  std::vector<Staleness> &own = kernel ? array.staleOnDevice : array.staleOnHost;
+  refresh(own, box);
   // The iterations that are not gone through write their parts as well.
-  refresh(kernel ? array.staleOnDevice : array.staleOnHost,
-          active.empty() ? box : now(sizes.boxOf(access.path, access.domain)));
+  if (!own.empty() && !active.empty()) refresh(own, now(sizes.boxOf(access.path, access.domain)));
   Stay *stay = stayFor(array, box);
   if (!stay) return;
   (kernel ? stay->isWrittenOnDevice : stay->isWrittenOnHost) = true;
@@ -167,10 +169,7 @@ void Replay::write(const Access &access, const Construct *kernel, Array &array, 
   stale.path = now(access.path);
   stale.domain = now(access.domain);
   // What lies outside the stay is another check's business, or the host's own.
-  for (auto [own, limit] : llvm::zip(stale.box, stay->box)) {
-    if (own.first && limit.first) own.first = maximum(*own.first, *limit.first);
-    if (own.last && limit.last) own.last = minimum(*own.last, *limit.last);
-  }
+  stale.box = sizes.within(box, stay->box);
   std::erase_if(other, [&](const Staleness &known) { return known.write == &access; });
   if (other.size() < MostStaleParts) other.insert(other.begin(), stale);
 }

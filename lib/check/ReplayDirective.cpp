@@ -12,7 +12,12 @@ void Replay::begin(const Construct &construct) {
   if (!directive.movesData() && !directive.has(Leaf::HostData)) return;
   context.solver.renewBudget();
   running.erase(&construct);
-  if (!sizes.assume(now(construct.reached && construct.condition))) return;
+  skipped.erase(&construct);
+  if (!sizes.assume(now(construct.reached && construct.condition))) {
+    if (construct.condition.isTrue() || !sizes.isPossible(now(construct.reached)))
+      skipped.insert(&construct);
+    return;
+  }
   running.insert(&construct);
   for (const Loop &loop : execution.nest.loops)
     if (construct.device && construct.device->contains(&loop))
@@ -39,8 +44,12 @@ void Replay::begin(const Construct &construct) {
                                                        : !section.transfer.copiesIn,
                        &section);
   for (const Section *section : llvm::make_second_range(sections)) {
-    if (!isFollowed(*section)) continue;
+    auto isEmpty = [&](const Side &side) {
+      return side.first && side.last && !sizes.isPossible(lessEqual(*side.first, *side.last));
+    };
+    if (llvm::any_of(now(section->box), isEmpty)) continue;
     checkAgainstObject(*section, now(section->box));
+    if (!isFollowed(*section)) continue;
     if (directive.has(Leaf::Update))
       update(*section);
     else if (directive.has(Leaf::ExitData))
@@ -81,7 +90,6 @@ bool Replay::isFollowed(const Section &section) {
     if (!isStructured && !isSupportCode(*section.construct))
       traffic.gaps.push_back({section.item->span, "what this points to is not known"});
   }
-  if (array.isLost) checkAgainstObject(section, now(section.box));
   return !array.isLost;
 }
 
@@ -97,9 +105,6 @@ void Replay::checkAgainstObject(const Section &section, const Box &box) {
   if (block != execution.blocks.end() && block->second && size > 0 && section.ranged == 0 &&
       !object.empty())
     object[0] = {nullptr, 0, quotient(now(*block->second), size) - 1};
-  // An empty section may begin anywhere.
-  for (const Side &side : box)
-    if (side.first && side.last && !sizes.isPossible(lessEqual(*side.first, *side.last))) return;
   if (std::optional<size_t> side = sizes.excessOf(box, object))
     traffic.excesses.push_back({&section, nullptr, box[*side], object[*side]});
 }
@@ -209,10 +214,7 @@ void Replay::copy(const Section &section, Array &array, const Box &box, bool isI
   if (isIn) return;
   for (Staleness stale : array.staleOnDevice) {
     if (sizes.areApart(stale.box, box) || !sizes.meet(stale.box, box)) continue;
-    for (auto [own, limit] : llvm::zip(stale.box, box)) {
-      if (own.first && limit.first) own.first = maximum(*own.first, *limit.first);
-      if (own.last && limit.last) own.last = minimum(*own.last, *limit.last);
-    }
+    stale.box = sizes.within(stale.box, box);
     stale.wasCopiedBack = true;
     stale.skipped = &section;
     array.staleOnHost.push_back(stale);

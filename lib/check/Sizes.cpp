@@ -14,6 +14,7 @@ namespace {
 
 /// In nodes. Beyond it isl would take seconds to find the ends of a subscript.
 constexpr size_t LargestDomain = 160;
+constexpr size_t LargestAssumption = 60;
 
 /// Whether neither data nor arithmetic that isl cannot follow bears on the values of `index`.
 bool isForeseeable(const Formula &index, const Formula &domain) {
@@ -49,7 +50,8 @@ bool Sizes::assume(const Formula &condition) {
   if (outer.mentions(isInner))
     outer = context.solver.simplify(exists(isInner, foreseeablePartOf(outer)), 1).value_or(1);
   for (const Formula &part : conjunctsOf(outer))
-    if (!llvm::is_contained(assumed, part)) assumed.push_back(part);
+    if (part.size() <= LargestAssumption && !llvm::is_contained(assumed, part))
+      assumed.push_back(part);
   return true;
 }
 
@@ -140,6 +142,14 @@ std::vector<Box> Sizes::without(const Box &box, const Box &taken) {
     if (isLess(cut.last, whole[at].last)) rest.emplace_back(whole)[at].first = *cut.last + 1;
   }
   return rest;
+}
+
+Box Sizes::within(Box box, const Box &limits) {
+  for (auto [own, limit] : llvm::zip(box, limits)) {
+    if (isLess(own.first, limit.first)) own.first = limit.first;
+    if (isLess(limit.last, own.last)) own.last = limit.last;
+  }
+  return box;
 }
 
 bool Sizes::areSame(const Box &a, const Box &b) {

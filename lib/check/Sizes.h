@@ -35,6 +35,8 @@ public:
   std::optional<size_t> excessOf(const Box &inner, const Box &outer);
   /// The parts of `box` that are sure to lie outside `taken`.
   std::vector<Box> without(const Box &box, const Box &taken);
+  /// `box` without what is sure to lie outside `limits`.
+  Box within(Box box, const Box &limits);
   bool areSame(const Box &a, const Box &b);
 
 private:

@@ -183,8 +183,9 @@ void Replay::handle(const Event &event) {
   case Event::Kind::Query:
     if (const Array &array = arrayOf(event.base);
         event.answer && !array.isLost && (traffic.isWholeProgram || !array.stays.empty()))
-      sizes.assume(array.stays.empty() ? equal(now(*event.answer), 0)
-                                       : less(0, now(*event.answer)));
+      sizes.assume(
+          now(event.reached &&
+              (array.stays.empty() ? equal(*event.answer, 0) : less(0, *event.answer))));
     return;
   case Event::Kind::Unseen:
   case Event::Kind::Lost: return loseTrack(event);

@@ -141,8 +141,9 @@ std::optional<Obstacle> Directives::conflictWith(const Stmt &loop, Target target
   };
   for (const Stmt *outer = &loop; outer; outer = outer->parent)
     if (auto found = governed.find(outer); found != governed.end())
-      return conflict(isMarker(found->second) ? "it serves a loop that is already rewritten"
-                                              : "a directive already governs it",
+      return conflict(isMarker(found->second)
+                          ? "it serves a loop that is already rewritten"
+                          : "a directive already governs it, which only --retarget replaces",
                       found->second);
   if (auto found = called.find(loop.function); found != called.end())
     return conflict("its function is called under a directive", found->second);

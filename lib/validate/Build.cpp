@@ -218,7 +218,7 @@ void Workshop::buildVariant(const Variant &variant, const Toolchain &tools, cons
                             const Path &baselineProgram) const {
   Builder builder(request, project(), tools, buildTime);
   builder.build(rewritten, program, &variant);
-  if (!baselineProgram.empty() && builder.originalHasDirectives())
+  if (!baselineProgram.empty() && !request.testsOwnDirectives && builder.originalHasDirectives())
     builder.build(baseline, baselineProgram);
 }
 

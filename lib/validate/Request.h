@@ -42,8 +42,9 @@ struct OwnBuild {
 struct Request {
   Goal goal = Goal::Validation;
   std::vector<Source> sources;
-  std::vector<Variant> variants; ///< Just one for a validation.
-  std::string reference;         ///< A CUDA program that prints the same, for a benchmark.
+  std::vector<Variant> variants;   ///< Just one for a validation.
+  bool testsOwnDirectives = false; ///< The launches that the sources already had count too.
+  std::string reference;           ///< A CUDA program that prints the same, for a benchmark.
   DeviceChoice device = DeviceChoice::Auto;
   Settings settings;
   OwnBuild project;

@@ -47,7 +47,7 @@ void rows(int n, int m, int stride, double *a) {
 #pragma omp parallel for // finds: error race-dependence
   for (int i = 0; i < n; i++)
     for (int j = 0; j <= m; j++) a[i * m + j] = i;
-#pragma omp parallel for
+#pragma omp parallel for // finds: remark not-modelled
   for (int k = 0; k < n * m; k++) a[k / m * stride + k % m] = k;
 }
 
@@ -74,7 +74,7 @@ void indirect(int n, const int *to, const int *start, double *a) {
 #pragma omp parallel for
   /* pwadvise: assume distinct(to) */
   for (int i = 0; i < n; i++) a[to[i]] = i;
-#pragma omp parallel for
+#pragma omp parallel for // finds: remark not-modelled
   for (int i = 0; i < n; i++)
     for (int k = start[i]; k < start[i + 1]; k++) a[k] *= 2;
 }

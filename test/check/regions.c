@@ -92,7 +92,7 @@ void numbers(int n, double *a) {
     me = omp_get_thread_num();
     a[me] = 1;
   }
-#pragma omp parallel
+#pragma omp parallel // finds: remark not-modelled
   {
     int own = omp_get_thread_num(), all = omp_get_num_threads();
     for (int i = own * n / all; i < (own + 1) * n / all; i++) a[i] = i;
@@ -103,7 +103,7 @@ void numbers(int n, double *a) {
 
 void tickets(int n, const double *a, double *kept) {
   int next = 0;
-#pragma omp parallel for
+#pragma omp parallel for // finds: remark not-modelled
   for (int i = 0; i < n; i++) {
     if (a[i] < 0) continue;
     int mine;

@@ -20,6 +20,8 @@ void checkCollapse(const Subject &subject, const Construct &construct) {
              : construct.loops.size() > 1 || !isShorterThan(subject.context, subject.execution.nest,
                                                             *construct.loops.front(), FewCores))
     return;
+  for (const Construct *outer = construct.parent; outer; outer = outer->parent)
+    if (isAssertedParallel(*outer)) return;
   const Loop *inner = collapsibleLoopOf(subject, construct);
   if (!inner) return;
 

@@ -43,11 +43,13 @@ bool canBeHoisted(const Subject &subject, const Repeat &repeat) {
 void checkRepeatedCopies(const Subject &subject, const Traffic &traffic) {
   std::vector<const Loop *> loops;
   for (const Repeat &repeat : traffic.repeats)
-    if (!llvm::is_contained(loops, repeat.loop)) loops.push_back(repeat.loop);
+    if (!repeat.stay->used.empty() && !llvm::is_contained(loops, repeat.loop))
+      loops.push_back(repeat.loop);
   for (const Loop *loop : loops) {
     std::vector<const Repeat *> repeats;
     for (const Repeat &repeat : traffic.repeats)
-      if (repeat.loop == loop && llvm::none_of(repeats, [&](const Repeat *known) {
+      if (repeat.loop == loop && !repeat.stay->used.empty() &&
+          llvm::none_of(repeats, [&](const Repeat *known) {
             return known->section->base == repeat.section->base;
           }))
         repeats.push_back(&repeat);
