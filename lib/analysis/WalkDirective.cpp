@@ -217,6 +217,8 @@ std::optional<Value> Walker::callRuntime(const Expr &call) {
     note(Event::Kind::Wait, call.span);
   } else if (role == Role::MovesData) {
     noteLoss(call.span, "it calls " + quote(callee.name));
+  } else if (arguments.empty() && call.type->isIntegral()) {
+    return settings.try_emplace({&callee, construct}, unknown(*call.type, 1)).first->second;
   }
   return unknown(*call.type, call.type->isPointer() ? depth() : 1);
 }

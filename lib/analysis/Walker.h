@@ -263,6 +263,8 @@ private:
   bool isAlone = false; ///< Other threads are kept out, but may have been here before.
   std::vector<Hidden> hidden;
   std::map<const Loop *, Formula> teamSizes;
+  /// What the likes of `omp_get_num_devices` return within each construct.
+  std::map<std::pair<const Function *, const Construct *>, Value> settings;
   std::map<CellName, Cell> cells;
   std::map<const Expr *, Formula> extents; ///< Of the arrays of variable length that it declares.
   State state;
