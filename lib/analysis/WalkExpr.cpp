@@ -68,7 +68,9 @@ bool Walker::require(const Formula &condition, const Expr &source, const std::st
       if (holds(onEntry)) continue;
     }
     if (onEntry.mentions(isInner)) onEntry = conditionAgainst(context, nest, state.reach && !part);
-    if (solver.isImpossible(today(onEntry && knownAbout(context, nest, onEntry)))) return false;
+    // No guard tests an execution's requirements, so none may hold only by never getting here.
+    const Formula met = execution ? onEntry && state.reach : onEntry;
+    if (solver.isImpossible(today(met && knownAbout(context, nest, met)))) return false;
     needed.push_back({onEntry, {source.span, reason}});
   }
   llvm::append_range(nest.requirements, needed);
