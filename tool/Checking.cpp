@@ -47,8 +47,15 @@ Target modelOf(const std::vector<Inspection> &inspections) {
   return Target::Omp;
 }
 
-size_t errorsAmong(const std::vector<Diagnostic> &defects) {
-  return std::ranges::count(defects, Severity::Error, &Diagnostic::severity);
+/// Adds those that the other dialect has not found too, as both do in a loop with no directive.
+void merge(std::vector<Diagnostic> &all, const std::vector<Diagnostic> &more) {
+  auto keyOf = [](const Diagnostic &each) {
+    return std::tuple(each.message, each.span.file ? each.span.file->path : "", each.span.begin);
+  };
+  std::set<std::invoke_result_t<decltype(keyOf), Diagnostic>> known;
+  for (const Diagnostic &each : all) known.insert(keyOf(each));
+  llvm::copy_if(more, std::back_inserter(all),
+                [&](const Diagnostic &each) { return !known.contains(keyOf(each)); });
 }
 
 /// Adds the fixes of one dialect to `made`, which may have those of the other.
@@ -74,8 +81,17 @@ void mend(Attempt &made, Dialect dialect, const Options &options) {
     made.rewrites = std::move(rewrites);
     latest = std::move(next);
   }
-  made.report.checked->errorsLeft =
-      made.report.checked->errorsLeft.value_or(0) + errorsAmong(latest.defects);
+}
+
+size_t errorsAfter(const std::vector<Rewrite> &rewrites, const Options &options) {
+  std::vector<Inspection> inspections =
+      tool::inspect(edited(options.inputs, rewrites), options.check);
+  std::vector<Diagnostic> left;
+  for (Inspection &inspection : inspections) {
+    keepSelected(inspection, options);
+    merge(left, inspection.defects);
+  }
+  return std::ranges::count(left, Severity::Error, &Diagnostic::severity);
 }
 
 } // namespace
@@ -118,7 +134,7 @@ llvm::Expected<Attempt> checkDirectives(const Options &options) {
   for (Inspection &inspection : inspections) {
     if (inspection.context) {
       keepSelected(inspection, options);
-      llvm::append_range(made.report.diagnostics, inspection.defects);
+      merge(made.report.diagnostics, inspection.defects);
       std::set<std::pair<const SourceFile *, unsigned>> places;
       for (const Directive &directive : inspection.parsed.program->directives)
         places.emplace(directive.span.file, directive.span.begin);
@@ -128,6 +144,7 @@ llvm::Expected<Attempt> checkDirectives(const Options &options) {
     made.programs.push_back(std::move(inspection.parsed.program));
   }
   made.compiles = inspections.front().context != nullptr;
+  if (made.compiles && mends) made.report.checked->errorsLeft = errorsAfter(made.rewrites, options);
   return made;
 }
 

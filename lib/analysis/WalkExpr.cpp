@@ -69,7 +69,9 @@ bool Walker::require(const Formula &condition, const Expr &source, const std::st
     }
     if (onEntry.mentions(isInner)) onEntry = conditionAgainst(context, nest, state.reach && !part);
     // No guard tests an execution's requirements, so none may hold only by never getting here.
-    const Formula met = execution ? onEntry && state.reach : onEntry;
+    Formula met = onEntry;
+    for (const Formula &test : conjunctsOf(state.reach))
+      if (execution && !test.mentions(isInner)) met = met && test;
     if (solver.isImpossible(today(met && knownAbout(context, nest, met)))) return false;
     needed.push_back({onEntry, {source.span, reason}});
   }

@@ -10,10 +10,10 @@ using namespace analysis;
 constexpr std::array ConflictChecks = {checkReductionLevel, checkTask,      checkNowait,
                                        checkStaticState,    checkReduction, checkShared,
                                        checkRegion,         checkDependence};
-constexpr std::array ConstructChecks = {
-    checkPrivate,     checkFirstPrivate, checkLastPrivate,  checkOperator, checkHiddenState,
-    checkOverlap,     checkBounds,       checkScalarResult, checkRoutines, checkTeams,
-    checkWorksharing, checkCollapse,     checkStride};
+constexpr std::array ConstructChecks = {checkPrivate,      checkFirstPrivate, checkLastPrivate,
+                                        checkOperator,     checkHiddenState,  checkOverlap,
+                                        checkScalarResult, checkRoutines,     checkTeams,
+                                        checkWorksharing,  checkCollapse,     checkStride};
 constexpr std::array TrafficChecks = {
     checkContiguity,  checkRangesGiven,    checkDeepCopies,     checkShortRanges,
     checkLongRanges,  checkDirections,     checkStaleData,      checkPairing,
@@ -25,6 +25,18 @@ bool startsThreads(const Directive &directive) {
 
 bool sharesWork(const Directive &directive) {
   return directive.isOnLoop() || directive.has(Leaf::Sections);
+}
+
+/// Whether `loop` is the user's, has nothing to do with directives, and calls only libraries.
+bool isPlainNest(const Stmt &loop) {
+  bool isPlain = loop.span.file && loop.span.file->isInput && !loop.function->isUnusedTemplate;
+  for (const Stmt *outer = &loop; outer; outer = outer->parent)
+    isPlain &= llvm::none_of(outer->directives, [](const Directive *directive) {
+      return startsThreads(*directive) || sharesWork(*directive);
+    });
+  forEachStmt(loop, [&](const Stmt &stmt) { isPlain &= stmt.directives.empty(); });
+  forEachExpr(loop, [&](const Expr &expr) { isPlain &= !expr.callee || !expr.callee->body; });
+  return isPlain;
 }
 
 /// Whether what the callers pass could make two of its arrays one.
@@ -45,6 +57,9 @@ public:
       for (const Directive &directive : inOrder())
         if (isRoot(directive) && !visited.contains(&directive)) checkAlone(*directive.statement);
 
+    for (const Stmt *loop : loopsOf(context.program))
+      if (isPlainNest(*loop) && !(enclosingLoop(*loop) && isPlainNest(*enclosingLoop(*loop))))
+        checkBounds({context, *execute(context, *loop), options, found});
     for (const Directive &directive : inOrder()) needsWholeProgram |= directive.movesData();
     for (const Function &function : context.program.functions)
       if (function.isMain && function.body && needsWholeProgram) checkFrom(function);
@@ -92,6 +107,7 @@ private:
     std::unique_ptr<Execution> execution = execute(context, stmt);
     const Subject subject{context, *execution, options, found};
     report(subject, Pairs::All);
+    checkBounds(subject);
     needsWholeProgram |= hasTwoPointers(*execution);
     visited.insert(stmt.directives.begin(), stmt.directives.end());
     for (const Construct &construct : execution->constructs) {

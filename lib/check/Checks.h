@@ -35,13 +35,15 @@ void checkPrivate(const Subject &subject, const analysis::Construct &construct);
 void checkOperator(const Subject &subject, const analysis::Construct &construct);
 void checkHiddenState(const Subject &subject, const analysis::Construct &construct);
 void checkOverlap(const Subject &subject, const analysis::Construct &construct);
-void checkBounds(const Subject &subject, const analysis::Construct &construct);
 void checkScalarResult(const Subject &subject, const analysis::Construct &construct);
 void checkRoutines(const Subject &subject, const analysis::Construct &construct);
 void checkTeams(const Subject &subject, const analysis::Construct &construct);
 void checkWorksharing(const Subject &subject, const analysis::Construct &construct);
 void checkCollapse(const Subject &subject, const analysis::Construct &construct);
 void checkStride(const Subject &subject, const analysis::Construct &construct);
+
+/// This looks at all that one statement does, with or without a directive.
+void checkBounds(const Subject &subject);
 
 // These look at how data moves through a whole program.
 void checkContiguity(const Subject &subject, const Traffic &traffic);

@@ -141,7 +141,7 @@ std::string tallyOf(const CheckSummary &checked, const std::vector<Diagnostic> &
   auto countOf = [&](Severity severity) {
     return std::ranges::count(defects, severity, &Diagnostic::severity);
   };
-  if (checked.directives == 0) return "no OpenMP or OpenACC directives\n";
+  if (checked.directives == 0 && defects.empty()) return "no OpenMP or OpenACC directives\n";
   std::string text = counted(checked.directives, "directive") + ": " +
                      counted(countOf(Severity::Error), "error") + ", " +
                      counted(countOf(Severity::Warning), "warning");

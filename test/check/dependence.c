@@ -59,6 +59,17 @@ void into_the_last_row(void) {
     for (int j = 0; j < 50; j++) grid[i][j] += grid[i][j - 1]; // finds: warning map-out-of-bounds
 }
 
+// The second loop would start past the row, but its one caller leaves it empty.
+static void remainder_of_rows(int done, int n, int m) {
+#pragma omp parallel for
+  for (int i = 0; i < 50; i++) {
+    for (int j = 0; j < done; j++) grid[i][j] = 0;
+    for (int j = done; j < (n < m ? n : m); j++) grid[i][j] = 1;
+  }
+}
+
+void whole_rows(void) { remainder_of_rows(50, 50, 50); }
+
 void collapsed(void) {
 #pragma omp parallel for
   for (int i = 0; i < 50; i++)

@@ -53,6 +53,12 @@ void past_the_object(int n) {
 #pragma omp parallel for
   for (int i = 0; i < 100; i++)
     if (i < 99) table[i + 1] = i;
+  for (int i = 0; i < 100; i++) table[i + 1] = i; // finds: error map-out-of-bounds
+  for (int i = 0; i < 1000; i++) {
+    if (table[i] < 0) break;
+    table[i] = 0;
+  }
+  for (int i = 0; i < n; i++) table[i] = block[i];
   free(block);
 }
 

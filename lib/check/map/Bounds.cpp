@@ -1,4 +1,4 @@
-// map-out-of-bounds: a construct touches an element that its array does not have.
+// map-out-of-bounds: a construct or a loop touches an element that its array does not have.
 
 #include "analysis/Allocation.h"
 #include "check/Advice.h"
@@ -20,13 +20,12 @@ Formula conditionsOn(const Access &access) {
 
 } // namespace
 
-void checkBounds(const Subject &subject, const Construct &construct) {
+void checkBounds(const Subject &subject) {
   const Execution &execution = subject.execution;
-  if (construct.parent && construct.parent->directive->statement) return;
   Sizes sizes(subject.context, execution.nest);
   std::map<Base, std::optional<Allocation>> blocks;
   std::set<std::pair<const Expr *, const Loop *>> seen;
-  for (const Access &access : execution.accessesOf(construct)) {
+  for (const Access &access : execution.nest.accesses) {
     if (access.path.empty() || access.isEnd || access.domain.mentions(isVarying) ||
         !seen.emplace(access.place, access.loop).second)
       continue;
