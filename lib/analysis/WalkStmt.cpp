@@ -225,8 +225,9 @@ Value Walker::merge(const Value &a, const Value &b, const Formula &isFirst, cons
   if (execution && a.target && b.target) return pick(a, b, deepest, type);
   if (course && a.target && b.target && noteExchange({a, b}))
     return course->picksPointers = true, a;
-  // A size that was chosen once, outside any construct, would only make each later question harder.
-  if (!a.number || !b.number || (execution && !construct && deepest <= 1))
+  // A size that a whole function chooses once would only make each later question harder.
+  const bool isBetweenConstructs = execution && !root.parent && !construct;
+  if (!a.number || !b.number || (isBetweenConstructs && deepest <= 1))
     return unknown(type, deepest);
   Formula number = select(isFirst, *a.number, *b.number);
   if (number.size() > LargestChoice) return unknown(type, deepest);
