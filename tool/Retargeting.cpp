@@ -100,6 +100,17 @@ bool putBack(std::vector<Elision> &elisions, const Attempt &made, const Stripped
   return hasChanged;
 }
 
+/// The same for those that do more than take directives out.
+bool putBackEdited(std::vector<Elision> &elisions) {
+  bool hasChanged = false;
+  for (Elision &elision : elisions)
+    if (!elision.obstacle && elision.edits.size() > elision.directives.size()) {
+      elision.obstacle = restructure::refusal("its partial results do not compile once merged");
+      hasChanged = true;
+    }
+  return hasChanged;
+}
+
 void keepDeclarations(std::vector<Elision> &elisions) {
   const bool areNeeded = llvm::any_of(elisions, [](const Elision &each) {
     return each.isOnDevice && !each.onlyDeclares && each.obstacle;
@@ -131,9 +142,12 @@ llvm::Expected<Attempt> retarget(const Recipe &recipe, const Options &options) {
     llvm::append_range(elisions,
                        restructure::elisionsOf(*inspection.context, inspection.defects, target));
   // An obstacle with no words is not worth a remark.
+  const bool selectsAll = selected->size() == loopsOf(*original.program).size();
   for (Elision &elision : elisions)
     if (!elision.obstacle && !elision.onlyDeclares && llvm::none_of(elision.loops, isSelected))
-      elision.obstacle = Obstacle();
+      elision.obstacle =
+          selectsAll ? restructure::refusal("a build for the new model leaves its loops out")
+                     : Obstacle();
 
   for (;;) {
     keepDeclarations(elisions);
@@ -154,6 +168,7 @@ llvm::Expected<Attempt> retarget(const Recipe &recipe, const Options &options) {
             attempt(recipe, options, edited(options.inputs, stripped.rewrites), choose)
                 .moveInto(made))
       return error;
+    if (!made.compiles && putBackEdited(elisions)) continue;
     if (!made.compiles) return made;
     translate(made.report, stripped);
     if (putBack(elisions, made, stripped)) continue;

@@ -111,6 +111,7 @@ struct Execution : Course {
   std::vector<const Construct *> owners; ///< For each access, the innermost construct around it.
   /// The pointers to blocks that it allocates, with their bytes if those are known.
   std::map<const Symbol *, std::optional<Formula>> blocks;
+  std::set<const Symbol *> blankBlocks; ///< Those of them that need not start with any values.
   std::set<Base> scattered; ///< Pointers into these are stored where they are not followed.
   /// Values that a thread reads while it keeps the others out, as in `mine = next++`.
   std::set<const Symbol *> drawn;

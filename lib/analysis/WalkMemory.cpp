@@ -102,6 +102,7 @@ void Walker::noteBlock(const Value &block, llvm::ArrayRef<const Expr *> factors,
     bytes = bytes && own ? std::optional(*bytes * today(*own)) : std::nullopt;
   }
   execution->blocks[block.target->base.pointer] = bytes;
+  if (factors.size() == 1) execution->blankBlocks.insert(block.target->base.pointer);
 }
 
 std::optional<Formula> Walker::extentOf(const Base &base, const Type &array) {

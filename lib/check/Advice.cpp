@@ -129,6 +129,11 @@ void reduceOutwards(Mending &mending, const Construct &inner, const Variable &va
                   (directive.isOnLoop() && directive.leaves.back() != Leaf::Distribute);
     if (takesClause && !isListed && !onlyUpdates(*directive.statement, variable, op))
       return outer == &inner ? void(mending.fail()) : void();
+    // If each member runs all of the inner construct, its result would count once for each.
+    if (const Loop *members = outer->threads ? outer->threads : outer->teams;
+        outer != &inner && members && !isListed && takesClause &&
+        !Team{outer, members}.shareAround(&inner))
+      return void(mending.fail());
     if (takesClause && !isListed) mending.unshare(directive, variable).add(directive, clause);
     isShared = (directive.has(Leaf::For) || directive.has(Leaf::Loop)) && !outer->threads;
     if (!outer->device) continue;

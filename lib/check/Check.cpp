@@ -14,10 +14,11 @@ constexpr std::array ConstructChecks = {checkPrivate,      checkFirstPrivate, ch
                                         checkOperator,     checkHiddenState,  checkOverlap,
                                         checkScalarResult, checkRoutines,     checkTeams,
                                         checkWorksharing,  checkCollapse,     checkStride};
-constexpr std::array TrafficChecks = {
-    checkContiguity,  checkRangesGiven,    checkDeepCopies,     checkShortRanges,
-    checkLongRanges,  checkDirections,     checkStaleData,      checkPairing,
-    checkPendingWork, checkNeedlessRanges, checkUnusedMappings, checkRepeatedCopies};
+constexpr std::array TrafficChecks = {checkContiguity,    checkRangesGiven,    checkDeepCopies,
+                                      checkShortRanges,   checkLongRanges,     checkDirections,
+                                      checkHoles,         checkStaleData,      checkPairing,
+                                      checkPendingWork,   checkNeedlessRanges, checkUnusedMappings,
+                                      checkRepeatedCopies};
 
 bool startsThreads(const Directive &directive) {
   return directive.offloads() || directive.has(Leaf::Teams) || directive.has(Leaf::Parallel);

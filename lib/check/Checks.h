@@ -52,6 +52,7 @@ void checkDeepCopies(const Subject &subject, const Traffic &traffic);
 void checkShortRanges(const Subject &subject, const Traffic &traffic);
 void checkLongRanges(const Subject &subject, const Traffic &traffic);
 void checkDirections(const Subject &subject, const Traffic &traffic);
+void checkHoles(const Subject &subject, const Traffic &traffic);
 void checkStaleData(const Subject &subject, const Traffic &traffic);
 void checkPairing(const Subject &subject, const Traffic &traffic);
 void checkPendingWork(const Subject &subject, const Traffic &traffic);

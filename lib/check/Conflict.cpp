@@ -28,7 +28,7 @@ bool isExempt(const Access &access) {
   if (type.isVolatile || (variable && variable->storage == Variable::Storage::ThreadLocal))
     return true;
   if (!access.isEnd || access.kind == Access::Kind::Text) return false;
-  return !type.isLibrary || type.isPlainData ||
+  return !type.isLibrary || (type.isPlainData && !isGenerator(type)) ||
          llvm::any_of(std::array{"stream", "atomic"}, [&](const char *word) {
            return llvm::StringRef(type.identity).contains(word);
          });
@@ -387,6 +387,10 @@ std::vector<Conflict> conflictsIn(const Subject &subject, Pairs pairs) {
       if (!usesOtherLocks(subject.execution, construct))
         Finder(subject, team, pairs).addTo(conflicts);
   return conflicts;
+}
+
+bool isGenerator(const Type &type) {
+  return type.isLibrary && llvm::StringRef(type.identity).split('<').first.ends_with("_engine");
 }
 
 const Construct &Conflict::construct() const {

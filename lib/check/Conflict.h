@@ -32,6 +32,9 @@ struct Conflict {
   std::vector<Note> notes() const;
 };
 
+/// Whether it is one of the C++ library's sources of random numbers.
+bool isGenerator(const Type &type);
+
 enum class Pairs {
   All,
   UnderTwoNames, ///< Those that only the values of pointers bring together.

@@ -47,8 +47,16 @@ Mending &Mending::remove(const Clause &clause, const Item &item) {
       llvm::any_of(clause.items, [](const Item &each) { return !each.span.exact; }))
     return fail();
   if (clause.items.size() == 1) return remove(clause);
-  if (&item != &clause.items.front()) return replace(withSpaceBefore(item.span), "");
-  return replace({item.span.file, item.span.begin, clause.items[1].span.begin, true}, "");
+  // It goes with the comma after it or, if it is the last, with the one before.
+  const bool isLast = &item == &clause.items.back();
+  const Item &neighbour = *std::next(&item, isLast ? -1 : 1);
+  const Span between = isLast ? Span{item.span.file, neighbour.span.end, item.span.begin, true}
+                              : Span{item.span.file, item.span.end, neighbour.span.begin, true};
+  const size_t comma = between.text().find(','), comment = between.text().find('/');
+  if (comment == std::string_view::npos) return replace(item.span, "").replace(between, "");
+  if (comment < comma) return fail();
+  const auto at = static_cast<unsigned>(between.begin + comma);
+  return replace(item.span, "").replace({item.span.file, at, at + 1, true}, "");
 }
 
 Mending &Mending::move(const Directive &directive, const Clause &clause, const Item &item,

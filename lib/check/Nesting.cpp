@@ -31,6 +31,10 @@ const Loop *collapsibleLoopOf(const Subject &subject, const Construct &construct
   if (!needed || !needed->arrayReductions.empty() || !needed->selections.empty() ||
       !needed->sameStores.empty() || !needed->scatters.empty())
     return nullptr;
+  if (construct.directive
+          ->listing(*inner->counter->variable, {"firstprivate", "shared", "reduction"})
+          .first)
+    return nullptr;
   auto hasClause = [&](const patterns::Scoped &scoped) {
     using Sharing = patterns::Scoped::Sharing;
     const Directive &directive = *construct.directive;

@@ -23,6 +23,7 @@ private:
     const analysis::Event *event;
 
     const Loop *loop() const { return access ? access->loop : event->loop; }
+    const Formula &domain() const { return access ? access->domain : event->reached; }
   };
 
   /// What a deferred construct is doing to an array.
@@ -44,7 +45,7 @@ private:
   // The order of things, in Traffic.cpp.
   void run(llvm::ArrayRef<Happening> happenings, const Loop *within);
   void runLoop(llvm::ArrayRef<Happening> happenings, const Loop &loop);
-  std::vector<Formula> passesOf(const Loop &loop, bool swaps);
+  std::vector<Formula> passesOf(const Loop &loop, llvm::ArrayRef<Happening> happenings);
   void handle(const analysis::Event &event);
   void loseTrack(const analysis::Event &event);
   void finish();
@@ -59,9 +60,12 @@ private:
   Array &arrayOf(const analysis::Base &base);
 
   // What directives do, in ReplayDirective.cpp.
+  bool entersAgain(const Construct &construct);
   void begin(const Construct &construct);
   void end(const Construct &construct);
   bool isFollowed(const Section &section);
+  /// Whether a pointer into one row is given a length that may reach into others.
+  bool crossesRows(const Section &section);
   void checkAgainstObject(const Section &section, const Box &box);
   Stay *stayFor(Array &array, const Box &box);
   Stay &assumeResident(Array &array, const analysis::Base &base, int count);

@@ -46,6 +46,7 @@ bool Replay::isPrivateToDevice(const Access &access, const Construct &kernel) co
   // A constant is built into the kernel, and a global that only a callee names has its own check.
   const Variable *object = access.base.object;
   return object && !object->isLocal() && !names.contains(access.base) &&
+         (access.call || object->type->isConst || leadingVariableOf(*access.place) == object) &&
          !isOnDevice(context.program, *object);
 }
 
@@ -84,13 +85,16 @@ bool Replay::isPresent(const Access &access, const Construct &kernel, Array &arr
       traffic.misses.push_back({&access, &kernel, stay, box, *side, isForeseen});
     return true;
   }
-  const Variable *pointer = access.base.object ? nullptr : leadingVariableOf(*access.place);
+  const Variable *pointer = leadingVariableOf(*access.place);
   const Clause *rule = kernel.directive->find("default");
   if (!array.stays.empty() && array.stays.front()->opened && array.stays.front()->opened->item) {
     const Stay *stay = array.stays.front();
     traffic.misses.push_back(
         {&access, &kernel, stay, box, sizes.excessOf(box, stay->box).value_or(0), isForeseen});
-  } else if (!execution.isIdentified(access.base) || isDevicePointer(kernel, pointer)) {
+  } else if (!execution.isIdentified(access.base) || isDevicePointer(kernel, pointer) ||
+             (access.base.rows &&
+              llvm::any_of(llvm::make_first_range(names),
+                           [&](const Base &base) { return execution.scattered.contains(base); }))) {
     // It may be another name for anything that is there.
     for (Array &other : arrays) {
       for (Stay *stay : other.stays) stay->isObscure = true;
@@ -133,6 +137,7 @@ void Replay::read(const Access &access, const Construct *kernel, Array &array, c
   }
 
   auto isRead = [&](const Staleness &part) {
+    if (part.isReported) return false;
     // A read that may be anywhere is sure to meet only what is stale all over.
     if (isVague(box) || isVague(part.box))
       return !sizes.areApart(box, part.box) &&
@@ -153,7 +158,7 @@ void Replay::read(const Access &access, const Construct *kernel, Array &array, c
                          (!part->write || areOnOnePath(access, *part->write));
   traffic.staleReads.push_back({&access, kernel, *part, isCertain, part->stay->closed != nullptr});
   // One finding is enough for one fault.
-  if (isCertain) stale.erase(part);
+  part->isReported = isCertain;
 }
 
 void Replay::write(const Access &access, const Construct *kernel, Array &array, const Box &box) {
@@ -163,7 +168,8 @@ void Replay::write(const Access &access, const Construct *kernel, Array &array, 
   if (!own.empty() && !active.empty()) refresh(own, now(sizes.boxOf(access.path, access.domain)));
   Stay *stay = stayFor(array, box);
   if (!stay) return;
-  (kernel ? stay->isWrittenOnDevice : stay->isWrittenOnHost) = true;
+  if (kernel) stay->writes.insert(&access);
+  stay->isWrittenOnHost |= !kernel;
   std::vector<Staleness> &other = kernel ? array.staleOnHost : array.staleOnDevice;
   Staleness stale{box, stay, &access};
   stale.path = now(access.path);
@@ -184,10 +190,21 @@ void Replay::expose(const Access &access, Array &array) {
     return;
   }
   if (access.place->type->isLibrary) return;
-  for (const Staleness &stale : array.staleOnHost)
-    if (stale.write && stale.stay->closed && !stale.stay->closed->transfer.copiesOut &&
-        stale.stay->opened && stale.stay->opened->transfer.copiesIn)
-      traffic.staleReads.push_back({&access, nullptr, stale, false});
+  bool isReported = false;
+  for (const Staleness &stale : array.staleOnHost) {
+    const Stay &stay = *stale.stay;
+    if (stale.write && !stale.isReported &&
+        (stay.closed
+             ? !stay.closed->transfer.copiesOut && stay.opened && stay.opened->transfer.copiesIn
+             : !access.isWrite && !hasLostTrack && !hasMetUnseenCode)) {
+      traffic.staleReads.push_back({&access, nullptr, stale, false, stay.closed != nullptr});
+      isReported = true;
+    }
+  }
+  if (!isReported && !array.stays.empty() && !array.stays.front()->isObscure &&
+      access.kind == Access::Kind::Plain && (access.isWrite || !array.staleOnHost.empty()))
+    traffic.gaps.push_back(
+        {access.place->span, nameOf(access) + " is handed to code that is not in view"});
   array.staleOnHost.clear();
   array.staleOnDevice.clear();
   for (Stay *stay : array.stays) stay->isObscure = stay->isWrittenOnHost = true;

@@ -7,13 +7,40 @@ namespace pwadvise::check {
 
 using namespace analysis;
 
+namespace {
+
+/// Whether it is a library's class, such as a container, that a pointer may have been taken from.
+bool mayHoldArray(const Type &type) {
+  return type.isLibrary && !llvm::StringRef(type.identity).contains("stream") &&
+         !llvm::StringRef(type.identity).contains("chrono");
+}
+
+} // namespace
+
+/// `if (first) { first = 0; #pragma omp target enter data ... }` is taken to act once.
+bool Replay::entersAgain(const Construct &construct) {
+  auto hasEntered = [&](const Section &section) {
+    return llvm::any_of(arrayOf(section.base).stays, [&](const Stay *stay) {
+      return stay->opened && stay->opened->construct->directive == construct.directive &&
+             sizes.areSame(stay->box, now(section.box));
+    });
+  };
+  if (!construct.has(Leaf::EnterData) || llvm::none_of(construct.sections, hasEntered))
+    return false;
+  std::vector<Formula> tests = conjunctsOf(now(construct.reached && construct.condition));
+  std::erase_if(tests, [&](const Formula &test) { return sizes.isCertain(test); });
+  return sizes.assume(!allOf(tests));
+}
+
 void Replay::begin(const Construct &construct) {
   const Directive &directive = *construct.directive;
   if (!directive.movesData() && !directive.has(Leaf::HostData)) return;
   context.solver.renewBudget();
   running.erase(&construct);
   skipped.erase(&construct);
-  if (!sizes.assume(now(construct.reached && construct.condition))) {
+  if (entersAgain(construct) || !sizes.assume(now(construct.reached && construct.condition))) {
+    for (Array &array : arrays)
+      for (Stay *stay : array.stays) stay->isObscure |= construct.device != nullptr;
     if (construct.condition.isTrue() || !sizes.isPossible(now(construct.reached)))
       skipped.insert(&construct);
     return;
@@ -83,6 +110,11 @@ bool Replay::isFollowed(const Section &section) {
       (section.item && !section.item->start && !section.item->ranges.empty()))
     array.isLost = true;
 
+  if (!array.isLost && crossesRows(section)) {
+    array.isLost = true;
+    traffic.gaps.push_back({section.item->span, "this takes the rows of an array for one row"});
+  }
+
   // A pointer that is not followed may be another name for anything.
   if (!execution.isIdentified(section.base) && array.stays.empty() && !array.isLost) {
     for (Array &other : arrays) other.isLost |= !other.stays.empty();
@@ -93,8 +125,17 @@ bool Replay::isFollowed(const Section &section) {
   return !array.isLost;
 }
 
+bool Replay::crossesRows(const Section &section) {
+  if (!section.item || section.item->ranges.empty() || !section.item->place->type->isPointer() ||
+      section.ranged == 0 || section.box[section.ranged - 1].field)
+    return false;
+  const Side side = now(section.box)[section.ranged];
+  return side.extent && side.last && !sizes.isCertain(less(*side.last, *side.extent));
+}
+
 void Replay::checkAgainstObject(const Section &section, const Box &box) {
-  if (!section.item || section.item->ranges.empty() || !section.item->start) return;
+  if (!section.item || section.item->ranges.empty() || !section.item->start || crossesRows(section))
+    return;
   Box object = box;
   for (Side &side : object) {
     side.first = side.extent ? std::optional<Formula>(0) : std::nullopt;
@@ -211,9 +252,17 @@ void Replay::copy(const Section &section, Array &array, const Box &box, bool isI
                         : box;
   std::vector<Staleness> &target = isIn ? array.staleOnDevice : array.staleOnHost;
   refresh(target, swept);
-  if (isIn) return;
+  if (isIn) {
+    for (Stay *stay : array.stays) stay->isCopiedIn = true;
+    for (Staleness &stale : array.staleOnHost)
+      if (stale.write && !stale.stay->closed && sizes.meet(stale.box, box)) stale.undone = &section;
+    return;
+  }
   for (Staleness stale : array.staleOnDevice) {
-    if (sizes.areApart(stale.box, box) || !sizes.meet(stale.box, box)) continue;
+    if (stale.isReported || sizes.areApart(stale.box, box) || !sizes.meet(stale.box, box)) continue;
+    // The host may have worked out all of it again, to compare that with what comes back.
+    stale.isCertain &=
+        !stale.write || stale.stay->writes.empty() || !sizes.areSame(stale.box, stale.stay->box);
     stale.box = sizes.within(stale.box, box);
     stale.wasCopiedBack = true;
     stale.skipped = &section;
@@ -233,7 +282,8 @@ void Replay::noteRepeat(const Section &section, const Stay &stay) {
   auto isByHost = [&](const Access &access) {
     const Construct *owner = execution.ownerOf(access);
     return loop.contains(access.loop) && !(owner && owner->kernel()) &&
-           (access.base == section.base || !execution.isIdentified(access.base));
+           (access.base == section.base || !execution.isIdentified(access.base) ||
+            mayHoldArray(*access.place->type));
   };
   auto isObscure = [&](const Event &event) {
     return loop.contains(event.loop) &&

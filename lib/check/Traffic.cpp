@@ -29,7 +29,8 @@ Traffic trafficOf(Context &context, const Execution &execution, bool isWholeProg
 Cause causeOf(const StaleRead &stale) {
   const Staleness &staleness = stale.staleness;
   if (!staleness.write) return stale.kernel ? Cause::NotCopiedIn : Cause::Overwritten;
-  if (stale.kernel || staleness.wasCopiedBack || !stale.isAfterStay) return Cause::NotUpdated;
+  if (stale.kernel || staleness.wasCopiedBack || staleness.undone || !stale.isAfterStay)
+    return Cause::NotUpdated;
   return staleness.stay->closed->transfer.copiesOut ? Cause::PartialReturn : Cause::NotCopiedBack;
 }
 
@@ -83,7 +84,10 @@ void Replay::run(llvm::ArrayRef<Happening> happenings, const Loop *within) {
 
 /// The values of the loop's index. Their number is even if that of its iterations is, or is not
 /// known and pointers are swapped.
-std::vector<Formula> Replay::passesOf(const Loop &loop, bool swaps) {
+std::vector<Formula> Replay::passesOf(const Loop &loop, llvm::ArrayRef<Happening> happenings) {
+  const bool swaps = llvm::any_of(happenings, [](const Happening &each) {
+    return each.event && each.event->kind == Event::Kind::Exchange;
+  });
   Formula turns = loop.counter && !loop.mayStopEarly
                       ? now(loop.turns())
                       : context.symbols.fresh(Symbol::Kind::Entry, &longType(), 0);
@@ -94,23 +98,35 @@ std::vector<Formula> Replay::passesOf(const Loop &loop, bool swaps) {
     count = 3;
   if (passes > MostPasses) count = std::min<int64_t>(count, 1);
   std::vector<Formula> indices;
-  for (int64_t pass = 0; pass < count; ++pass) {
-    Formula turn = pass + 1 == count ? turns - 1 : pass;
-    indices.push_back(loop.counter ? now(loop.counter->first) + turn * loop.counter->step : turn);
+  for (int64_t pass = 0; pass < count; ++pass)
+    indices.push_back(pass + 1 == count ? turns - 1 : pass);
+
+  // As in `if (t % 100 == 0)`.
+  const std::vector<Formula> range = conjunctsOf(loop.range);
+  auto picksIterations = [&](const Formula &test) {
+    return test.mentions(*loop.index) && !llvm::is_contained(range, test) &&
+           !test.mentions(
+               [&](const Symbol &each) { return isInner(each) && each.depth > loop.depth; });
+  };
+  if (count == (swaps ? 4 : 3) && active.empty() &&
+      llvm::any_of(happenings, [&](const Happening &each) {
+        return llvm::any_of(conjunctsOf(each.domain()), picksIterations);
+      })) {
+    const Formula middle = context.symbols.fresh(Symbol::Kind::Entry, &longType(), 0);
+    if (sizes.assume(between(2, middle, turns - 2))) indices = {0, 1, middle, turns - 1};
   }
+  if (loop.counter)
+    for (Formula &index : indices) index = now(loop.counter->first) + index * loop.counter->step;
   return indices;
 }
 
 void Replay::runLoop(llvm::ArrayRef<Happening> happenings, const Loop &loop) {
   context.solver.renewBudget();
   if (!sizes.isPossible(now(loop.reached))) return;
-  bool swaps = llvm::any_of(happenings, [](const Happening &each) {
-    return each.event && each.event->kind == Event::Kind::Exchange;
-  });
   if (passes > MostPasses && !std::exchange(hasLostTrack, true))
     traffic.gaps.push_back({loop.stmt->keyword, "too many loops hold directives"});
   active.push_back(&loop);
-  for (const Formula &index : passesOf(loop, swaps)) {
+  for (const Formula &index : passesOf(loop, happenings)) {
     ++passes;
     std::erase_if(values, [&](const auto &each) { return each.first->depth >= loop.depth; });
     values[loop.index] = index;
@@ -183,9 +199,8 @@ void Replay::handle(const Event &event) {
   case Event::Kind::Query:
     if (const Array &array = arrayOf(event.base);
         event.answer && !array.isLost && (traffic.isWholeProgram || !array.stays.empty()))
-      sizes.assume(
-          now(event.reached &&
-              (array.stays.empty() ? equal(*event.answer, 0) : less(0, *event.answer))));
+      sizes.assume(now(event.reached &&
+                       (array.stays.empty() ? equal(*event.answer, 0) : less(0, *event.answer))));
     return;
   case Event::Kind::Unseen:
   case Event::Kind::Lost: return loseTrack(event);
@@ -222,7 +237,8 @@ void Replay::finish() {
     }
     // What was copied in and then changed is hardly scratch space.
     for (const Staleness &stale : array->staleOnHost)
-      if (!traffic.isWholeProgram && outlives && stale.write && stale.stay->closed &&
+      if (!traffic.isWholeProgram && outlives && stale.write && !stale.isReported &&
+          stale.stay->closed &&
           (stale.stay->closed->transfer.copiesOut || stale.wasCopiedBack || stale.skipped ||
            (stale.stay->opened && stale.stay->opened->transfer.copiesIn)))
         traffic.staleReads.push_back({nullptr, nullptr, stale, false});

@@ -14,8 +14,9 @@ struct Stay {
   std::vector<Box> used;  ///< By kernels.
   bool isObscure = false; ///< It may be used in other ways too.
   bool isWrittenOnHost = false;
-  bool isWrittenOnDevice = false;
-  bool isExchanged = false; ///< Its pointer was swapped with another.
+  bool isCopiedIn = false;
+  std::set<const analysis::Access *> writes; ///< By kernels.
+  bool isExchanged = false;                  ///< Its pointer was swapped with another.
 };
 
 /// Elements whose latest values are missing on one side.
@@ -29,6 +30,8 @@ struct Staleness {
   bool isCertain = true;
   std::vector<analysis::Step> path; ///< Of the write, in the pass that made it.
   Formula domain = 1;
+  const analysis::Section *undone = nullptr; ///< A copy to the device that overwrote them.
+  bool isReported = false;
 };
 
 struct StaleRead {
@@ -94,7 +97,8 @@ struct Repeat {
 /// What comes of following the data of an execution between the host and the device.
 ///
 /// It follows one path: that on which as many directives as possible take effect. A loop around
-/// directives is gone through for its first two iterations and its last.
+/// directives is gone through for its first two iterations and its last, and for one between if the
+/// code tests its counter.
 struct Traffic {
   bool isWholeProgram;
   std::list<Stay> stays;

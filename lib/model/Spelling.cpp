@@ -61,8 +61,16 @@ struct Speller {
     bool canCopy = expr.span.exact && !expr.accessor && !expr.is(Kind::Constant) &&
                    (names || expr.span.text().find('\n') == std::string_view::npos);
     Text text = rebuilt(expr);
-    if (canCopy) text.text = copied(expr);
+    if (canCopy && !isReplacedInMacro(expr)) text.text = copied(expr);
     return text;
+  }
+
+  /// Whether a part that gets another name has no text of its own to put that in place of.
+  bool isReplacedInMacro(const Expr &expr) const {
+    return names && llvm::any_of(expr.operands, [&](const Expr *part) {
+             return names->contains(part) ? !part->span.exact
+                                          : !part->accessor && isReplacedInMacro(*part);
+           });
   }
 
   void findReplaced(const Expr &expr, std::map<unsigned, const Expr *> &found) const {

@@ -1,5 +1,7 @@
 #include "model/Program.h"
 
+#include "llvm/ADT/STLExtras.h"
+
 namespace pwadvise {
 
 bool Stmt::contains(const Stmt *other) const {
@@ -28,6 +30,16 @@ void forEachExpr(const Stmt &stmt, llvm::function_ref<void(const Expr &)> visit)
   for (const Expr *expr : {stmt.expr, stmt.step})
     if (expr) forEachExpr(*expr, visit);
   for (const Stmt *part : substatementsOf(stmt)) forEachExpr(*part, visit);
+}
+
+std::vector<const Stmt *> codeRunBy(const Stmt &stmt) {
+  std::vector<const Stmt *> code = {&stmt};
+  for (size_t next = 0; next < code.size(); ++next)
+    forEachExpr(*code[next], [&](const Expr &expr) {
+      if (expr.callee && expr.callee->body && !llvm::is_contained(code, expr.callee->body))
+        code.push_back(expr.callee->body);
+    });
+  return code;
 }
 
 bool sets(const Stmt &stmt, const Variable &variable) {

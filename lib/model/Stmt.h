@@ -70,6 +70,9 @@ std::vector<const Stmt *> substatementsOf(const Stmt &stmt);
 void forEachStmt(const Stmt &stmt, llvm::function_ref<void(const Stmt &)> visit);
 void forEachExpr(const Stmt &stmt, llvm::function_ref<void(const Expr &)> visit);
 
+/// The code that `stmt` runs: itself, and the bodies of the functions that it calls.
+std::vector<const Stmt *> codeRunBy(const Stmt &stmt);
+
 /// Whether `stmt` declares `variable`, or assigns to it by name.
 bool sets(const Stmt &stmt, const Variable &variable);
 bool mentions(const Stmt &stmt, const Variable &variable);

@@ -7,10 +7,6 @@ namespace {
 
 using namespace analysis;
 
-/// What a thread's copies may take of its stack.
-constexpr uint64_t HostStackBytes = 1 << 20;
-constexpr uint64_t DeviceStackBytes = 8 << 10;
-
 std::optional<Obstacle> checkCopies(const Draft &draft) {
   bool isDevice = offloads(draft.kernel.target);
   std::vector<const Variable *> copies;

@@ -8,6 +8,10 @@
 
 namespace pwadvise::plan {
 
+/// What a thread's copies may take of its stack.
+inline constexpr uint64_t HostStackBytes = 1 << 20;
+inline constexpr uint64_t DeviceStackBytes = 8 << 10;
+
 /// A loop that gets a directive.
 struct Level {
   const Stmt *loop;

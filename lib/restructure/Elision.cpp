@@ -15,20 +15,11 @@ bool isRoot(const Directive &directive) {
   return true;
 }
 
+/// Whether it only prepares the device for other directives.
 bool isDeclarative(const Directive &directive) {
   return directive.has(Leaf::Routine) || directive.has(Leaf::EndOfRoutines) ||
-         directive.has(Leaf::Resident);
-}
-
-/// The code that `stmt` runs: itself, and the bodies of the functions that it calls.
-std::vector<const Stmt *> codeOf(const Stmt &stmt) {
-  std::vector<const Stmt *> code = {&stmt};
-  for (size_t next = 0; next < code.size(); ++next)
-    forEachExpr(*code[next], [&](const Expr &expr) {
-      if (expr.callee && expr.callee->body && !llvm::is_contained(code, expr.callee->body))
-        code.push_back(expr.callee->body);
-    });
-  return code;
+         directive.has(Leaf::Resident) ||
+         (directive.isOpenAcc() && llvm::is_contained({"init", "shutdown", "set"}, directive.name));
 }
 
 bool usesDevice(const Directive &directive) {
@@ -38,19 +29,21 @@ bool usesDevice(const Directive &directive) {
 /// The directives of a program, in the groups that stand or fall together.
 std::vector<std::vector<const Directive *>> groupsOf(const Program &program) {
   const bool keepsData = llvm::any_of(program.directives, [](const Directive &directive) {
-    return (directive.movesData() && !directive.offloads()) || directive.has(Leaf::Resident);
+    return (directive.movesData() && (!directive.offloads() || directive.isDeferred())) ||
+           directive.has(Leaf::Resident) || (directive.isOpenAcc() && directive.name == "set");
   });
   llvm::EquivalenceClasses<const Directive *> groups;
   const Directive *shared = nullptr;
   for (const Directive &directive : program.directives) {
     if (directive.statement || isDeclarative(directive)) groups.insert(&directive);
-    if (isDeclarative(directive) || (keepsData && directive.movesData()))
+    const bool awaitsDevice = directive.isOpenAcc() && directive.has(Leaf::Wait);
+    if (isDeclarative(directive) || awaitsDevice || (keepsData && directive.movesData()))
       groups.unionSets(&directive, shared = shared ? shared : &directive);
     for (const Directive &other : program.directives)
       if (directive.statement && other.statement && directive.span.contains(other.span))
         groups.unionSets(&directive, &other); // The instantiations of a template.
     if (!isRoot(directive)) continue;
-    for (const Stmt *code : codeOf(*directive.statement))
+    for (const Stmt *code : codeRunBy(*directive.statement))
       for (const Directive &inner : program.directives)
         if (inner.statement
                 ? code->contains(inner.statement)
@@ -83,6 +76,7 @@ std::optional<Obstacle> checkForm(const Directive &directive) {
     if (directive.has(leaf))
       return refusal(quote(directive.name) + " has no counterpart in a loop for another model",
                      directive.words);
+  if (directive.name == "set") return refusal("the program picks its device", directive.words);
   if (!directive.span.exact || !directive.span.file->isInput)
     return refusal("a directive is in a macro or a header", directive.span);
   for (const Clause &clause : directive.clauses)

@@ -28,11 +28,22 @@ std::vector<Elision> elisionsOf(analysis::Context &context, const std::vector<Di
 std::optional<Obstacle> serialise(analysis::Context &context, const analysis::Execution &region,
                                   std::vector<Edit> &edits);
 
-/// The same for what depends on the number of a thread, which only partial results may. It gives
-/// the arrays that hold them. In Partials.cpp.
-OrObstacle<std::set<const Variable *>> mergePartials(analysis::Context &context,
-                                                     const analysis::Execution &region,
-                                                     std::vector<Edit> &edits);
+/// The arrays that hold a result for each thread, and the operator that folds those.
+using Partials = std::map<const Variable *, Operator>;
+
+/// The same for what depends on the number of a thread, which only partial results may. In
+/// Partials.cpp.
+OrObstacle<Partials> mergePartials(analysis::Context &context, const analysis::Execution &region,
+                                   std::vector<Edit> &edits);
+
+/// The same for the code that every member of a team of `construct` runs. In Gathering.cpp.
+std::optional<Obstacle> checkGathering(analysis::Context &context,
+                                       const analysis::Execution &region,
+                                       const analysis::Construct &construct,
+                                       const Partials &partials);
+
+/// Whether every access only stores the value that decides an `||` or an `&&`.
+bool onlyDecides(Operator op, const analysis::Accesses &accesses);
 
 /// The edit that takes `span` out, with its line if nothing else is on that.
 Edit removalOf(Span span);

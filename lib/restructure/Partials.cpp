@@ -4,14 +4,17 @@
 //   for (...) sums[me] += a[i];         becomes  for (...) sums_total += a[i];
 //                                                sums[0] = sums_total;
 //
-// All the work goes to the first, and the rest keep the values that they started with.
+// All the work goes to the first, and the rest keep the values that they start with. Where each
+// thread gives its own that value, a loop over the threads does.
 
 #include "check/Advice.h"
 #include "emit/Declare.h"
 #include "restructure/Elision.h"
+#include "restructure/Folding.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 namespace pwadvise::restructure {
 namespace {
@@ -34,33 +37,25 @@ const Variable *variableSetBy(const Stmt &stmt, Role role) {
                                                                         : nullptr;
 }
 
-bool startsAsZeros(const Variable &array) {
-  if (!array.initialiser) return !array.isLocal() && array.type->isArray();
-  const Expr &value = withoutConversions(*array.initialiser);
-  if (value.callee) return value.callee->library && value.callee->library->sizeArguments.size() > 1;
-  return value.is(Kind::List) && !anyExpr(value, [](const Expr &part) {
-           return part.operands.empty() && !part.is(Kind::List) && part.value != 0 &&
-                  part.text != "0.0";
-         });
-}
-
 class Merger {
 public:
   Merger(Context &context, const Execution &region)
       : context(context), region(region), text(*region.nest.root().stmt),
         updates(check::updatesIn(region)) {}
 
-  OrObstacle<std::set<const Variable *>> merge(std::vector<Edit> &edits) {
+  OrObstacle<Partials> merge(std::vector<Edit> &edits) {
     if (std::optional<Obstacle> obstacle = findNumbers()) return *obstacle;
     if (std::optional<Obstacle> obstacle = findPlaces()) return *obstacle;
-    std::set<const Variable *> arrays;
-    for (const auto &[array, partial] : partials) {
+    Partials arrays;
+    for (auto &[array, partial] : partials) {
       if (std::optional<Obstacle> obstacle = checkRest(*array, partial)) return *obstacle;
-      arrays.insert(array);
+      if (std::optional<Obstacle> obstacle = setForAllThreads(*array, partial, edits))
+        return *obstacle;
+      arrays[array] = partial.op;
     }
     if (counter && arrays.empty())
       return refusal("it asks for the number of threads", counter->span);
-    for (const Stmt *stmt : definitions) edits.push_back(removalOf(stmt->span));
+    for (const Stmt *stmt : definitions) edits.push_back(removalOfNumber(*stmt));
     rewritePlaces(edits);
     return arrays;
   }
@@ -68,11 +63,44 @@ public:
 private:
   struct Partial {
     Operator op = Operator::None;
-    bool isStored = false; ///< Each thread sets its own, so those of no thread may have no value.
+    std::vector<const Access *> stores; ///< With which each thread sets its own.
+    bool needsOthersSet = false;        ///< Those of no thread would be read, and have no value.
   };
 
   bool isNumber(const Expr &expr) const {
     return isCallOf(expr, Role::ThreadNumber) || numbers.contains(loadedVariable(expr));
+  }
+
+  /// Whether all that the region reads of `number` is what `definition` gives it.
+  bool isOnlyValueOf(const Variable &number, const Stmt &definition) const {
+    const Usage &usage = context.usage;
+    if (usage.escapes(number) || !definition.directives.empty() || !definition.expr->span.exact ||
+        usage.changesOf(number, usage.startOf(text), usage.endOf(text)).size() !=
+            (definition.variable ? 0 : 1))
+      return false;
+    bool comesFirst = definition.variable || definition.parent->hasBraces;
+    forEachStmt(text, [&](const Stmt &stmt) {
+      if (!definition.variable && stmt.expr &&
+          anyExpr(*stmt.expr, [&](const Expr &part) { return part.variable == &number; }))
+        comesFirst &=
+            definition.parent->contains(&stmt) && usage.startOf(stmt) >= usage.startOf(definition);
+    });
+    return comesFirst;
+  }
+
+  /// Takes the definition out if that leaves the rest whole, and else has it give 0.
+  static Edit removalOfNumber(const Stmt &definition) {
+    const Stmt &whole = definition.variable ? *definition.parent : definition;
+    const std::string &name = variableSetBy(definition, Role::ThreadNumber)->name;
+    const bool isNamedByFlags =
+        llvm::any_of(whole.span.file->inactiveCode, [&](const InactiveCode &code) {
+          return whole.parent->span.contains(code.span) &&
+                 llvm::is_contained(code.identifiers, name);
+        });
+    if (whole.span.exact && whole.parent->hasBraces && whole.children.size() <= 1 &&
+        !isNamedByFlags)
+      return removalOf(whole.span);
+    return {(definition.variable ? *definition.expr : (*definition.expr)[1]).span, "0"};
   }
 
   std::optional<Obstacle> findNumbers() {
@@ -89,25 +117,21 @@ private:
       });
     std::set<const Expr *> understood;
     forEachStmt(text, [&](const Stmt &stmt) {
-      const Stmt &whole = stmt.is(Stmt::Kind::Declaration) ? *stmt.parent : stmt;
       if (const Variable *count = variableSetBy(stmt, Role::ThreadCount)) {
         counts.insert(count);
         forEachExpr(stmt, [&](const Expr &expr) { understood.insert(&expr); });
       }
       const Variable *number = variableSetBy(stmt, Role::ThreadNumber);
-      if (!number || !whole.span.exact || !whole.parent->hasBraces || whole.children.size() > 1 ||
-          context.usage.escapes(*number) || !whole.directives.empty() ||
-          context.usage.changesOf(*number).size() != (stmt.variable ? 0 : 1))
-        return;
+      if (!number || !isOnlyValueOf(*number, stmt)) return;
       numbers.insert(number);
-      definitions.push_back(&whole);
+      definitions.push_back(&stmt);
     });
     forEachExpr(text, [&](const Expr &expr) {
       if (isCallOf(expr, Role::ThreadCount)) counter = &expr;
       if ((asksRuntime(expr) && !isCallOf(expr, Role::ThreadNumber) &&
            !understood.contains(&expr)) ||
           counts.contains(loadedVariable(expr)))
-        obstacle = refusal("it divides work by the number of threads or teams", expr.span);
+        obstacle = refusal("it uses the number of threads or teams", expr.span);
     });
     return obstacle;
   }
@@ -127,7 +151,7 @@ private:
         return refusal("what it indexes by a thread's number is no partial result",
                        access.place->span);
       Partial &partial = partials[array];
-      partial.isStored |= update == updates.end();
+      if (update == updates.end()) partial.stores.push_back(&access);
       const Operator op = update == updates.end() ? partial.op : update->second.op;
       if (Operator earlier = std::exchange(partial.op, op);
           earlier != Operator::None && earlier != op)
@@ -154,29 +178,15 @@ private:
     return obstacle;
   }
 
-  /// Whether `stmt` is `total op= array[t]`, with nothing done to the element on the way.
-  static bool folds(const Stmt &stmt, const Variable &array, Operator op) {
-    const std::map<const Expr *, patterns::Update> own = patterns::updatesIn(stmt);
-    if (own.empty() || own.begin()->second.statement != &stmt ||
-        (op != Operator::None && own.begin()->second.op != op))
-      return false;
-    const Operator done = own.begin()->second.op;
-    auto isPlain = [&](auto &self, const Expr &expr) -> bool {
-      if (own.contains(&expr)) return true;
-      if (expr.is(Kind::Load))
-        return own.contains(expr.operands[0]) || check::leadingVariableOf(expr) == &array;
-      const bool picks = done == Operator::Min || done == Operator::Max;
-      const bool joins =
-          expr.is(Kind::Assign, Operator::None) || expr.op == done || expr.is(Kind::Convert) ||
-          (picks && (expr.callee || isComparison(expr.op) || expr.is(Kind::Conditional)));
-      return joins &&
-             llvm::all_of(expr.operands, [&](const Expr *each) { return self(self, *each); });
-    };
-    return isPlain(isPlain, *stmt.expr);
+  /// The update that `stmt` is, if any.
+  static std::optional<patterns::Update> updateBy(const Stmt &stmt) {
+    for (const auto &[place, update] : patterns::updatesIn(stmt))
+      if (update.statement == &stmt) return update;
+    return std::nullopt;
   }
 
   /// Outside the region, the array may only be prepared, added up and freed.
-  std::optional<Obstacle> checkRest(const Variable &array, const Partial &partial) {
+  std::optional<Obstacle> checkRest(const Variable &array, Partial &partial) {
     std::optional<Obstacle> obstacle;
     const Function &function = *text.function;
     for (const Function &other : context.program.functions)
@@ -202,8 +212,23 @@ private:
                             expr.callee->library->buffers.front().isFilled;
       const bool isSet =
           expr.is(Kind::Assign, Operator::None) && check::leadingVariableOf(expr[0]) == &array;
-      if (folds(stmt, array, partial.op)) {
+      auto isElement = [&](const Expr &place) {
+        return !place.variable && check::leadingVariableOf(place) == &array;
+      };
+      std::optional<patterns::Update> update = updateBy(stmt);
+      if (update && partial.op != Operator::None && update->op != partial.op) update.reset();
+      const bool addsToIt =
+          update && !anyExpr(expr, [&](const Expr &part) {
+            return readsElement(part) && !llvm::is_contained(update->places, part.operands[0]);
+          });
+      if (addsToIt && isElement(*update->places.front())) {
+        // Such as another region, with or without its directives.
         fold = &stmt;
+        partial.op = update->op;
+        isPrepared = hasOtherRegions = true;
+      } else if (update && partsIn(*update, isElement)) {
+        fold = &stmt;
+        partial.op = update->op;
         const Stmt *loop = enclosingLoop(stmt);
         isFoldedByCount &= loop && loop->expr && loop->expr->is(Kind::Binary, Operator::Less) &&
                            counts.contains(loadedVariable(withoutConversions((*loop->expr)[1])));
@@ -214,18 +239,58 @@ private:
       }
       isPrepared |= isFilled || isSet;
     });
-    if (!obstacle && partial.isStored && !isFoldedByCount &&
-        (isPrepared || !startsAsZeros(array) || partial.op > Operator::Add))
-      return refusal("with one thread, the other elements of " + quote(array.name) +
-                         " would not be set",
-                     array.span);
+    partial.needsOthersSet = !partial.stores.empty() && !isFoldedByCount &&
+                             (isPrepared || !startsAsIdentity(array, partial.op));
     return obstacle;
+  }
+
+  /// The number of threads that the region would have had, as text that is valid inside it.
+  std::optional<std::string> teamSize() const {
+    const Clause *clause = region.constructs.front().directive->find("num_threads");
+    if (!clause) return "omp_get_max_threads()";
+    if (!clause->value || !clause->value->span.exact ||
+        anyExpr(*clause->value,
+                [&](const Expr &part) { return part.variable && sets(text, *part.variable); }))
+      return std::nullopt;
+    return operandSpellingOf(*clause->value);
+  }
+
+  /// Turns `sums[me] = 0` into a loop over the threads that are gone, where that is needed.
+  std::optional<Obstacle> setForAllThreads(const Variable &array, const Partial &partial,
+                                           std::vector<Edit> &edits) {
+    if (!partial.needsOthersSet) return std::nullopt;
+    const std::optional<std::string> size = teamSize();
+    const std::string thread = unusedName(*text.span.file, "slot", {});
+    for (const Access *access : partial.stores) {
+      const Stmt &stmt = *access->statement;
+      if (!size || !region.constructs.front().threads || !stmt.is(Stmt::Kind::Expression) ||
+          !stmt.span.exact || !stmt.expr->is(Kind::Assign, Operator::None) ||
+          stmt.expr->operands[0] != access->place || !isPure((*stmt.expr)[1]) ||
+          !(*stmt.expr)[1].span.exact)
+        return refusal("with one thread, the other elements of " + quote(array.name) +
+                           " would not be set",
+                       array.span);
+      if (!places.erase(access->place)) continue;
+      std::map<const Expr *, std::string> names;
+      forEachExpr(*access->place, [&](const Expr &part) {
+        if (isNumber(part)) names[&part] = thread;
+      });
+      const Expr &value = (*stmt.expr)[1];
+      edits.push_back(
+          {access->place->span, llvm::formatv("for (int {0} = 0; {0} < {1}; {0}++) {2}", thread,
+                                              *size, bareExpansionOf(*access->place, names))});
+      if (!isIdempotent(partial.op) && !isIdentity(value, partial.op))
+        edits.push_back(
+            {value.span, llvm::formatv("{0} == 0 ? {1} : {2}", thread, operandSpellingOf(value),
+                                       partial.op == Operator::Multiply ? 1 : 0)});
+    }
+    return std::nullopt;
   }
 
   std::string firstOf(const Expr &place) const {
     std::map<const Expr *, std::string> zeros;
     forEachExpr(place, [&](const Expr &part) {
-      const bool isScaled = part.is(Kind::Binary, Operator::Multiply) &&
+      const bool isScaled = part.is(Kind::Binary, Operator::Multiply) && part.span.exact &&
                             llvm::any_of(part.operands, [&](const Expr *each) {
                               return isNumber(withoutConversions(*each));
                             });
@@ -270,8 +335,9 @@ private:
       }
       const emit::Layout layout(*loop);
       auto [opening, closing] =
-          loop->parent->hasBraces ? std::pair(layout.linesBefore(before), layout.linesAfter(after))
-                                  : layout.enclosing(before, after);
+          loop->parent->hasBraces && !hasOtherRegions
+              ? std::pair(layout.linesBefore(before), layout.linesAfter(after))
+              : layout.enclosing(before, after);
       edits.insert(edits.end(), {opening, closing});
     }
   }
@@ -284,6 +350,7 @@ private:
       counts;                            ///< Those that hold a thread's number, and their count.
   std::vector<const Stmt *> definitions; ///< Of the numbers.
   const Expr *counter = nullptr;
+  bool hasOtherRegions = false; ///< Their totals may get the same names.
   std::map<const Variable *, Partial> partials;
   /// The loop that each is in, if any, and whether it is one element throughout that.
   llvm::MapVector<const Expr *, std::pair<const Construct *, bool>> places;
@@ -291,8 +358,8 @@ private:
 
 } // namespace
 
-OrObstacle<std::set<const Variable *>> mergePartials(Context &context, const Execution &region,
-                                                     std::vector<Edit> &edits) {
+OrObstacle<Partials> mergePartials(Context &context, const Execution &region,
+                                   std::vector<Edit> &edits) {
   return Merger(context, region).merge(edits);
 }
 

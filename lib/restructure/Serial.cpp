@@ -14,17 +14,6 @@ namespace {
 using namespace analysis;
 using check::nameOf;
 
-/// Whether every access only stores the value that decides an `||` or an `&&`.
-bool onlyDecides(Operator op, const Accesses &accesses) {
-  return (op == Operator::Or || op == Operator::And) &&
-         llvm::all_of(accesses, [&](const Access *access) {
-           const Expr *store = access->statement->expr;
-           return store && store->is(Expr::Kind::Assign, Operator::None) &&
-                  store->operands[0] == access->place &&
-                  (*store)[1].value == (op == Operator::Or ? 1 : 0);
-         });
-}
-
 bool stepsAsSaid(const Construct &construct, const Copy &copy) {
   const Induction *induction = copy.variable && construct.loops.size() == 1
                                    ? construct.loops.front()->find(*copy.variable)
@@ -41,7 +30,17 @@ std::optional<Obstacle> checkCopy(Context &context, const Execution &region,
   const Span place = check::placeOf(copy, directive);
   if (copy.kind == Copy::Kind::Linear && !stepsAsSaid(construct, copy))
     return refusal("the loop does not step " + nameOf(copy) + " as its clause says", place);
-  if (!writes(accesses)) return std::nullopt;
+  const Type &type = *copy.name->type;
+  const bool isObject = !type.isPlainData || type.needsConstructor;
+  if (isObject && copy.kind != Copy::Kind::Reduction &&
+      !check::isAlso(construct, copy, Copy::Kind::FirstPrivate))
+    return refusal("each thread constructs its own " + nameOf(copy), place);
+  // The elements of a container are copied with it.
+  const bool mayWriteElements =
+      isObject && llvm::any_of(region.accessesOf(construct), [&](const Access &access) {
+        return access.isWrite && access.base.pointer && access.base.depth == copy.own.depth;
+      });
+  if (!writes(accesses) && !mayWriteElements) return std::nullopt;
   if (copy.variable && !copy.variable->isLocal() && region.nest.isUsedByCallee(*copy.variable))
     return refusal("a function that it calls uses the shared " + nameOf(copy), place);
 
@@ -90,45 +89,18 @@ const Expr *repeatedCallIn(const Stmt &stmt, std::set<const Function *> &seen) {
   return found;
 }
 
-/// Whether the construct adds what a thread has gathered in a shared loop to a shared result.
-bool combinesOwnWork(const Execution &region, const check::Team &team, const Construct *block) {
-  if (!block || !(block->has(Leaf::Critical) || block->has(Leaf::Atomic))) return false;
-  const Construct *outermost =
-      block->nearest(Leaf::Critical) ? block->nearest(Leaf::Critical) : block;
-  auto isGathered = [&](const Access &read) {
-    return !read.isWrite && read.base.depth >= team.members->depth &&
-           llvm::any_of(region.nest.accesses, [&](const Access &write) {
-             const Construct *share = team.members->contains(write.loop)
-                                          ? team.shareAround(region.ownerOf(write))
-                                          : nullptr;
-             return write.isWrite && write.base == read.base && share && !share->loops.empty();
-           });
-  };
-  return llvm::any_of(region.accessesOf(*outermost), isGathered);
-}
-
-std::optional<Obstacle> checkRepeatedCode(const Execution &region, const Construct &construct,
-                                          const std::set<const Variable *> &partials) {
+std::optional<Obstacle> checkCalls(const Construct &construct) {
+  for (const Clause &clause : construct.directive->clauses)
+    if (clause.value && anyExpr(*clause.value, [](const Expr &part) {
+          return part.is(Expr::Kind::Assign) ||
+                 (part.callee && !part.callee->library && !isPure(part));
+        }))
+      return refusal("its " + quote(clause.name) + " clause may have an effect", clause.span);
   std::set<const Function *> seen;
   if (const Expr *call = construct.threads || construct.teams
                              ? repeatedCallIn(*construct.directive->statement, seen)
                              : nullptr)
     return refusal("each thread makes a call that one thread would make only once", call->span);
-  for (const check::Team &team : check::teamsOf(region, construct))
-    for (const Access &access : region.nest.accesses) {
-      if (team.isOfLanes() || !access.isWrite || !team.members->contains(access.loop) ||
-          access.base.depth >= team.members->depth || partials.contains(access.base.variable()))
-        continue;
-      const Construct *owner = region.ownerOf(access);
-      // OpenACC gives each gang its own scalars.
-      const bool isGangs =
-          construct.directive->isOpenAcc() && access.base.depth == construct.device->depth;
-      if (!isGangs && !team.shareAround(owner) && !owner->nearest(Leaf::Masked) &&
-          !combinesOwnWork(region, team, owner))
-        return refusal("each of the " + team.name() + " writes " + nameOf(access) +
-                           ", outside any shared loop",
-                       access.place->span);
-    }
   return std::nullopt;
 }
 
@@ -146,7 +118,7 @@ std::optional<Obstacle> serialise(Context &context, const Execution &region,
         variable && variable->storage == Variable::Storage::ThreadLocal)
       return refusal("each thread has its own " + quote(variable->name), access.place->span);
 
-  OrObstacle<std::set<const Variable *>> partials = mergePartials(context, region, edits);
+  OrObstacle<Partials> partials = mergePartials(context, region, edits);
   if (!partials) return partials.obstacle();
   for (const Construct &construct : region.constructs) {
     if (!construct.directive->statement)
@@ -156,7 +128,8 @@ std::optional<Obstacle> serialise(Context &context, const Execution &region,
     for (const Copy &copy : construct.copies)
       if (std::optional<Obstacle> obstacle = checkCopy(context, region, construct, copy))
         return obstacle;
-    if (std::optional<Obstacle> obstacle = checkRepeatedCode(region, construct, *partials))
+    if (std::optional<Obstacle> obstacle = checkCalls(construct)) return obstacle;
+    if (std::optional<Obstacle> obstacle = checkGathering(context, region, construct, *partials))
       return obstacle;
   }
   return std::nullopt;

@@ -15,6 +15,30 @@ bool isInOneUnit(const Function &callee, const Directive &directive) {
   return callee.body && (callee.span.file == directive.span.file || !callee.span.file->isInput);
 }
 
+/// Whether `name`, in the body of a callee, is a global that the device does not have.
+bool isMissingGlobal(const Program &program, const Expr &name, const Stmt &body) {
+  if (!name.is(Expr::Kind::Variable) || body.function->isLambda) return false;
+  const Variable &variable = *name.variable;
+  return !variable.isLocal() && !variable.function && !variable.type->isConst &&
+         variable.name != "errno" && variable.span.file && !variable.span.file->isSystem &&
+         !isKnownToDevice(program, variable);
+}
+
+/// Whether a directive on the line before `declaration` would be about it, and about no other.
+bool standsAlone(const Program &program, const Function &function, Span declaration) {
+  const SourceFile &file = *declaration.file;
+  auto beginsWithIt = [&](Span each) {
+    return each.file == &file && each.begin == declaration.begin;
+  };
+  return declaration.exact &&
+         file.text.find_first_not_of(" \t", file.startOfLine(declaration.begin)) ==
+             declaration.begin &&
+         !llvm::StringRef(file.text).substr(declaration.end).ltrim().starts_with(",") &&
+         llvm::none_of(program.functions, [&](const Function &other) {
+           return &other != &function && llvm::any_of(other.declarations, beginsWithIt);
+         });
+}
+
 void checkCall(const Subject &subject, const Directive &kernel, const Expr &call) {
   const Function &callee = *call.callee;
   if (callee.library || isRoutine(subject.context.program, callee)) return;
@@ -36,12 +60,17 @@ void checkCall(const Subject &subject, const Directive &kernel, const Expr &call
                 [&](const Stmt &stmt) { holdsDirectives |= !stmt.directives.empty(); });
   if (!callee.body || holdsDirectives || isInlined) return;
 
+  const Program &program = subject.context.program;
   Mending mending;
+  for (const Stmt *code : codeRunBy(*callee.body))
+    forEachExpr(*code, [&](const Expr &expr) {
+      if (isMissingGlobal(program, expr, *code)) mending.fail();
+    });
   for (Span declaration : callee.declarations) {
     const bool isDefinition = declaration.contains(callee.span);
     if (!isDefinition && !kernel.isOpenAcc()) continue;
     const emit::Layout layout(declaration, declaration);
-    if (!declaration.exact) mending.fail();
+    if (!standsAlone(program, callee, declaration)) mending.fail();
     const Edit before = layout.insert({marker}),
                after = layout.linesAfter({"#pragma omp end declare target"});
     mending.replace(before.span, before.text);
@@ -50,12 +79,8 @@ void checkCall(const Subject &subject, const Directive &kernel, const Expr &call
   mending.offer(defect, "add " + quote(marker));
 }
 
-void checkGlobal(const Subject &subject, const Expr &name, const Function &user) {
+void reportGlobal(const Subject &subject, const Expr &name, const Function &user) {
   const Variable &variable = *name.variable;
-  if (variable.isLocal() || variable.function || variable.type->isConst ||
-      variable.name == "errno" || !variable.span.file || variable.span.file->isSystem ||
-      isKnownToDevice(subject.context.program, variable))
-    return;
   subject
       .report("map-routine", /*isCertain=*/true, name.span,
               quote(variable.name) + " is used on the device by " + quote(user.name) +
@@ -69,16 +94,11 @@ void checkGlobal(const Subject &subject, const Expr &name, const Function &user)
 void checkRoutines(const Subject &subject, const Construct &construct) {
   if (!construct.device) return;
   const Directive &kernel = *construct.directive;
-  std::vector<const Stmt *> codes = {kernel.statement};
-  for (size_t next = 0; next < codes.size(); ++next)
-    forEachExpr(*codes[next], [&](const Expr &expr) {
-      const Function &user = *codes[next]->function;
-      if (next > 0 && !user.isLambda && expr.is(Expr::Kind::Variable))
-        checkGlobal(subject, expr, user);
-      if (!expr.callee) return;
-      checkCall(subject, kernel, expr);
-      if (expr.callee->body && !llvm::is_contained(codes, expr.callee->body))
-        codes.push_back(expr.callee->body);
+  for (const Stmt *code : codeRunBy(*kernel.statement))
+    forEachExpr(*code, [&](const Expr &expr) {
+      if (code != kernel.statement && isMissingGlobal(subject.context.program, expr, *code))
+        reportGlobal(subject, expr, *code->function);
+      if (expr.callee) checkCall(subject, kernel, expr);
     });
 }
 

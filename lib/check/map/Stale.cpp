@@ -71,6 +71,14 @@ void checkStaleData(const Subject &subject, const Traffic &traffic) {
     const Stay &stay = *staleness.stay;
     const Section *skipped = staleness.skipped;
     const std::string name = nameOf(stale.read ? *stale.read : *staleness.write);
+    if (staleness.undone) {
+      Diagnostic &defect = subject.report("map-stale", stale.isCertain, placeOf(*staleness.undone),
+                                          "this copies the host's old " + name +
+                                              " over what the device has written");
+      addNotes(defect.notes, *staleness.write);
+      if (stale.read) addNotes(defect.notes, *stale.read, ", on the host");
+      continue;
+    }
     Diagnostic &defect = subject.report(
         "map-stale", stale.isCertain,
         skipped        ? placeOf(*skipped)

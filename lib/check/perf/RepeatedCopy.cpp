@@ -21,6 +21,9 @@ bool canBeHoisted(const Subject &subject, const Repeat &repeat) {
                    : !section.name->variable ||
                          !subject.context.usage.isNameable(*section.name->variable, loop))
     return false;
+  // What only some iterations map, such as an optional array, need not exist.
+  if (!subject.context.solver.implies(repeat.loop->domain(), section.construct->reached))
+    return false;
   // Without the copies, each kernel sees all that earlier ones wrote, wherever they wrote it.
   Sizes sizes(subject.context, subject.execution.nest);
   for (const Construct &construct : subject.execution.constructs)
@@ -32,10 +35,54 @@ bool canBeHoisted(const Subject &subject, const Repeat &repeat) {
           });
       if (!sizes.areSame(other.box, section.box) || (isWritten && !other.transfer.copiesOut) ||
           !(construct.device || construct.has(Leaf::Data)) || construct.directive->isDeferred() ||
-          !construct.condition.isTrue())
+          !construct.condition.isTrue() || other.transfer.isAlways ||
+          construct.directive->find("device"))
         return false;
     }
   return true;
+}
+
+/// Whether the loop may be left by an exception, change the device, or do more under other flags.
+bool mayUpsetRegion(const Context &context, const Stmt &loop) {
+  const bool catches = llvm::any_of(context.program.functions, [&](const Function &function) {
+    return context.usage.hasOpaqueBlock(function);
+  });
+  bool may = Stretch{&loop, &loop}.hasJumpOut() || !loop.directives.empty();
+  for (const Stmt *code : codeRunBy(loop)) {
+    forEachExpr(*code, [&](const Expr &expr) {
+      const llvm::StringRef name = expr.callee ? expr.callee->name : llvm::StringRef();
+      may |= name == "omp_set_default_device" || name.starts_with("acc_set_") ||
+             (catches && (expr.is(Expr::Kind::Opaque) ||
+                          (expr.callee && !expr.callee->isC && !expr.callee->body)));
+    });
+    may |= code->span.file && !code->span.file->isSystem &&
+           llvm::any_of(code->span.file->inactiveCode, [&](const InactiveCode &each) {
+             return !each.isComment && code->span.contains(each.span);
+           });
+  }
+  return may;
+}
+
+/// The test of whether a counted loop runs at all, which is empty if it is sure to.
+std::optional<std::string> firstTestOf(const Loop &loop) {
+  const Stmt &stmt = *loop.stmt;
+  if (stmt.form == Stmt::LoopForm::Do || !stmt.expr) return "";
+  if (!isPure(*stmt.expr) || !stmt.expr->span.exact) return std::nullopt;
+  if (!stmt.init) return spellingOf(*stmt.expr);
+  const Stmt &start = stmt.init->children.size() == 1 ? *stmt.init->children.front() : *stmt.init;
+  const bool isAssigned = start.expr && start.expr->is(Expr::Kind::Assign, Operator::None);
+  const Variable *counter = start.variable ? start.variable
+                            : isAssigned   ? (*start.expr)[0].variable
+                                           : nullptr;
+  const Expr *first = start.variable ? start.expr : isAssigned ? start.expr->operands[1] : nullptr;
+  if (!counter || !first || !isPure(*first)) return std::nullopt;
+  std::map<const Expr *, std::string> names;
+  bool isConstant = first->value.has_value();
+  forEachExpr(*stmt.expr, [&](const Expr &part) {
+    if (part.variable == counter) names[&part] = operandSpellingOf(*first);
+    isConstant &= !part.variable || part.variable == counter;
+  });
+  return isConstant ? "" : bareExpansionOf(*stmt.expr, names);
 }
 
 } // namespace
@@ -77,11 +124,12 @@ void checkRepeatedCopies(const Subject &subject, const Traffic &traffic) {
                        "each iteration copies " + llvm::join(names, ", ") +
                            ", which the host does not touch in this loop");
     defect.notes = notes;
-    if (words.size() > 1 && !Stretch{loop->stmt, loop->stmt}.hasJumpOut() &&
-        loop->stmt->directives.empty())
-      Mending()
-          .precede(*loop->stmt, words)
-          .offer(defect, "keep the data on the device around the loop");
+    const std::optional<std::string> test = firstTestOf(*loop);
+    if (words.size() == 1 || !test || mayUpsetRegion(subject.context, *loop->stmt)) continue;
+    if (!test->empty()) words.push_back("if(" + *test + ")");
+    Mending()
+        .precede(*loop->stmt, words)
+        .offer(defect, "keep the data on the device around the loop");
   }
 }
 

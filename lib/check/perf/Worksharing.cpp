@@ -28,6 +28,12 @@ void checkWorksharing(const Subject &subject, const Construct &construct) {
       today(members->range.substitute(*members->index, 1)).isFalse())
     return;
 
+  if (llvm::any_of(execution.accessesOf(construct), [](const Access &access) {
+        const Variable *variable = access.base.variable();
+        return variable && variable->storage == Variable::Storage::ThreadLocal;
+      }))
+    return;
+
   const Team team{&construct, members};
   Diagnostic &defect = subject.report("perf-no-worksharing", /*isCertain=*/false, directive.words,
                                       "nothing divides the work, so each of the " + team.name() +

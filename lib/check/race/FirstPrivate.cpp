@@ -8,9 +8,36 @@ namespace pwadvise::check {
 
 using namespace analysis;
 
+namespace {
+
+/// A private vector starts empty, so it has no element until something has made room.
+void checkContainer(const Subject &subject, const Construct &construct, const Copy &copy) {
+  if (copy.kind != Copy::Kind::Private || !copy.clause || !copy.variable ||
+      writes(accessesTo(subject.execution, construct, copy)))
+    return;
+  for (const Access &access : subject.execution.accessesOf(construct)) {
+    if (access.isEnd || !access.base.pointer || leadingVariableOf(*access.place) != copy.variable)
+      continue;
+    Diagnostic &defect =
+        subject.report("race-firstprivate", /*isCertain=*/true, copy.item->span,
+                       nameOf(copy) + " is private, so it starts with no elements");
+    addNotes(defect.notes, access);
+    const std::string clause = "firstprivate(" + copy.item->name + ")";
+    if (access.isWrite && construct.threads && !construct.kernel())
+      Mending()
+          .move(*construct.directive, *copy.clause, *copy.item, clause)
+          .offer(defect, "make it " + quote(clause));
+    return;
+  }
+}
+
+} // namespace
+
 void checkFirstPrivate(const Subject &subject, const Construct &construct) {
   const Directive &directive = *construct.directive;
   for (const Copy &copy : construct.copies) {
+    if (copy.name->type->isLibrary && !copy.name->type->isPlainData)
+      checkContainer(subject, construct, copy);
     if ((copy.kind != Copy::Kind::Private && copy.kind != Copy::Kind::LastPrivate) ||
         !copy.clause || isAlso(construct, copy, Copy::Kind::FirstPrivate) ||
         copy.name->type->isLibrary || copy.name->type->needsConstructor)

@@ -12,6 +12,14 @@ using namespace analysis;
 bool checkStaticState(const Subject &subject, const Conflict &conflict) {
   const Access &write = conflict.write();
   const Variable *variable = write.base.object;
+  if (isGenerator(*write.place->type)) {
+    subject
+        .report("race-hidden-state", /*isCertain=*/false, write.place->span,
+                "several " + conflict.team.name() + " draw from " + conflict.name() +
+                    " at once, and each draw changes it")
+        .notes = {{conflict.directive().words, "they are started here"}};
+    return true;
+  }
   if (!variable || variable->isLocal() || !variable->function || !write.call ||
       isInText(write, conflict.directive()))
     return false;

@@ -62,7 +62,18 @@ void checkOperator(const Subject &subject, const Construct &construct) {
       const bool mayBeUpdate = llvm::any_of(accesses, [&](const Access *other) {
         return other->statement == access->statement && other->isWrite != access->isWrite;
       });
-      return isSum && !mayBeUpdate && !(access->isWrite && access->domain.mentions(isVarying));
+      // Each thread would scale only its own part.
+      const bool isScaled =
+          said == Operator::Add && access->statement->expr &&
+          anyExpr(*access->statement->expr, [&](const Expr &part) {
+            return (part.op == Operator::Multiply || part.op == Operator::Divide) &&
+                   llvm::any_of(part.operands, [&](const Expr *each) {
+                     const Expr &value = withoutConversions(*each);
+                     return value.is(Expr::Kind::Load) && value.operands[0] == access->place;
+                   });
+          });
+      return isSum && (!mayBeUpdate || isScaled) &&
+             !(access->isWrite && access->domain.mentions(isVarying));
     };
     if (auto stray = llvm::find_if(accesses, isStray); stray != accesses.end()) {
       Diagnostic &defect = subject.report(

@@ -79,10 +79,46 @@ void checkCarried(const Subject &subject, const Construct &construct, const Copy
            **llvm::find_if(accesses, [](const Access *each) { return each->isWrite; }));
 }
 
+/// A clause governs the text of its construct, and not a function or a lambda from outside that.
+void checkCallees(const Subject &subject, const Construct &construct, const Copy &copy) {
+  const Stmt &text = *construct.directive->statement;
+  const bool matters = copy.kind == Copy::Kind::Reduction ||
+                       (copy.variable && writes(accessesTo(subject.execution, construct, copy)));
+  for (const Access &access : subject.execution.accessesOf(construct)) {
+    if (!matters || !copy.variable || !access.call || access.place->variable != copy.variable ||
+        text.span.contains(access.place->span) || access.place->isCopy)
+      continue;
+    Diagnostic &defect = subject.report("race-private", /*isCertain=*/false, copy.item->span,
+                                        "code that is called from here uses the original " +
+                                            nameOf(copy) + ", not this copy");
+    addNotes(defect.notes, access);
+    return;
+  }
+}
+
+/// `#pragma omp task` over `a = f(x);` sets the task's own `a`.
+void checkTaskResult(const Subject &subject, const Construct &construct, const Copy &copy) {
+  const Accesses accesses = accessesTo(subject.execution, construct, copy);
+  const Directive &directive = *construct.directive;
+  if (!copy.variable || accesses.empty() ||
+      llvm::any_of(accesses, [](const Access *each) { return !each->isWrite || each->isEnd; }))
+    return;
+  const Expr *read = laterReadOf(subject.context, *copy.variable, *directive.statement);
+  if (!read) return;
+  Diagnostic &defect =
+      subject.report("race-private", /*isCertain=*/true, directive.words,
+                     "this task has its own " + nameOf(copy) + ", so what it writes there is lost");
+  addNotes(defect.notes, *accesses.front());
+  defect.notes.push_back({read->span, "it is used here afterwards"});
+  defect.notes.push_back({{}, "list it in 'shared', and wait for the task before that"});
+}
+
 } // namespace
 
 void checkPrivate(const Subject &subject, const Construct &construct) {
   for (const Copy &copy : construct.copies) {
+    if (copy.clause) checkCallees(subject, construct, copy);
+    if (!copy.clause && construct.has(Leaf::Task)) checkTaskResult(subject, construct, copy);
     if ((copy.kind != Copy::Kind::Private && copy.kind != Copy::Kind::FirstPrivate) ||
         !copy.clause || !copy.variable)
       continue;

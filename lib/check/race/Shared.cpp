@@ -3,6 +3,7 @@
 #include "analysis/FormulaText.h"
 #include "analysis/Liveness.h"
 #include "check/Advice.h"
+#include "plan/Kernel.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -68,6 +69,7 @@ bool checkShared(const Subject &subject, const Conflict &conflict) {
       return construct.scope->contains(access->loop);
     });
     const bool isTemporary = variable->type->isScalar() && first.isWrite && !conflict.isConditional;
+    if (needed && !needed->scans.empty()) return false;
     if (scoped ? scoped->sharing == Sharing::Selected || scoped->sharing == Sharing::Reduction
                : !isTemporary)
       return false;
@@ -86,6 +88,14 @@ bool checkShared(const Subject &subject, const Conflict &conflict) {
                                           conflict.team.name() + " needs its own");
   defect.notes = conflict.notes();
   if (!clause) return true;
+  // A pointer to it would still lead to the original, and a large copy may not fit on a stack.
+  const uint64_t bytes = variable->type->bytes;
+  if (bytes == 0 || bytes > (construct.kernel() ? plan::DeviceStackBytes : plan::HostStackBytes) ||
+      llvm::any_of(conflict.all, [&](const Access *access) {
+        return !access->call && leadingVariableOf(*access->place) != variable;
+      }))
+    return true;
+
   Mending mending;
   if (!subject.context.usage.isNameable(*variable, *directive.statement) ||
       directive.listing(*variable, {"private", "firstprivate", "lastprivate", "reduction"}).first)
