@@ -63,6 +63,7 @@ llvm::Expected<validate::Outcome> validateAll(const std::vector<Attempt> &attemp
                                               const Options &options) {
   validate::Request request = options.request;
   request.testsOwnDirectives = options.checks;
+  request.isPort = options.retargets;
   llvm::SmallString<128> directory;
   if (std::error_code error = llvm::sys::fs::current_path(directory))
     return llvm::errorCodeToError(error);

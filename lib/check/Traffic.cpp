@@ -108,7 +108,7 @@ std::vector<Formula> Replay::passesOf(const Loop &loop, llvm::ArrayRef<Happening
            !test.mentions(
                [&](const Symbol &each) { return isInner(each) && each.depth > loop.depth; });
   };
-  if (count == (swaps ? 4 : 3) && active.empty() &&
+  if (count == (swaps ? 4 : 3) && active.front() == &loop &&
       llvm::any_of(happenings, [&](const Happening &each) {
         return llvm::any_of(conjunctsOf(each.domain()), picksIterations);
       })) {

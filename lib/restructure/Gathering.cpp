@@ -131,9 +131,9 @@ private:
     const Accesses &accesses = own.find(bases.at(value.operands[0]))->second;
     return llvm::all_of(accesses, [&](const Access *write) {
       if (!write->isWrite || !loopAround(*write)) return true;
-      const auto needed = check::Advice(context, *loopAround(*write)->loops.front()->stmt)
-                              .on(*write->place)
-                              .value_or(patterns::Parallelism());
+      const Stmt &loop = *loopAround(*write)->loops.front()->stmt;
+      const auto needed =
+          check::Advice(context, loop).onAll(loop).value_or(patterns::Parallelism());
       return llvm::any_of(needed.selections, [&](const patterns::Selection &selection) {
         auto isKey = [&](size_t side) {
           return selection.key &&

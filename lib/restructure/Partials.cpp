@@ -260,7 +260,7 @@ private:
                                            std::vector<Edit> &edits) {
     if (!partial.needsOthersSet) return std::nullopt;
     const std::optional<std::string> size = teamSize();
-    const std::string thread = unusedName(*text.span.file, "slot", {});
+    const std::string thread = unusedName(*text.span.file, "thread slot");
     for (const Access *access : partial.stores) {
       const Stmt &stmt = *access->statement;
       if (!size || !region.constructs.front().threads || !stmt.is(Stmt::Kind::Expression) ||
@@ -346,8 +346,8 @@ private:
   const Execution &region;
   const Stmt &text;
   const std::map<const Expr *, patterns::Update> updates;
-  std::set<const Variable *> numbers,
-      counts;                            ///< Those that hold a thread's number, and their count.
+  std::set<const Variable *> numbers;    ///< Those that hold a thread's number.
+  std::set<const Variable *> counts;     ///< Those that hold the number of threads.
   std::vector<const Stmt *> definitions; ///< Of the numbers.
   const Expr *counter = nullptr;
   bool hasOtherRegions = false; ///< Their totals may get the same names.

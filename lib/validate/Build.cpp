@@ -59,7 +59,7 @@ public:
     for (const Source &source : request.sources)
       if (!llvm::is_contained(seen, source.flags)) {
         seen.push_back(source.flags);
-        llvm::append_range(link, usersFlags(source));
+        llvm::append_range(link, usersFlags(version, source));
       }
     link.insert(link.end(), {tools.runtimeFlag, "-lm", "-o", program});
     run(version, tools.cxxCompiler.empty() ? tools.cCompiler : tools.cxxCompiler, link,
@@ -96,11 +96,13 @@ public:
 
 private:
   /// GCC cannot link a program for a GPU with both OpenACC and OpenMP turned on.
-  bool keepsOpenMp() const { return tools.directivePrefix == "omp"; }
+  bool keepsOpenMp(const Version &version) const {
+    return tools.directivePrefix == "omp" || (request.isPort && !version.parallel);
+  }
 
-  Flags usersFlags(const Source &source) const {
+  Flags usersFlags(const Version &version, const Source &source) const {
     Flags flags = withoutSideFiles(source.flags);
-    if (!keepsOpenMp()) std::erase(flags, "-fopenmp");
+    if (!keepsOpenMp(version)) std::erase(flags, "-fopenmp");
     return flags;
   }
 
@@ -115,7 +117,7 @@ private:
 
   void buildProject(const Version &version, const Path &program, const Texts &texts) {
     Wrapping wrapping = {tools.cCompiler, tools.cxxCompiler, flagsFor(version)};
-    wrapping.keepsOpenMp = keepsOpenMp();
+    wrapping.keepsOpenMp = keepsOpenMp(version);
     Flags &link = wrapping.linkFlags;
     if (version.parallel) {
       link.push_back(compileProbe());
@@ -142,7 +144,7 @@ private:
 
   Flags flagsFor(const Version &version, const Source &source) const {
     Flags flags = flagsFor(version);
-    llvm::append_range(flags, usersFlags(source));
+    llvm::append_range(flags, usersFlags(version, source));
     flags.insert(flags.end(), {"-x", source.isCxx ? "c++" : "c"});
     return flags;
   }

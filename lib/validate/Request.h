@@ -44,6 +44,7 @@ struct Request {
   std::vector<Source> sources;
   std::vector<Variant> variants;   ///< Just one for a validation.
   bool testsOwnDirectives = false; ///< The launches that the sources already had count too.
+  bool isPort = false;             ///< The original keeps its OpenMP, whatever the new model.
   std::string reference;           ///< A CUDA program that prints the same, for a benchmark.
   DeviceChoice device = DeviceChoice::Auto;
   Settings settings;

@@ -2,6 +2,7 @@
 // RUN: %defects %s
 #include <atomic>
 #include <mutex>
+#include <random>
 #include <vector>
 
 #define PARALLEL_FOR _Pragma("omp parallel for")
@@ -104,4 +105,21 @@ void not_modelled(int n, double *a) {
   for (int i = 0; i < n; i++) unseen(i);
 #pragma omp task // finds: remark not-modelled
   a[0]++;
+}
+
+void generators(int n, double *a) {
+  std::mt19937 one(1);
+#pragma omp parallel for
+  for (int i = 0; i < n; i++) a[i] = one(); // finds: warning race-hidden-state
+#pragma omp parallel for
+  for (int i = 0; i < n; i++) {
+    std::mt19937 own(i);
+    a[i] = own();
+  }
+}
+
+void starts_empty(int n, double *a) {
+  std::vector<double> w(3);
+#pragma omp parallel for private(w) // finds: error race-firstprivate fix
+  for (int i = 0; i < n; i++) w[0] = a[i], a[i] = w[0] * w[0];
 }

@@ -160,3 +160,19 @@ double operators(int n, const double *a, double *b) {
   }
   return p + m + s + found;
 }
+
+double decays(int n, const double *a) {
+  double s = 0;
+#pragma omp parallel for reduction(+: s) // finds: warning race-reduction-operator
+  for (int i = 0; i < n; i++) s = 0.5 * s + a[i];
+  return s;
+}
+
+// Each outer thread runs the whole inner loop, so a clause outside would multiply the sum.
+double nested_teams(int n, const double *a) {
+  double s = 0;
+#pragma omp parallel // finds: error race-reduction-level
+#pragma omp parallel for reduction(+: s)
+  for (int i = 0; i < n; i++) s += a[i];
+  return s;
+}

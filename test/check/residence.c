@@ -185,6 +185,43 @@ static void queues(int n) {
   }
 }
 
+static void now_and_then(int n, int steps) {
+  double *a = fresh(n);
+#pragma omp target data map(a[0:n])
+  for (int t = 1; t <= steps; t++) {
+#pragma omp target teams distribute parallel for
+    for (int i = 0; i < n; i++) a[i] += 1;
+    if (t % 500 == 0 && t < steps) printf("%g\n", a[1]); // finds: error map-stale fix
+  }
+  show(n, a);
+}
+
+static void wrong_way(int n) {
+  double *a = fresh(n);
+#pragma omp target data map(a[0:n])
+  {
+#pragma omp target teams distribute parallel for
+    for (int i = 0; i < n; i++) a[i] += 1;
+#pragma omp target update to(a[0:n]) // finds: error map-stale
+    show(n, a);
+  }
+}
+
+static void enters_once(int n, int steps) {
+  double *a = fresh(n);
+  int is_first = 1;
+  for (int t = 0; t < steps; t++) {
+    if (is_first) {
+      is_first = 0;
+#pragma omp target enter data map(to: a[0:n])
+    }
+#pragma omp target teams distribute parallel for
+    for (int i = 0; i < n; i++) a[i] += 1;
+  }
+#pragma omp target exit data map(from: a[0:n])
+  show(n, a);
+}
+
 int main(int argc, char **argv) {
   int n = atoi(argv[1]), steps = atoi(argv[2]);
   host_writes(n);
@@ -200,5 +237,8 @@ int main(int argc, char **argv) {
   declared(n);
   deferred(n);
   queues(n);
+  now_and_then(n, steps);
+  wrong_way(n);
+  enters_once(n, steps);
   return 0;
 }

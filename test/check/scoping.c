@@ -126,3 +126,40 @@ void each_has_one(int n) {
 #pragma omp parallel for copyin(own)
   for (int i = 0; i < n; i++) own += i;
 }
+
+// A pointer would still lead to the original, and a large copy would not fit on a stack.
+void no_safe_copy(int n, double *a) {
+  double w[3], *p = w;
+#pragma omp parallel for // finds: error race-dependence
+  for (int i = 0; i < n; i++) w[0] = a[i], a[i] = p[0];
+  static double large[1 << 20];
+#pragma omp parallel for // finds: error race-shared
+  for (int i = 0; i < n; i++) {
+    for (int j = 0; j < 1 << 20; j++) large[j] = a[i] * j;
+    a[i] = large[5];
+  }
+}
+
+static double tally;
+static void count(double x) { tally += x; }
+
+void clause_misses_callee(int n, const double *a) {
+#pragma omp parallel for reduction(+: tally) // finds: error race-reduction, warning race-private
+  for (int i = 0; i < n; i++) count(a[i]);
+}
+
+int task_result(int x) {
+  int lost = 0, kept = 0;
+#pragma omp task // finds: error race-private
+  lost = x + 1;
+#pragma omp task shared(kept)
+  kept = x + 2;
+#pragma omp taskwait
+  return lost + kept;
+}
+
+void starts_tasks(int *result) {
+#pragma omp parallel
+#pragma omp single
+  *result = task_result(1);
+}

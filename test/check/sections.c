@@ -156,3 +156,32 @@ void callees(int n, double *a) {
 #pragma acc parallel loop copy(a[0:n])
   for (int i = 0; i < n; i++) a[i] = thrice(twice(a[i])); // finds: warning map-routine fix
 }
+
+void holes(int n, const double *a, double *b) {
+#pragma omp target teams distribute parallel for map(to: a[0:n]) map(from: b[0:n]) // finds: warning map-direction fix
+  for (int i = 0; i < n; i++)
+    if (a[i] > 0) b[i] = a[i];
+#pragma omp target teams distribute parallel for map(to: a[0:n]) map(from: b[0:2 * n - 1]) // finds: warning map-direction fix
+  for (int i = 0; i < n; i++) b[2 * i] = a[i];
+#pragma omp target teams distribute parallel for map(to: a[0:n]) map(from: b[0:n])
+  for (int i = 0; i < n; i++)
+    if (a[i] > 0) b[i] = a[i];
+    else b[i] = 0;
+}
+
+double grid[40][50];
+
+void rows_as_one(void) {
+  double *flat = &grid[0][0];
+#pragma omp target teams distribute parallel for map(flat[0:2000]) // finds: remark not-modelled
+  for (int i = 0; i < 2000; i++) flat[i] += 1;
+}
+
+static double gain;
+static double amplify(double x) { return gain * x; } // finds: error map-routine
+
+// Marking the function alone would not build.
+void needs_global_too(int n, double *a) {
+#pragma acc parallel loop copy(a[0:n])
+  for (int i = 0; i < n; i++) a[i] = amplify(a[i]); // finds: warning map-routine
+}

@@ -85,3 +85,24 @@ void strides(void) {
   for (int i = 0; i < 500; i++)
     for (int j = 0; j < 500; j++) grid[i][j] = other[j][i];
 }
+
+// A region around these loops would map an array that may not exist, or undo 'always'.
+void repeats_for_a_reason(int n, int steps, int has_b, double *a, double *b) {
+  for (int t = 0; t < steps; t++) // finds: warning perf-repeated-copy
+    if (has_b) {
+#pragma omp target teams distribute parallel for map(b[0:n])
+      for (int i = 0; i < n; i++) b[i] += 1;
+    }
+  for (int t = 0; t < steps; t++) { // finds: warning perf-repeated-copy
+#pragma omp target teams distribute parallel for map(a[0:n]) device(t % 2)
+    for (int i = 0; i < n; i++) a[i] += 1;
+  }
+}
+
+static double work[100];
+#pragma omp threadprivate(work)
+
+void each_fills_its_own(void) {
+#pragma omp parallel
+  for (int i = 0; i < 100; i++) work[i] = 0;
+}

@@ -64,17 +64,67 @@ double weighs_partials(int n, const double *a) {
   return total;
 }
 
-double unset_partials(int n, const double *a) {
-  double sums[4], total = 0;
-  // CHECK-NEXT: with one thread, the other elements of 'sums' would not be set
-#pragma omp parallel num_threads(4)
+double mean_of_means(int n, const double *a) {
+  double total = 0;
+  // CHECK-NEXT: each of the threads writes 'total', outside any shared loop
+#pragma omp parallel
   {
-    sums[omp_get_thread_num()] = 0;
+    double own = 0, count = 0;
 #pragma omp for
-    for (int i = 0; i < n; i++) sums[omp_get_thread_num()] += a[i];
+    for (int i = 0; i < n; i++) own += a[i], count += 1;
+#pragma omp atomic
+    total += own / count;
   }
-  total += sums[0] + sums[1] + sums[2] + sums[3];
   return total;
+}
+
+double largest_share(int n, const double *a) {
+  double most = 0;
+  // CHECK-NEXT: the result depends on how 'own' is divided among the threads
+#pragma omp parallel
+  {
+    double own = 0;
+#pragma omp for
+    for (int i = 0; i < n; i++) own += a[i];
+#pragma omp critical
+    if (own > most) most = own;
+  }
+  return most;
+}
+
+double starts_at_one(int n, const double *a) {
+  double total = 0;
+  // CHECK-NEXT: the result depends on how 'own' is divided among the threads
+#pragma omp parallel
+  {
+    double own = 1;
+#pragma omp for
+    for (int i = 0; i < n; i++) own += a[i];
+#pragma omp atomic
+    total += own;
+  }
+  return total;
+}
+
+double all_add_all(int n, double *restrict a, const double *b) {
+  double total = 0;
+  // CHECK-NEXT: each of the threads writes 'total', outside any shared loop
+#pragma omp parallel reduction(+: total)
+  {
+    for (int i = 0; i < n; i++) total += b[i];
+#pragma omp for
+    for (int i = 0; i < n; i++) a[i] = 0;
+  }
+  return total;
+}
+
+int asked;
+static int team_size(void) { return ++asked; }
+
+void clause_acts(int n, double *a) {
+  // CHECK-NEXT: num_threads
+#pragma omp parallel for num_threads(team_size())
+  for (int i = 0; i < n; i++) a[i] = 0;
 }
 
 int overwrites(int n, const int *a) {
