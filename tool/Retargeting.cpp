@@ -18,7 +18,7 @@ bool isIn(Span inner, Span outer) {
 /// The user's text without some of its directives.
 class Stripped {
 public:
-  Stripped(const Program &original, const std::vector<Elision> &elisions) {
+  Stripped(const Program &original, const std::vector<Elision> &elisions) : original(original) {
     for (const SourceFile &file : original.files) {
       if (!file.isInput) continue;
       std::vector<Edit> edits;
@@ -36,6 +36,10 @@ public:
       if (span.file && span.file->path == rewrite.file->path)
         return {rewrite.file, originOf(rewrite, span.begin, false),
                 originOf(rewrite, span.end, span.end > span.begin), span.exact};
+    // The original's headers outlive those of an attempt that is given up.
+    for (const SourceFile &file : original.files)
+      if (span.file && span.file->path == file.path)
+        return {&file, span.begin, span.end, span.exact};
     return span;
   }
 
@@ -51,6 +55,8 @@ private:
     }
     return offset;
   }
+
+  const Program &original;
 };
 
 void translate(report::Report &report, const Stripped &stripped) {

@@ -53,6 +53,20 @@ bool Walker::holds(const Formula &condition) {
                         condition);
 }
 
+/// The conjuncts of `all` that symbols connect with `subject`.
+static Formula partBearingOn(const Formula &all, const Formula &subject) {
+  std::vector<Formula> rest = conjunctsOf(all);
+  Formula part = 1;
+  auto take = [&](const Formula &test) {
+    const bool bears = test.mentions(
+        [&](const Symbol &each) { return subject.mentions(each) || part.mentions(each); });
+    if (bears) part = part && test;
+    return bears;
+  };
+  while (std::erase_if(rest, take) > 0) continue;
+  return part;
+}
+
 /// Makes sure that `condition` holds wherever this point is reached, by proof or by a requirement.
 bool Walker::require(const Formula &condition, const Expr &source, const std::string &reason) {
   std::vector<Requirement> needed;
@@ -67,8 +81,9 @@ bool Walker::require(const Formula &condition, const Expr &source, const std::st
       onEntry = lessEqual(0, least->value) && least->condition;
       if (holds(onEntry)) continue;
     }
-    if (onEntry.mentions(isInner)) onEntry = conditionAgainst(context, nest, state.reach && !part);
     // No guard tests an execution's requirements, so none may hold only by never getting here.
+    const Formula reach = execution ? partBearingOn(state.reach, part) : state.reach;
+    if (onEntry.mentions(isInner)) onEntry = conditionAgainst(context, nest, reach && !part);
     Formula met = onEntry;
     for (const Formula &test : conjunctsOf(state.reach))
       if (execution && !test.mentions(isInner)) met = met && test;

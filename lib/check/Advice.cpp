@@ -80,7 +80,8 @@ std::optional<patterns::Parallelism> Advice::onAll(const Stmt &stmt) const {
   return *answer;
 }
 
-std::optional<std::string> Advice::sectionFor(const Expr &place, const std::string &name) const {
+std::optional<std::string> Advice::sectionFor(const Expr &place, const std::string &name,
+                                              const Stmt *earlier) const {
   const Accesses accesses = accessesBeside(place, nest.root());
   if (accesses.empty() || !nest.obstacles.empty() || accesses.front()->base.name() != name)
     return std::nullopt;
@@ -95,6 +96,13 @@ std::optional<std::string> Advice::sectionFor(const Expr &place, const std::stri
   for (const Symbol *symbol : length.symbols()) sizes = sizes && lessEqual(0, *symbol);
   if (!context.solver.implies(today(sizes), today(lessEqual(0, length))))
     length = select(everyLoopRuns(context, nest), length, 0);
+  auto differsEarlier = [&](const Symbol &symbol) {
+    const Usage &usage = context.usage;
+    return !symbol.variable || !usage.isNameable(*symbol.variable, *earlier) ||
+           !usage.isUnchanged(*symbol.variable, usage.startOf(*earlier), *nest.root().stmt);
+  };
+  if (earlier && (length.mentions(differsEarlier) || footprint->first.mentions(differsEarlier)))
+    return std::nullopt;
   return name + "[" + analysis::textOf(footprint->first) + ":" + analysis::textOf(length) + "]";
 }
 

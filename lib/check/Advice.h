@@ -18,8 +18,9 @@ public:
   /// The same for all memory, for a loop with nothing else in its way.
   std::optional<patterns::Parallelism> onAll(const Stmt &loop) const;
   /// The text of a section that holds all that the loop touches where `place` is, if that is
-  /// proved.
-  std::optional<std::string> sectionFor(const Expr &place, const std::string &name) const;
+  /// proved. It means the same at `earlier`, a statement before the loop.
+  std::optional<std::string> sectionFor(const Expr &place, const std::string &name,
+                                        const Stmt *earlier = nullptr) const;
   bool writesTo(const Expr &place) const;
 
   analysis::Context &context;

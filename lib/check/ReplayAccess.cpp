@@ -39,6 +39,19 @@ bool isDevicePointer(const Construct &kernel, const Variable *pointer) {
   return false;
 }
 
+/// As in `if (own_bins[b] != 0) bins[b] += own_bins[b]`, whose loop has the length of an array of
+/// the kernel's own, which says nothing about the data.
+bool isPickedByScratch(const Access &access, const Construct &kernel) {
+  const Stmt &text = *kernel.directive->statement;
+  auto isScratch = [&](const Expr &part) {
+    return part.variable && part.variable->type->isArray() &&
+           text.contains(part.variable->declaration);
+  };
+  for (const Stmt *stmt = access.statement; stmt && text.contains(stmt); stmt = stmt->parent)
+    if (stmt->is(Stmt::Kind::If) && anyExpr(*stmt->expr, isScratch)) return true;
+  return false;
+}
+
 } // namespace
 
 bool Replay::isPrivateToDevice(const Access &access, const Construct &kernel) const {
@@ -81,7 +94,8 @@ bool Replay::isPresent(const Access &access, const Construct &kernel, Array &arr
     stay->used.push_back(box);
     stay->isObscure |= isVague(box);
     std::optional<size_t> side = sizes.excessOf(box, stay->box);
-    if (side && array.stays.size() == 1 && stay->opened && stay->opened->item)
+    if (side && array.stays.size() == 1 && stay->opened && stay->opened->item &&
+        (isForeseen || !isPickedByScratch(access, kernel)))
       traffic.misses.push_back({&access, &kernel, stay, box, *side, isForeseen});
     return true;
   }

@@ -222,6 +222,24 @@ static void enters_once(int n, int steps) {
   show(n, a);
 }
 
+static void enters_too_little(int n, int wants_all) {
+  double *a = fresh(2 * n), *b = fresh(2 * n), *c = fresh(2 * n);
+  int m = n;
+#pragma omp target enter data map(to: a[0:n]) // finds: error map-too-short fix
+#pragma omp target enter data map(to: b[0:n]) // finds: error map-too-short
+#pragma omp target enter data map(to: c[0:n]) // finds: error map-too-short
+#pragma omp target teams distribute parallel for
+  for (int i = 0; i < 2 * n; i++) a[i] += 1;
+  if (wants_all) {
+#pragma omp target teams distribute parallel for
+    for (int i = 0; i < 2 * n; i++) b[i] += 1;
+  }
+  m *= 2;
+#pragma omp target teams distribute parallel for
+  for (int i = 0; i < m; i++) c[i] += 1;
+#pragma omp target exit data map(from: a[0:n], b[0:n], c[0:n])
+}
+
 int main(int argc, char **argv) {
   int n = atoi(argv[1]), steps = atoi(argv[2]);
   host_writes(n);
@@ -240,5 +258,6 @@ int main(int argc, char **argv) {
   now_and_then(n, steps);
   wrong_way(n);
   enters_once(n, steps);
+  enters_too_little(n, argc > 4);
   return 0;
 }

@@ -10,6 +10,29 @@ using namespace analysis;
 
 namespace {
 
+/// For data that came before the kernel: a section that holds both the old one and what is missed.
+std::optional<std::string> widerSection(const Subject &subject, const Miss &miss) {
+  const Section &section = *miss.stay->opened;
+  const Stmt *earlier = section.construct->directive->statement;
+  const Stmt *loop = loneLoopOf(*miss.kernel->directive);
+  if (!loop || !miss.isCertain || miss.box.size() != 1 || miss.stay->box.size() != 1 ||
+      section.item->ranges.size() != 1 || miss.stay->isExchanged || miss.stay->isWrittenOnHost ||
+      !section.item->variable || section.item->variable != leadingVariableOf(*miss.access->place) ||
+      !meansTheSame(subject.context, *section.item, *earlier, *loop))
+    return std::nullopt;
+  // What only a conditional kernel uses need not exist.
+  for (const Stmt *outer = loop; !outer->contains(earlier); outer = outer->parent)
+    if (!outer->is(Stmt::Kind::Block) && !outer->is(Stmt::Kind::Loop)) return std::nullopt;
+  Sizes sizes(subject.context, subject.execution.nest);
+  sizes.assumeLong(miss.access->loop, 2);
+  const Side &held = miss.stay->box.front(), &used = miss.box.front();
+  if (!held.first || !held.last || !used.first ||
+      !sizes.isCertain(lessEqual(*used.first, *held.first) && lessEqual(*held.last, *used.last)))
+    return std::nullopt;
+  return Advice(subject.context, *loop)
+      .sectionFor(*miss.access->place, section.item->name, earlier);
+}
+
 void reportMiss(const Subject &subject, const Miss &miss) {
   const Section &section = *miss.stay->opened;
   Diagnostic &defect =
@@ -21,8 +44,9 @@ void reportMiss(const Subject &subject, const Miss &miss) {
     noteRange(defect, "that is at", miss.box[miss.side]);
     noteRange(defect, "the section has", miss.stay->box[miss.side]);
   }
-  if (auto better = betterSection(subject, section, *miss.kernel, *miss.access))
-    Mending().replace(section.item->span, *better).offer(defect, "map " + quote(*better));
+  std::optional<std::string> better = betterSection(subject, section, *miss.kernel, *miss.access);
+  if (!better) better = widerSection(subject, miss);
+  if (better) Mending().replace(section.item->span, *better).offer(defect, "map " + quote(*better));
 }
 
 void reportPartialReturn(const Subject &subject, const StaleRead &stale) {
