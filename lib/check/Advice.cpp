@@ -98,7 +98,8 @@ std::optional<std::string> Advice::sectionFor(const Expr &place, const std::stri
     length = select(everyLoopRuns(context, nest), length, 0);
   auto differsEarlier = [&](const Symbol &symbol) {
     const Usage &usage = context.usage;
-    return !symbol.variable || !usage.isNameable(*symbol.variable, *earlier) ||
+    if (!symbol.variable) return !today(Formula(symbol)).constant();
+    return !usage.isNameable(*symbol.variable, *earlier) ||
            !usage.isUnchanged(*symbol.variable, usage.startOf(*earlier), *nest.root().stmt);
   };
   if (earlier && (length.mentions(differsEarlier) || footprint->first.mentions(differsEarlier)))

@@ -222,6 +222,8 @@ static void enters_once(int n, int steps) {
   show(n, a);
 }
 
+#define HALVES 2
+
 static void enters_too_little(int n, int wants_all) {
   double *a = fresh(2 * n), *b = fresh(2 * n), *c = fresh(2 * n);
   int m = n;
@@ -229,7 +231,7 @@ static void enters_too_little(int n, int wants_all) {
 #pragma omp target enter data map(to: b[0:n]) // finds: error map-too-short
 #pragma omp target enter data map(to: c[0:n]) // finds: error map-too-short
 #pragma omp target teams distribute parallel for
-  for (int i = 0; i < 2 * n; i++) a[i] += 1;
+  for (int i = 0; i < HALVES * n; i++) a[i] += 1;
   if (wants_all) {
 #pragma omp target teams distribute parallel for
     for (int i = 0; i < 2 * n; i++) b[i] += 1;
