@@ -324,8 +324,12 @@ private:
     conflict.isConditional = (a.domain && b.domain).mentions([&](const Symbol &symbol) {
       return isVarying(symbol) && !isCommon(symbol, moment);
     });
-    conflict.isCertain = isAlways && !conflict.isSparse && !conflict.isConditional && !a.isEnd &&
-                         !b.isEnd && !moment.needsOtherSchedule && !isInDoubt();
+    // isl takes a test such as `i * i == n` for one that any number of iterations may pass.
+    const bool isFollowed =
+        llvm::all_of(conjunctsOf(a.domain && b.domain),
+                     [](const Formula &test) { return isAffineIn(test, isInner); });
+    conflict.isCertain = isAlways && isFollowed && !conflict.isSparse && !conflict.isConditional &&
+                         !a.isEnd && !b.isEnd && !moment.needsOtherSchedule && !isInDoubt();
     if (!conflict.isCertain && !isAlways && isGuardedByRewrite(*team.construct))
       return std::nullopt;
     if (conflict.isSparse && (isGuardedByRewrite(*team.construct) || isDeclaredDistinct(conflict)))

@@ -137,6 +137,7 @@ const Type *Lowering::typeOf(clang::QualType type) {
   out.needsConstructor = made && made->hasDefinition() &&
                          !isStandardComplex(context.getBaseElementType(type)) &&
                          !isMadeQuietly(*made);
+  out.startsWithValue = made && made->hasDefinition() && !made->hasTrivialDefaultConstructor();
   out.isLibrary = isLibraryClass(type);
   out.isEnum = type->isEnumeralType();
   out.isScopedEnum = type->isScopedEnumeralType();

@@ -62,8 +62,9 @@ LibraryRole::Runtime runtimeRoleOf(llvm::StringRef name) {
     return FindsData;
   if (name.consume_front("acc_")) {
     if (name.starts_with("wait")) return Waits;
+    if (name == "on_device") return AsksPlace;
     bool onlyAsks = name.starts_with("get_") || name.starts_with("set_") ||
-                    name.starts_with("async_") || listed(name, "on_device init shutdown");
+                    name.starts_with("async_") || listed(name, "init shutdown");
     return onlyAsks ? Harmless : MovesData;
   }
   if (!name.consume_front("omp_")) return None;
@@ -71,6 +72,9 @@ LibraryRole::Runtime runtimeRoleOf(llvm::StringRef name) {
   if (name == "get_num_threads") return ThreadCount;
   if (name == "get_team_num") return TeamNumber;
   if (name == "get_num_teams") return TeamCount;
+  if (listed(name, "in_parallel get_level get_active_level get_ancestor_thread_num get_team_size "
+                   "get_place_num is_initial_device get_device_num"))
+    return AsksPlace;
   if (name == "set_num_threads") return SetsThreadCount;
   if (listed(name, "set_lock set_nest_lock test_lock test_nest_lock")) return Locks;
   if (listed(name, "unset_lock unset_nest_lock")) return Unlocks;

@@ -57,6 +57,7 @@ struct LibraryRole {
     ThreadCount,
     TeamNumber,
     TeamCount,
+    AsksPlace, ///< Such as whether it runs in parallel, or on a device.
     SetsThreadCount,
     Locks,
     Unlocks,

@@ -41,6 +41,7 @@ struct Type {
   bool isIterator = false;       ///< A pointer to the analysis, but a class to the compiler.
   bool isPlainData = true;       ///< Copying its bytes copies it.
   bool needsConstructor = false; ///< A thread's own copy could not be made, or not unnoticed.
+  bool startsWithValue = false;  ///< Even with no initialiser, as `std::complex` does.
   bool holdsPointers = false;    ///< A class with a pointer in it.
   bool needsLongDouble = false;  ///< It is or holds a number wider than 64 bits.
   const Type *element = nullptr; ///< Of a pointer or an array.

@@ -45,6 +45,11 @@ std::optional<Obstacle> checkGathering(analysis::Context &context,
 /// Whether every access only stores the value that decides an `||` or an `&&`.
 bool onlyDecides(Operator op, const analysis::Accesses &accesses);
 
+/// Why one thread's part, which `updates` gather with `op`, might not hold all that `total` does.
+std::optional<Obstacle> checkWidth(const analysis::Execution &region,
+                                   const analysis::Accesses &updates, Operator op,
+                                   const Type &total);
+
 /// The edit that takes `span` out, with its line if nothing else is on that.
 Edit removalOf(Span span);
 

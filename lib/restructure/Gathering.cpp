@@ -60,14 +60,39 @@ public:
         return refusal("the result depends on how " + nameOf(*stray) + " is divided among the " +
                            team.name(),
                        stray->place->span);
+    for (const auto &[base, accesses] : own)
+      for (const Access *access : accesses)
+        if (auto fold = folded.find(access->place); fold != folded.end())
+          if (auto obstacle = checkWidth(region, gatheringAmong(accesses), fold->second.op,
+                                         *fold->second.total))
+            return obstacle;
     return std::nullopt;
   }
 
 private:
+  struct Fold {
+    Operator op;
+    const Type *total;
+  };
+
+  Accesses gatheringAmong(Accesses accesses) const {
+    std::erase_if(accesses,
+                  [&](const Access *each) { return !each->isWrite || !loopAround(*each); });
+    return accesses;
+  }
+
   const Copy *copyOf(const Base &base, Copy::Kind kind) const {
     for (const Copy &copy : team.construct->copies)
       if (copy.kind == kind && copy.own == base) return &copy;
     return nullptr;
+  }
+
+  /// The same for a copy that any construct makes.
+  bool isCopied(const Base &base, Copy::Kind kind) const {
+    return llvm::any_of(region.constructs, [&](const Construct &construct) {
+      return llvm::any_of(construct.copies,
+                          [&](const Copy &copy) { return copy.kind == kind && copy.own == base; });
+    });
   }
 
   bool isOwn(const Base &base) const {
@@ -110,7 +135,8 @@ private:
     } else {
       return store && passesOnBest(*write.statement);
     }
-    for (const Expr *part : parts.value_or(std::vector<const Expr *>())) folded[part] = op;
+    for (const Expr *part : parts.value_or(std::vector<const Expr *>()))
+      folded[part] = {op, write.place->type};
     return parts.has_value();
   }
 
@@ -150,7 +176,7 @@ private:
   std::optional<Operator> operatorOf(const Accesses &accesses) const {
     llvm::MapVector<const Construct *, Accesses> byLoop;
     for (const Access *access : accesses) {
-      if (auto fold = folded.find(access->place); fold != folded.end()) return fold->second;
+      if (auto fold = folded.find(access->place); fold != folded.end()) return fold->second.op;
       if (const Construct *loop = loopAround(*access)) byLoop[loop].push_back(access);
     }
     for (const auto &[loop, inside] : byLoop)
@@ -167,10 +193,33 @@ private:
            isIdentity((*call)[1], Operator::Add) && isIdentity((*call)[1], op);
   }
 
+  /// An access to a thread's own variable that sees what its earlier iterations left there.
+  const Access *carriedAmong(const Accesses &accesses) const {
+    std::set<const Construct *> seen;
+    for (const Access *first : accesses) {
+      const Construct *share = loopAround(*first);
+      if (!share || !seen.insert(share).second) continue;
+      auto isCounted = [&](const Loop *loop) {
+        return steppedBy(*loop->stmt) == first->base.object;
+      };
+      auto writesHere = [&](const Access *each) {
+        return each->isWrite && loopAround(*each) == share;
+      };
+      if (first->base.depth >= share->loops.front()->depth ||
+          isCopied(first->base, Copy::Kind::Linear) || llvm::any_of(share->loops, isCounted) ||
+          llvm::none_of(accesses, writesHere))
+        continue;
+      const auto needed = check::Advice(context, *share->loops.front()->stmt).on(*first->place);
+      if (!first->isWrite || (needed && !needed->scans.empty())) return first;
+    }
+    return nullptr;
+  }
+
   /// An access that keeps a gathered result from being a plain part of a reduction.
   const Access *strayAmong(const Accesses &accesses) const {
     const std::optional<Operator> op = operatorOf(accesses);
-    if (!op) return nullptr;
+    if (!op) return carriedAmong(accesses);
+    if (isCopied(accesses.front()->base, Copy::Kind::LastPrivate)) return accesses.front();
     const Access *fold = nullptr;
     bool isStarted = isIdempotent(*op);
     for (const Access *access : accesses) {
@@ -182,7 +231,7 @@ private:
         if (!isIdempotent(*op) && !startsAfresh(*access, *op)) return access;
         isStarted = true;
       } else if (auto found = folded.find(access->place); found != folded.end()) {
-        if (found->second != op) return access;
+        if (found->second.op != op) return access;
         fold = access;
       } else {
         return access;
@@ -205,9 +254,9 @@ private:
   const std::map<const Expr *, patterns::Update> updates;
   /// The accesses to what each member has for itself, and writes in a shared loop.
   llvm::MapVector<Base, Accesses, std::map<Base, unsigned>> own;
-  std::map<const Expr *, Base> bases;      ///< Of their places.
-  std::map<const Expr *, Operator> folded; ///< Those places that are folded into a result.
-  std::set<const Variable *> selected;     ///< A best value, and what goes with it.
+  std::map<const Expr *, Base> bases;  ///< Of their places.
+  std::map<const Expr *, Fold> folded; ///< Those places that are folded into a result.
+  std::set<const Variable *> selected; ///< A best value, and what goes with it.
 };
 
 } // namespace
@@ -218,6 +267,27 @@ bool onlyDecides(Operator op, const Accesses &accesses) {
            const Expr *store = storeIn(*access);
            return store && (*store)[1].value == (op == Operator::Or ? 1 : 0);
          });
+}
+
+std::optional<Obstacle> checkWidth(const Execution &region, const Accesses &updates, Operator op,
+                                   const Type &total) {
+  if (updates.empty() || isIdempotent(op) || op == Operator::BitXor) return std::nullopt;
+  const Access &update = *updates.front();
+  const Type &part = *update.place->type;
+  if (!part.isIntegral() || part.bytes >= 8 || (total.isIntegral() && total.bytes <= part.bytes))
+    return std::nullopt;
+  // A count of one loop's iterations fits wherever their counter does.
+  const Construct *share = region.ownerOf(update)->nearest(Leaf::For);
+  const Stmt *loop = share && share->loops.size() == 1 ? share->loops.front()->stmt : nullptr;
+  const Expr *step = update.statement ? update.statement->expr : nullptr;
+  if (updates.size() == 1 && loop && !update.call && step &&
+      enclosingLoop(*update.statement) == loop && step->is(Kind::Assign, Operator::Add) &&
+      withoutConversions((*step)[1]).value == 1 && steppedBy(*loop) &&
+      part.holds(*steppedBy(*loop)->type))
+    return std::nullopt;
+  return refusal("with all the work, " + nameOf(update) +
+                     " could overflow; give it the type of its total",
+                 update.place->span);
 }
 
 std::optional<Obstacle> checkGathering(Context &context, const Execution &region,

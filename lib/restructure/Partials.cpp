@@ -10,7 +10,7 @@
 #include "check/Advice.h"
 #include "emit/Declare.h"
 #include "restructure/Elision.h"
-#include "restructure/Folding.h"
+#include "restructure/Slots.h"
 
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
@@ -55,6 +55,8 @@ public:
     }
     if (counter && arrays.empty())
       return refusal("it asks for the number of threads", counter->span);
+    for (const Variable *count : counts)
+      if (std::optional<Obstacle> obstacle = checkUsesOfCount(*count)) return *obstacle;
     for (const Stmt *stmt : definitions) edits.push_back(removalOfNumber(*stmt));
     rewritePlaces(edits);
     return arrays;
@@ -63,6 +65,8 @@ public:
 private:
   struct Partial {
     Operator op = Operator::None;
+    std::optional<Slot> slot;
+    Accesses updates;                   ///< The writes in shared loops.
     std::vector<const Access *> stores; ///< With which each thread sets its own.
     bool needsOthersSet = false;        ///< Those of no thread would be read, and have no value.
   };
@@ -106,9 +110,9 @@ private:
   std::optional<Obstacle> findNumbers() {
     std::optional<Obstacle> obstacle;
     auto asksRuntime = [](const Expr &expr) {
-      return llvm::any_of(
-          std::array{Role::ThreadNumber, Role::ThreadCount, Role::TeamNumber, Role::TeamCount},
-          [&](Role role) { return isCallOf(expr, role); });
+      return llvm::any_of(std::array{Role::ThreadNumber, Role::ThreadCount, Role::TeamNumber,
+                                     Role::TeamCount, Role::AsksPlace},
+                          [&](Role role) { return isCallOf(expr, role); });
     };
     for (const Function *callee : region.nest.callees)
       forEachExpr(*callee->body, [&](const Expr &expr) {
@@ -131,7 +135,7 @@ private:
       if ((asksRuntime(expr) && !isCallOf(expr, Role::ThreadNumber) &&
            !understood.contains(&expr)) ||
           counts.contains(loadedVariable(expr)))
-        obstacle = refusal("it uses the number of threads or teams", expr.span);
+        obstacle = refusal("it asks how, or on how many threads, it runs", expr.span);
     });
     return obstacle;
   }
@@ -147,10 +151,15 @@ private:
       const Construct *owner = region.ownerOf(access);
       const Construct *share = owner->nearest(Leaf::For);
       const bool isStore = access.isWrite && !share;
-      if (!array || !access.place->span.exact || (update == updates.end() && !isStore))
+      const std::optional<Slot> slot =
+          slotIn(*access.place, [&](const Expr &part) { return isNumber(part); });
+      if (!array || !slot || !access.place->span.exact || (update == updates.end() && !isStore) ||
+          partials[array].slot.value_or(*slot) != slot)
         return refusal("what it indexes by a thread's number is no partial result",
                        access.place->span);
       Partial &partial = partials[array];
+      partial.slot = slot;
+      if (access.isWrite && share) partial.updates.push_back(&access);
       if (update == updates.end()) partial.stores.push_back(&access);
       const Operator op = update == updates.end() ? partial.op : update->second.op;
       if (Operator earlier = std::exchange(partial.op, op);
@@ -183,6 +192,53 @@ private:
     for (const auto &[place, update] : patterns::updatesIn(stmt))
       if (update.statement == &stmt) return update;
     return std::nullopt;
+  }
+
+  static const Expr &boundOf(const Stmt &loop) { return withoutConversions((*loop.expr)[1]); }
+
+  /// The loop in which `fold` takes the part of every thread, if that does nothing else.
+  const Stmt *loopThatAddsUp(const patterns::Update &fold, const Partial &partial,
+                             PlaceTest isElement) const {
+    const auto parts = partsIn(fold, isElement);
+    const Stmt *loop = parts && partial.slot ? loopOverSlots(fold, *parts, *partial.slot) : nullptr;
+    if (!loop) return nullptr;
+    const Clause *size = region.constructs.front().directive->find("num_threads");
+    const std::optional<int64_t> threads =
+        size && size->value ? withoutConversions(*size->value).value : std::nullopt;
+    if (threads && boundOf(*loop).value.value_or(*threads) < *threads) return nullptr;
+    return onlyHandlesPartials(*loop->body) ? loop : nullptr;
+  }
+
+  bool onlyHandlesPartials(const Stmt &stmt) const {
+    if (stmt.isLoop()) return onlyHandlesPartials(*stmt.body);
+    if (stmt.is(Stmt::Kind::Block))
+      return llvm::all_of(stmt.children,
+                          [&](const Stmt *each) { return onlyHandlesPartials(*each); });
+    return stmt.expr &&
+           anyExpr(*stmt.expr, [&](const Expr &part) { return partials.contains(part.variable); });
+  }
+
+  /// The number of threads becomes 1, which only the loops that add up their parts may notice.
+  std::optional<Obstacle> checkUsesOfCount(const Variable &count) const {
+    const Usage &usage = context.usage;
+    std::optional<Obstacle> obstacle;
+    auto refuse = [&](Span where) {
+      obstacle = refusal("later code uses the number of threads in " + quote(count.name), where);
+    };
+    if (usage.escapes(count) || !usage.seesAllUsesOf(count)) refuse(count.span);
+    for (const Function &function : context.program.functions) {
+      if (!function.body) continue;
+      forEachStmt(*function.body, [&](const Stmt &stmt) {
+        const bool isEarlier = &function == text.function && count.isLocal() &&
+                               !enclosingLoop(text) && usage.startOf(stmt) < usage.startOf(text);
+        for (const Expr *expr : {stmt.expr, stmt.step})
+          if (expr && !isEarlier && anyExpr(*expr, [&](const Expr &part) {
+                return loadedVariable(part) == &count && !bounds.contains(&part);
+              }))
+            refuse(expr->span);
+      });
+    }
+    return obstacle;
   }
 
   /// Outside the region, the array may only be prepared, added up and freed.
@@ -226,12 +282,13 @@ private:
         fold = &stmt;
         partial.op = update->op;
         isPrepared = hasOtherRegions = true;
-      } else if (update && partsIn(*update, isElement)) {
+      } else if (const Stmt *loop =
+                     update ? loopThatAddsUp(*update, partial, isElement) : nullptr) {
         fold = &stmt;
         partial.op = update->op;
-        const Stmt *loop = enclosingLoop(stmt);
-        isFoldedByCount &= loop && loop->expr && loop->expr->is(Kind::Binary, Operator::Less) &&
-                           counts.contains(loadedVariable(withoutConversions((*loop->expr)[1])));
+        bounds.insert(&boundOf(*loop));
+        isFoldedByCount &= counts.contains(loadedVariable(boundOf(*loop)));
+        if (!obstacle) obstacle = checkWidth(region, partial.updates, partial.op, update->type());
       } else if (anyExpr(expr, readsElement) ||
                  !(isFreed || isFilled || isSet || stmt.is(Stmt::Kind::If) || expr.isRelease)) {
         obstacle = refusal("the partial results in " + quote(array.name) + " are used one by one",
@@ -350,7 +407,8 @@ private:
   std::set<const Variable *> counts;     ///< Those that hold the number of threads.
   std::vector<const Stmt *> definitions; ///< Of the numbers.
   const Expr *counter = nullptr;
-  bool hasOtherRegions = false; ///< Their totals may get the same names.
+  std::set<const Expr *> bounds; ///< Of the loops that add up the parts.
+  bool hasOtherRegions = false;  ///< Their totals may get the same names.
   std::map<const Variable *, Partial> partials;
   /// The loop that each is in, if any, and whether it is one element throughout that.
   llvm::MapVector<const Expr *, std::pair<const Construct *, bool>> places;

@@ -32,7 +32,12 @@ std::optional<Obstacle> checkCopy(Context &context, const Execution &region,
     return refusal("the loop does not step " + nameOf(copy) + " as its clause says", place);
   const Type &type = *copy.name->type;
   const bool isObject = !type.isPlainData || type.needsConstructor;
-  if (isObject && copy.kind != Copy::Kind::Reduction &&
+  auto setsWhole = [](const Access &first) {
+    return first.isWrite && first.path.empty() && !first.domain.mentions(isVarying);
+  };
+  const bool needsItsStart =
+      type.startsWithValue && !accesses.empty() && !setsWhole(*accesses.front());
+  if ((isObject || needsItsStart) && copy.kind != Copy::Kind::Reduction &&
       !check::isAlso(construct, copy, Copy::Kind::FirstPrivate))
     return refusal("each thread constructs its own " + nameOf(copy), place);
   // The elements of a container are copied with it.
@@ -40,7 +45,12 @@ std::optional<Obstacle> checkCopy(Context &context, const Execution &region,
       isObject && llvm::any_of(region.accessesOf(construct), [&](const Access &access) {
         return access.isWrite && access.base.pointer && access.base.depth == copy.own.depth;
       });
-  if (!writes(accesses) && !mayWriteElements) return std::nullopt;
+  // Pointers that are swapped are not written, as far as the accesses go.
+  const bool mayBeSwapped = type.isPointer() && llvm::any_of(region.events, [](const Event &event) {
+                              return event.kind == Event::Kind::Exchange;
+                            });
+  const bool readsPart = copy.kind == Copy::Kind::Reduction && !accesses.empty();
+  if (!writes(accesses) && !mayWriteElements && !mayBeSwapped && !readsPart) return std::nullopt;
   if (copy.variable && !copy.variable->isLocal() && region.nest.isUsedByCallee(*copy.variable))
     return refusal("a function that it calls uses the shared " + nameOf(copy), place);
 

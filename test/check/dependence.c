@@ -153,3 +153,11 @@ void orphan(int n, double *a) {
 #pragma omp for // finds: error race-dependence
   for (int i = 1; i < n; i++) a[i] = a[i - 1];
 }
+
+int may_have_one_writer(int n) {
+  int root = -1;
+#pragma omp parallel for // finds: warning race-dependence
+  for (int i = 0; i < n; i++)
+    if (i * i == 49) root = i;
+  return root;
+}

@@ -123,3 +123,13 @@ void starts_empty(int n, double *a) {
 #pragma omp parallel for private(w) // finds: error race-firstprivate fix
   for (int i = 0; i < n; i++) w[0] = a[i], a[i] = w[0] * w[0];
 }
+
+struct Weight {
+  double value = 5;
+};
+
+void starts_with_value(int n, double *a) {
+  Weight weight;
+#pragma omp parallel for private(weight)
+  for (int i = 0; i < n; i++) a[i] *= weight.value;
+}

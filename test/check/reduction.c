@@ -176,3 +176,14 @@ double nested_teams(int n, const double *a) {
   for (int i = 0; i < n; i++) s += a[i];
   return s;
 }
+
+double scales_its_part(int n, const double *a) {
+  double s = 0;
+#pragma omp parallel reduction(+: s)
+  {
+#pragma omp for
+    for (int i = 0; i < n; i++) s += a[i];
+    s *= 0.5;
+  }
+  return s;
+}

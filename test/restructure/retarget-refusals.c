@@ -118,6 +118,154 @@ double all_add_all(int n, double *restrict a, const double *b) {
   return total;
 }
 
+double swaps_own_pointers(int n, double *restrict p, double *restrict q) {
+  // CHECK-NEXT: later code may read the '{{[pq]}}' that its private copies leave as it was
+#pragma omp parallel firstprivate(p, q)
+  for (int round = 0; round < 3; round++) {
+#pragma omp for
+    for (int i = 1; i < n - 1; i++) q[i] = p[i - 1] + p[i + 1];
+    double *old = p;
+    p = q;
+    q = old;
+  }
+  return p[5];
+}
+
+long narrow_part(int n, const int *a) {
+  long total = 0;
+  // CHECK-NEXT: with all the work, 'own' could overflow
+#pragma omp parallel
+  {
+    int own = 0;
+#pragma omp for
+    for (int i = 0; i < n; i++) own += a[i];
+#pragma omp atomic
+    total += own;
+  }
+  return total;
+}
+
+long narrow_slots(int n, const int *a) {
+  int sums[4] = {0};
+  long total = 0;
+  // CHECK-NEXT: with all the work, 'sums' could overflow
+#pragma omp parallel for num_threads(4)
+  for (int i = 0; i < n; i++) sums[omp_get_thread_num()] += a[i];
+  for (int t = 0; t < 4; t++) total += sums[t];
+  return total;
+}
+
+long offsets(int n, const int *a, long *out) {
+  long sums[4] = {0}, total = 0;
+  // CHECK-NEXT: the partial results in 'sums' are used one by one
+#pragma omp parallel for num_threads(4)
+  for (int i = 0; i < n; i++) sums[omp_get_thread_num()] += a[i];
+  for (int t = 0; t < 4; t++) {
+    out[t] = total;
+    total += sums[t];
+  }
+  return total;
+}
+
+long all_but_first(int n, const int *a, long *out) {
+  long sums[4] = {0}, total = 0;
+  // CHECK-NEXT: the partial results in 'sums' are used one by one
+#pragma omp parallel for num_threads(4)
+  for (int i = 0; i < n; i++) sums[omp_get_thread_num()] += a[i];
+  for (int t = 1; t < 4; t++) total += sums[t];
+  return total;
+}
+
+long first_two(int n, const int *a, long *out) {
+  long sums[4] = {0}, total = 0;
+  // CHECK-NEXT: the partial results in 'sums' are used one by one
+#pragma omp parallel for num_threads(4)
+  for (int i = 0; i < n; i++) sums[omp_get_thread_num()] += a[i];
+  for (int t = 0; t < 2; t++) total += sums[t];
+  return total;
+}
+
+long odd_ones(int n, const int *a, long *out) {
+  long sums[4] = {0}, total = 0;
+  // CHECK-NEXT: the partial results in 'sums' are used one by one
+#pragma omp parallel for num_threads(4)
+  for (int i = 0; i < n; i++) sums[omp_get_thread_num()] += a[i];
+  for (int t = 0; t < 4; t++)
+    if (t % 2) total += sums[t];
+  return total;
+}
+
+long weighted(int n, const int *a, long *out) {
+  long sums[4] = {0}, total = 0;
+  // CHECK-NEXT: the partial results in 'sums' are used one by one
+#pragma omp parallel for num_threads(4)
+  for (int i = 0; i < n; i++) sums[omp_get_thread_num()] += a[i];
+  for (int t = 0; t < 4; t++) total += t * sums[t];
+  return total;
+}
+
+long kept_apart(int n, const int *a, long *out) {
+  long sums[4] = {0}, total = 0;
+  // CHECK-NEXT: the partial results in 'sums' are used one by one
+#pragma omp parallel for num_threads(4)
+  for (int i = 0; i < n; i++) sums[omp_get_thread_num()] += a[i];
+  for (int t = 0; t < 4; t++) out[t] += sums[t];
+  return total;
+}
+
+long per_thread(int n, const int *a) {
+  long sums[64] = {0}, total = 0;
+  int threads = 1;
+  // CHECK-NEXT: later code uses the number of threads in 'threads'
+#pragma omp parallel
+  {
+#pragma omp single
+    threads = omp_get_num_threads();
+#pragma omp for
+    for (int i = 0; i < n; i++) sums[omp_get_thread_num()] += a[i];
+  }
+  for (int t = 0; t < threads; t++) total += sums[t];
+  return total / threads;
+}
+
+void counts_own_iterations(int n, int *a) {
+  // CHECK-NEXT: the result depends on how 'k' is divided among the threads
+#pragma omp parallel
+  {
+    int k = 0;
+#pragma omp for schedule(static)
+    for (int i = 0; i < n; i++) {
+      a[i] = k;
+      k++;
+    }
+  }
+}
+
+int last_share(int n, const int *a) {
+  int k = 0;
+  // CHECK-NEXT: the result depends on how 'k' is divided among the threads
+#pragma omp parallel for schedule(static) firstprivate(k) lastprivate(k)
+  for (int i = 0; i < n; i++) k += a[i];
+  return k;
+}
+
+void asks_level(int n, int *a) {
+  // CHECK-NEXT: it asks how, or on how many threads, it runs
+#pragma omp parallel for
+  for (int i = 0; i < n; i++) a[i] = omp_get_level();
+}
+
+void reads_identity(int n, int *a) {
+  int s = 50;
+  // CHECK-NEXT: 's' is not only updated with the operator of its reduction
+#pragma omp parallel reduction(+: s)
+  {
+    int start = s;
+#pragma omp for
+    for (int i = 0; i < n; i++) a[i] = start;
+  }
+}
+
 int asked;
 static int team_size(void) { return ++asked; }
 

@@ -46,7 +46,7 @@ static long unset(void) {
 #pragma omp for
     for (int i = 0; i < N; i++) sums[me] += data[i];
   }
-  total += sums[0] + sums[1] + sums[2] + sums[3];
+  for (int t = 0; t < T; t++) total += sums[t];
   free(sums);
   return total;
 }
@@ -84,6 +84,22 @@ static long twice(void) {
 #pragma omp parallel for num_threads(T)
   for (int i = 0; i < N; i++) sums[omp_get_thread_num()] += i;
   for (int t = 0; t < T; t++) total += sums[t];
+  return total;
+}
+
+// CHECK-LABEL: long counts(
+// CHECK: reduction(+: own)
+static long counts(void) {
+  long total = 0;
+#pragma omp parallel
+  {
+    int own = 0;
+#pragma omp for
+    for (int i = 0; i < N; i++)
+      if (data[i] > 50) own++;
+#pragma omp atomic
+    total += own;
+  }
   return total;
 }
 
@@ -126,6 +142,6 @@ static int position(void) {
 int main(void) {
   for (int i = 0; i < N; i++) data[i] = i * 37 % 101;
   printf("%ld %ld %ld %ld\n", in_macros(), unset(), not_zero(), twice());
-  printf("%.2f %d\n", scaled(), position());
+  printf("%ld %.2f %d\n", counts(), scaled(), position());
   return 0;
 }

@@ -40,7 +40,7 @@ void checkFirstPrivate(const Subject &subject, const Construct &construct) {
       checkContainer(subject, construct, copy);
     if ((copy.kind != Copy::Kind::Private && copy.kind != Copy::Kind::LastPrivate) ||
         !copy.clause || isAlso(construct, copy, Copy::Kind::FirstPrivate) ||
-        copy.name->type->isLibrary || copy.name->type->needsConstructor)
+        copy.name->type->isLibrary || copy.name->type->startsWithValue)
       continue;
     const Accesses accesses = accessesTo(subject.execution, construct, copy);
     const Access *read = firstUnsetRead(subject, construct, accesses);

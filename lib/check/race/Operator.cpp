@@ -20,6 +20,11 @@ bool isAsGood(Operator said, Operator done, const Type &type) {
                                                         areAmong({And, BitAnd, Min, Multiply})));
 }
 
+bool isInLoop(const Access &access, const Construct &construct) {
+  const Stmt *loop = access.statement ? enclosingLoop(*access.statement) : nullptr;
+  return access.call || (loop && construct.directive->statement->contains(loop));
+}
+
 } // namespace
 
 void checkOperator(const Subject &subject, const Construct &construct) {
@@ -33,6 +38,10 @@ void checkOperator(const Subject &subject, const Construct &construct) {
     auto opOf = [&](const Access *access) { return soleUpdateAmong(execution, {access}); };
     auto isWrong = [&](const Access *access) {
       std::optional<Operator> op = access->isWrite ? opOf(access) : std::nullopt;
+      // A thread may scale its part of a sum once it has it.
+      if (said == Operator::Add && op == Operator::Multiply && construct.loops.empty() &&
+          !isInLoop(*access, construct))
+        return false;
       return op && !isAsGood(said, *op, *access->place->type);
     };
     if (auto wrong = llvm::find_if(accesses, isWrong); wrong != accesses.end()) {
