@@ -100,9 +100,11 @@ std::optional<Obstacle> shortfallOf(const Elision &elision, const Attempt &made,
 /// Puts back those that have come to nothing, and says whether there were any.
 bool putBack(std::vector<Elision> &elisions, const Attempt &made, const Stripped &stripped) {
   bool hasChanged = false;
-  for (Elision &elision : elisions)
-    if (!elision.obstacle && (elision.obstacle = shortfallOf(elision, made, stripped)))
-      hasChanged = true;
+  for (Elision &elision : elisions) {
+    if (elision.obstacle) continue;
+    elision.obstacle = shortfallOf(elision, made, stripped);
+    hasChanged |= elision.obstacle.has_value();
+  }
   return hasChanged;
 }
 

@@ -146,14 +146,13 @@ private:
       });
     };
     for (const Directive &directive : context.program.directives) {
+      const bool isUnused = directive.statement && directive.statement->function->isUnusedTemplate;
       if (directive.has(Leaf::Unknown))
         subject.remark(directive.words,
                        quote(directive.name) + " is not a directive that is modelled");
-      else if (!directive.statement)
-        continue;
-      else if (directive.statement->function->isUnusedTemplate && !isCovered(directive))
+      else if (isUnused && !isCovered(directive))
         subject.remark(directive.words, "its template is not instantiated in the files given");
-      else if (directive.statement->function->isUnusedTemplate)
+      else if (isUnused || !directive.statement)
         continue;
       else if (directive.has(Leaf::Task) && !visited.contains(&directive))
         subject.remark(directive.words, "no parallel region that reaches this task is in view");

@@ -206,7 +206,7 @@ private:
   bool isCommon(const Symbol &symbol, const Moment &moment) const {
     bool isMember = symbol.depth == team.members->depth && !team.isOfLanes();
     return !isInner(symbol) || (symbol.depth <= moment.common && !isMember &&
-                                !(symbol.depth > team.members->depth && isOfScope(symbol)));
+                                (symbol.depth <= team.members->depth || !isOfScope(symbol)));
   }
 
   bool isOfScope(const Symbol &symbol) const {

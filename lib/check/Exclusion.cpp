@@ -51,8 +51,9 @@ bool Exclusion::isCombinedInTurn(const Access &access) const {
   if (!copy) return false;
   if (copy->clause && copy->clause->name == "in_reduction") return true;
   // `distribute` has no reduction: that of `distribute parallel for` is within each team.
-  return team.shareAround(owner) == owner &&
-         !(team.isOfTeams() && owner->has(Leaf::Distribute) && copy->kind == Copy::Kind::Reduction);
+  const bool isWithinTeam =
+      team.isOfTeams() && owner->has(Leaf::Distribute) && copy->kind == Copy::Kind::Reduction;
+  return team.shareAround(owner) == owner && !isWithinTeam;
 }
 
 bool Exclusion::isOrdered(const Access &access) const {

@@ -115,7 +115,7 @@ bool Replay::isPresent(const Access &access, const Construct &kernel, Array &arr
       if (access.isWrite) other.staleOnDevice.clear();
     }
   } else if (!hasLostTrack && (execution.deviceAddresses.empty() || !isIndirect(access)) &&
-             !(rule && rule->has("present") && !traffic.isWholeProgram)) {
+             (!rule || !rule->has("present") || traffic.isWholeProgram)) {
     traffic.misses.push_back(
         {&access, &kernel, nullptr, box, 0, traffic.isWholeProgram && !hasMetUnseenCode});
   }

@@ -97,9 +97,9 @@ std::vector<Formula> Replay::passesOf(const Loop &loop, llvm::ArrayRef<Happening
   else if (swaps && sizes.numberOf(turns).value_or(0) % 2 == 1)
     count = 3;
   if (passes > MostPasses) count = std::min<int64_t>(count, 1);
-  std::vector<Formula> indices;
-  for (int64_t pass = 0; pass < count; ++pass)
-    indices.push_back(pass + 1 == count ? turns - 1 : pass);
+  std::vector<Formula> indices = {0, 1, 2, 3};
+  indices.erase(indices.begin() + count, indices.end());
+  if (count > 0) indices.back() = turns - 1;
 
   // As in `if (t % 100 == 0)`.
   const std::vector<Formula> range = conjunctsOf(loop.range);

@@ -24,64 +24,70 @@ constexpr Place Governing = Place::BeforeStatement, Alone = Place::AmongStatemen
                 Declaring = Place::AmongDeclarations;
 
 /// A phrase comes before those that it begins with.
-const std::vector<Phrase> OpenMpPhrases = {{"target enter data", {EnterData}, Alone},
-                                           {"target exit data", {ExitData}, Alone},
-                                           {"target update", {Update}, Alone},
-                                           {"target data", {Data}},
-                                           {"target", {Target}, Governing, true},
-                                           {"teams", {Teams}, Governing, true},
-                                           {"distribute", {Distribute}, Governing, true},
-                                           {"parallel", {Parallel}, Governing, true},
-                                           {"for", {For}, Governing, true},
-                                           {"simd", {Simd}, Governing, true},
-                                           {"loop", {Loop}, Governing, true},
-                                           {"sections", {Sections}, Governing, true},
-                                           {"master", {Masked}, Governing, true},
-                                           {"masked", {Masked}, Governing, true},
-                                           {"taskloop", {TaskLoop}, Governing, true},
-                                           {"section", {Section}},
-                                           {"single", {Single}},
-                                           {"critical", {Critical}},
-                                           {"atomic", {Atomic}},
-                                           {"ordered", {Ordered}},
-                                           {"task", {Task}},
-                                           {"taskgroup", {TaskGroup}},
-                                           {"barrier", {Barrier}, Alone},
-                                           {"taskwait", {Wait}, Alone},
-                                           {"declare target", {Routine}, Declaring},
-                                           {"begin declare target", {Routine}, Declaring},
-                                           {"end declare target", {EndOfRoutines}, Declaring},
-                                           {"requires", {Requires}, Declaring},
-                                           {"declare simd", {Harmless}, Declaring},
-                                           {"declare reduction", {Harmless}, Declaring},
-                                           {"threadprivate", {Harmless}, Declaring},
-                                           {"flush", {Harmless}, Declaring},
-                                           {"taskyield", {Harmless}, Declaring},
-                                           {"scan", {Harmless}, Declaring},
-                                           {"unroll partial", {Harmless}, Declaring},
-                                           {"cancel", {Harmless}, Declaring},
-                                           {"cancellation", {Harmless}, Declaring}};
+llvm::ArrayRef<Phrase> openMpPhrases() {
+  static const std::vector<Phrase> phrases = {{"target enter data", {EnterData}, Alone},
+                                              {"target exit data", {ExitData}, Alone},
+                                              {"target update", {Update}, Alone},
+                                              {"target data", {Data}},
+                                              {"target", {Target}, Governing, true},
+                                              {"teams", {Teams}, Governing, true},
+                                              {"distribute", {Distribute}, Governing, true},
+                                              {"parallel", {Parallel}, Governing, true},
+                                              {"for", {For}, Governing, true},
+                                              {"simd", {Simd}, Governing, true},
+                                              {"loop", {Loop}, Governing, true},
+                                              {"sections", {Sections}, Governing, true},
+                                              {"master", {Masked}, Governing, true},
+                                              {"masked", {Masked}, Governing, true},
+                                              {"taskloop", {TaskLoop}, Governing, true},
+                                              {"section", {Section}},
+                                              {"single", {Single}},
+                                              {"critical", {Critical}},
+                                              {"atomic", {Atomic}},
+                                              {"ordered", {Ordered}},
+                                              {"task", {Task}},
+                                              {"taskgroup", {TaskGroup}},
+                                              {"barrier", {Barrier}, Alone},
+                                              {"taskwait", {Wait}, Alone},
+                                              {"declare target", {Routine}, Declaring},
+                                              {"begin declare target", {Routine}, Declaring},
+                                              {"end declare target", {EndOfRoutines}, Declaring},
+                                              {"requires", {Requires}, Declaring},
+                                              {"declare simd", {Harmless}, Declaring},
+                                              {"declare reduction", {Harmless}, Declaring},
+                                              {"threadprivate", {Harmless}, Declaring},
+                                              {"flush", {Harmless}, Declaring},
+                                              {"taskyield", {Harmless}, Declaring},
+                                              {"scan", {Harmless}, Declaring},
+                                              {"unroll partial", {Harmless}, Declaring},
+                                              {"cancel", {Harmless}, Declaring},
+                                              {"cancellation", {Harmless}, Declaring}};
+  return phrases;
+}
 
-const std::vector<Phrase> OpenAccPhrases = {{"parallel loop", {Target, Teams, Loop}},
-                                            {"parallel", {Target, Teams}},
-                                            {"kernels loop", {Kernels, Loop}},
-                                            {"kernels", {Kernels}},
-                                            {"serial loop", {Target, Loop}},
-                                            {"serial", {Target}},
-                                            {"loop", {Loop}},
-                                            {"atomic", {Atomic}},
-                                            {"data", {Data}},
-                                            {"host_data", {HostData}},
-                                            {"enter data", {EnterData}, Alone},
-                                            {"exit data", {ExitData}, Alone},
-                                            {"update", {Update}, Alone},
-                                            {"wait", {Wait}, Alone},
-                                            {"routine", {Routine}, Declaring},
-                                            {"declare", {Resident}, Declaring},
-                                            {"cache", {Harmless}, Declaring},
-                                            {"init", {Harmless}, Declaring},
-                                            {"shutdown", {Harmless}, Declaring},
-                                            {"set", {Harmless}, Declaring}};
+llvm::ArrayRef<Phrase> openAccPhrases() {
+  static const std::vector<Phrase> phrases = {{"parallel loop", {Target, Teams, Loop}},
+                                              {"parallel", {Target, Teams}},
+                                              {"kernels loop", {Kernels, Loop}},
+                                              {"kernels", {Kernels}},
+                                              {"serial loop", {Target, Loop}},
+                                              {"serial", {Target}},
+                                              {"loop", {Loop}},
+                                              {"atomic", {Atomic}},
+                                              {"data", {Data}},
+                                              {"host_data", {HostData}},
+                                              {"enter data", {EnterData}, Alone},
+                                              {"exit data", {ExitData}, Alone},
+                                              {"update", {Update}, Alone},
+                                              {"wait", {Wait}, Alone},
+                                              {"routine", {Routine}, Declaring},
+                                              {"declare", {Resident}, Declaring},
+                                              {"cache", {Harmless}, Declaring},
+                                              {"init", {Harmless}, Declaring},
+                                              {"shutdown", {Harmless}, Declaring},
+                                              {"set", {Harmless}, Declaring}};
+  return phrases;
+}
 
 constexpr llvm::StringLiteral WithItems =
     "private firstprivate lastprivate shared linear reduction in_reduction task_reduction copyin "
@@ -105,8 +111,10 @@ int nestingOf(const Word &word) { return listed(word.text, "( [ {") - listed(wor
 /// The position of the bracket that closes the first word, or the size if none does.
 size_t closerIn(Words words) {
   int depth = 0;
-  for (auto [at, word] : llvm::enumerate(words))
-    if ((depth += nestingOf(word)) == 0) return at;
+  for (auto [at, word] : llvm::enumerate(words)) {
+    depth += nestingOf(word);
+    if (depth == 0) return at;
+  }
   return words.size();
 }
 
@@ -116,7 +124,8 @@ std::vector<Words> split(Words words, StringRef separator) {
   int depth = 0, questions = 0;
   size_t start = 0;
   for (auto [at, word] : llvm::enumerate(words)) {
-    if ((depth += nestingOf(word)) != 0) continue;
+    depth += nestingOf(word);
+    if (depth != 0) continue;
     if (questions == 0 && word.text == separator) {
       parts.push_back(words.slice(start, at - start));
       start = at + 1;
@@ -190,7 +199,7 @@ private:
   }
 
   const Phrase *phraseAt(Words words) const {
-    for (const Phrase &phrase : directive.isOpenAcc() ? OpenAccPhrases : OpenMpPhrases)
+    for (const Phrase &phrase : directive.isOpenAcc() ? openAccPhrases() : openMpPhrases())
       if (textOf(words.take_front(phrase.text.count(' ') + 1), " ") == phrase.text) return &phrase;
     return nullptr;
   }

@@ -7,6 +7,7 @@
 #include "restructure/Elision.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace pwadvise::restructure {
 namespace {
@@ -87,9 +88,9 @@ const Expr *repeatedCallIn(const Stmt &stmt, std::set<const Function *> &seen) {
     if (callee && callee->body)
       found = seen.insert(callee).second ? repeatedCallIn(*callee->body, seen) : nullptr;
     else if (!callee || !callee->library ||
-             !(callee->has(Effect::None) || callee->has(Effect::Allocates) ||
-               callee->has(Effect::Releases) ||
-               callee->library->runtime != LibraryRole::Runtime::None))
+             (!callee->has(Effect::None) && !callee->has(Effect::Allocates) &&
+              !callee->has(Effect::Releases) &&
+              callee->library->runtime == LibraryRole::Runtime::None))
       found = &expr;
   };
   for (const Expr *expr : {stmt.expr, stmt.step})

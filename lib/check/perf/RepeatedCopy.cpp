@@ -3,6 +3,7 @@
 #include "check/Advice.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 
 namespace pwadvise::check {
 
