@@ -3,6 +3,8 @@
 #include "patterns/Update.h"
 #include "restructure/Folding.h"
 
+#include "llvm/ADT/ArrayRef.h"
+
 namespace pwadvise::restructure {
 
 /// Where a thread's number stands in an element: `bins[me * 16 + b]` has it in subscript 0, by 16.
