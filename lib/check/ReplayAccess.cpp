@@ -44,8 +44,9 @@ bool isDevicePointer(const Construct &kernel, const Variable *pointer) {
 bool isPickedByScratch(const Access &access, const Construct &kernel) {
   const Stmt &text = *kernel.directive->statement;
   auto isScratch = [&](const Expr &part) {
-    return part.variable && part.variable->type->isArray() &&
-           text.contains(part.variable->declaration);
+    if (!part.variable || !text.contains(part.variable->declaration)) return false;
+    const Type &type = *part.variable->type;
+    return (type.isPointer() ? *type.element : type).isArray();
   };
   for (const Stmt *stmt = access.statement; stmt && text.contains(stmt); stmt = stmt->parent)
     if (stmt->is(Stmt::Kind::If) && anyExpr(*stmt->expr, isScratch)) return true;
