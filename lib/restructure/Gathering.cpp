@@ -7,6 +7,7 @@
 //   #pragma omp atomic
 //   total += h * own;          and is only folded in, with the same operator
 
+#include "analysis/Liveness.h"
 #include "check/Copies.h"
 #include "restructure/Elision.h"
 #include "restructure/Folding.h"
@@ -56,7 +57,7 @@ public:
                            ", outside any shared loop, in a way that is no reduction",
                        access.place->span);
     for (const auto &[base, accesses] : own)
-      if (const Access *stray = selected.contains(base.object) ? nullptr : strayAmong(accesses))
+      if (const Access *stray = strayAmong(accesses))
         return refusal("the result depends on how " + nameOf(*stray) + " is divided among the " +
                            team.name(),
                        stray->place->span);
@@ -152,12 +153,18 @@ private:
     // The rest of the test can only settle ties.
     const Expr *test = &withoutConversions(*choice->expr);
     if (test->is(Kind::Binary, Operator::Or)) test = &withoutConversions((*test)[0]);
-    if (!isComparison(test->op)) return false;
+    // Which thread wins is no result.
+    auto notesWinner = [&](const Access &access) {
+      return access.isWrite && isOwn(access.base) && choice->contains(access.statement);
+    };
+    if (!isComparison(test->op) || llvm::any_of(region.nest.accesses, notesWinner)) return false;
+    choices.insert(choice);
 
     const Accesses &accesses = own.find(bases.at(value.operands[0]))->second;
     return llvm::all_of(accesses, [&](const Access *write) {
       if (!write->isWrite || !loopAround(*write)) return true;
-      const Stmt &loop = *loopAround(*write)->loops.front()->stmt;
+      const Construct *share = loopAround(*write);
+      const Stmt &loop = *share->loops.front()->stmt;
       const auto needed =
           check::Advice(context, loop).onAll(loop).value_or(patterns::Parallelism());
       return llvm::any_of(needed.selections, [&](const patterns::Selection &selection) {
@@ -165,9 +172,11 @@ private:
           return selection.key &&
                  loadedVariable(withoutConversions((*test)[side])) == selection.key;
         };
-        selected.insert(selection.variables.begin(), selection.variables.end());
-        return isKey(0) != isKey(1) &&
-               isBelow(isKey(0) ? test->op : mirrored(test->op)) == isBelow(selection.beats);
+        if (!llvm::is_contained(selection.variables, variable) || isKey(0) == isKey(1) ||
+            isBelow(isKey(0) ? test->op : mirrored(test->op)) != isBelow(selection.beats))
+          return false;
+        for (const Variable *each : selection.variables) selected[each].insert(share);
+        return true;
       });
     });
   }
@@ -193,6 +202,32 @@ private:
            isIdentity((*call)[1], Operator::Add) && isIdentity((*call)[1], op);
   }
 
+  /// An access to a best value, or to what goes with it, that neither finds it nor passes it on.
+  const Access *strayAmongBest(const Accesses &accesses,
+                               const std::set<const Construct *> &searches) const {
+    for (const Access *access : accesses) {
+      auto passesItOn = [&](const Stmt *choice) { return choice->contains(access->statement); };
+      const Construct *share = loopAround(*access);
+      if (share ? !searches.contains(share)
+                : !access->isWrite && llvm::none_of(choices, passesItOn))
+        return access;
+    }
+    return nullptr;
+  }
+
+  /// A read outside the loop of `share` that may see what a thread's iterations of that wrote.
+  const Access *readAfter(const Construct &share, const Accesses &accesses) const {
+    const auto read = llvm::find_if(accesses, [&](const Access *each) {
+      return !each->isWrite && each->kind != Access::Kind::Release && loopAround(*each) != &share;
+    });
+    if (read == accesses.end()) return nullptr;
+    const Stmt &loop = *share.loops.front()->stmt;
+    const Variable *variable = (*read)->base.object;
+    const bool isFollowed =
+        variable && (!variable->function || variable->function == loop.function);
+    return isFollowed && !isLiveAfter(context, *variable, loop) ? nullptr : *read;
+  }
+
   /// An access to a thread's own variable that sees what its earlier iterations left there.
   const Access *carriedAmong(const Accesses &accesses) const {
     std::set<const Construct *> seen;
@@ -211,12 +246,15 @@ private:
         continue;
       const auto needed = check::Advice(context, *share->loops.front()->stmt).on(*first->place);
       if (!first->isWrite || (needed && !needed->scans.empty())) return first;
+      if (const Access *read = readAfter(*share, accesses)) return read;
     }
     return nullptr;
   }
 
   /// An access that keeps a gathered result from being a plain part of a reduction.
   const Access *strayAmong(const Accesses &accesses) const {
+    if (auto best = selected.find(accesses.front()->base.object); best != selected.end())
+      return strayAmongBest(accesses, best->second);
     const std::optional<Operator> op = operatorOf(accesses);
     if (!op) return carriedAmong(accesses);
     if (isCopied(accesses.front()->base, Copy::Kind::LastPrivate)) return accesses.front();
@@ -256,7 +294,9 @@ private:
   llvm::MapVector<Base, Accesses, std::map<Base, unsigned>> own;
   std::map<const Expr *, Base> bases;  ///< Of their places.
   std::map<const Expr *, Fold> folded; ///< Those places that are folded into a result.
-  std::set<const Variable *> selected; ///< A best value, and what goes with it.
+  /// A best value, and what goes with it, with the loops that search for them.
+  std::map<const Variable *, std::set<const Construct *>> selected;
+  std::set<const Stmt *> choices; ///< The `if` statements that pass them on.
 };
 
 } // namespace

@@ -249,6 +249,128 @@ int last_share(int n, const int *a) {
   return k;
 }
 
+void last_of_each_share(int n, const int *restrict a, int *restrict out) {
+  // CHECK-NEXT: the result depends on how 'last' is divided among the threads
+#pragma omp parallel
+  {
+    int last = 0;
+#pragma omp for schedule(static)
+    for (int i = 0; i < n; i++) last = a[i];
+#pragma omp for schedule(static)
+    for (int i = 0; i < n; i++) out[i] = last;
+  }
+}
+
+void last_of_first_share(int n, const int *restrict a, int *restrict out) {
+  // CHECK-NEXT: the result depends on how 'last' is divided among the threads
+#pragma omp parallel
+  {
+    int last = 0;
+#pragma omp for schedule(static)
+    for (int i = 0; i < n; i++) last = a[i];
+#pragma omp master
+    out[0] = last;
+  }
+}
+
+void flag_of_each_share(int n, const int *restrict a, int *restrict out) {
+  // CHECK-NEXT: the result depends on how 'seen' is divided among the threads
+#pragma omp parallel
+  {
+    int seen = 0;
+#pragma omp for schedule(static)
+    for (int i = 0; i < n; i++)
+      if (a[i] == 3) seen = 1;
+#pragma omp for schedule(static)
+    for (int i = 0; i < n; i++) out[i] = seen;
+  }
+}
+
+void elements_of_each_share(const int *restrict a, int *restrict out) {
+  const int n = 64;
+  // CHECK-NEXT: the result depends on how 'own' is divided among the threads
+#pragma omp parallel
+  {
+    int own[64] = {0};
+#pragma omp for schedule(static)
+    for (int i = 0; i < n; i++) own[i] = a[i];
+#pragma omp for schedule(static)
+    for (int i = 0; i < n; i++) out[i] = own[n - 1 - i];
+  }
+}
+
+int best_of_each_share(int n, const int *restrict a, int *restrict out) {
+  int least = 1000, where = -1;
+  // CHECK-NEXT: the result depends on how 'own' is divided among the threads
+#pragma omp parallel
+  {
+    int own = 1000, at = -1;
+#pragma omp for schedule(static)
+    for (int i = 0; i < n; i++)
+      if (a[i] < own) {
+        own = a[i];
+        at = i;
+      }
+#pragma omp critical
+    if (own < least) {
+      least = own;
+      where = at;
+    }
+#pragma omp for schedule(static)
+    for (int i = 0; i < n; i++) out[i] = own;
+  }
+  return where;
+}
+
+int notes_the_winner(int n, const int *restrict a, int *restrict out) {
+  int where = -1;
+  // CHECK-NEXT: each of the threads writes 'where', outside any shared loop
+#pragma omp parallel
+  {
+    int own = 1000, at = -1, won = 0;
+#pragma omp for schedule(static)
+    for (int i = 0; i < n; i++)
+      if (a[i] < own) {
+        own = a[i];
+        at = i;
+      }
+#pragma omp critical
+    if (own < 10) {
+      where = at;
+      won = 1;
+    }
+#pragma omp for schedule(static)
+    for (int i = 0; i < n; i++) out[i] = won;
+  }
+  return where;
+}
+
+int mixes_two_searches(int n, const int *a) {
+  int least = 1000, where = -1;
+  // CHECK-NEXT: each of the threads writes 'where', outside any shared loop
+#pragma omp parallel
+  {
+    int own = 1000, at = -1, top = 0, top_at = -1;
+#pragma omp for schedule(static)
+    for (int i = 0; i < n; i++) {
+      if (a[i] > top) {
+        top = a[i];
+        top_at = i;
+      }
+      if (a[i] < own) {
+        own = a[i];
+        at = i;
+      }
+    }
+#pragma omp critical
+    if (own < least) {
+      least = own;
+      where = top_at;
+    }
+  }
+  return where;
+}
+
 void asks_level(int n, int *a) {
   // CHECK-NEXT: it asks how, or on how many threads, it runs
 #pragma omp parallel for

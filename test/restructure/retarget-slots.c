@@ -139,9 +139,28 @@ static int position(void) {
   return least + where;
 }
 
+// A temporary may serve two loops, if the second does not see what the first left in it.
+// CHECK-LABEL: int reuses(
+static int reuses(void) {
+  static int out[N];
+#pragma omp parallel
+  {
+    int t;
+#pragma omp for
+    for (int i = 0; i < N; i++) {
+      t = data[i];
+      out[i] = t * t;
+    }
+    t = 7;
+#pragma omp for
+    for (int i = 0; i < N; i++) out[i] += t;
+  }
+  return out[N - 1];
+}
+
 int main(void) {
   for (int i = 0; i < N; i++) data[i] = i * 37 % 101;
   printf("%ld %ld %ld %ld\n", in_macros(), unset(), not_zero(), twice());
-  printf("%ld %.2f %d\n", counts(), scaled(), position());
+  printf("%ld %.2f %d %d\n", counts(), scaled(), position(), reuses());
   return 0;
 }
