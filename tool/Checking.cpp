@@ -83,15 +83,21 @@ void mend(Attempt &made, Dialect dialect, const Options &options) {
   }
 }
 
-size_t errorsAfter(const std::vector<Rewrite> &rewrites, const Options &options) {
+size_t errorsAmong(const std::vector<Diagnostic> &defects) {
+  return std::ranges::count(defects, Severity::Error, &Diagnostic::severity);
+}
+
+size_t errorsLeftBy(const Attempt &made, const Options &options) {
+  if (llvm::all_of(made.rewrites, [](const Rewrite &each) { return each.edits.empty(); }))
+    return errorsAmong(made.report.diagnostics);
   std::vector<Inspection> inspections =
-      tool::inspect(edited(options.inputs, rewrites), options.check);
+      tool::inspect(edited(options.inputs, made.rewrites), options.check);
   std::vector<Diagnostic> left;
   for (Inspection &inspection : inspections) {
     keepSelected(inspection, options);
     merge(left, inspection.defects);
   }
-  return std::ranges::count(left, Severity::Error, &Diagnostic::severity);
+  return errorsAmong(left);
 }
 
 } // namespace
@@ -144,7 +150,7 @@ llvm::Expected<Attempt> checkDirectives(const Options &options) {
     made.programs.push_back(std::move(inspection.parsed.program));
   }
   made.compiles = inspections.front().context != nullptr;
-  if (made.compiles && mends) made.report.checked->errorsLeft = errorsAfter(made.rewrites, options);
+  if (made.compiles && mends) made.report.checked->errorsLeft = errorsLeftBy(made, options);
   return made;
 }
 

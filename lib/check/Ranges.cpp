@@ -40,6 +40,14 @@ const Section *bareSectionFor(const Execution &execution, const Construct &kerne
   return found;
 }
 
+void offerTransfer(Diagnostic &defect, const Section &section, Transfer transfer) {
+  const Directive &directive = *section.construct->directive;
+  const std::string clause = clauseFor(directive, transfer, section.item->span.text());
+  Mending()
+      .move(directive, *section.clause, *section.item, clause)
+      .offer(defect, "make it " + quote(clause));
+}
+
 void noteRange(Diagnostic &defect, const std::string &before, const Side &side) {
   if (std::optional<std::string> text = textOf(side))
     defect.notes.push_back({{}, before + " elements " + *text});

@@ -22,6 +22,9 @@ const analysis::Section *bareSectionFor(const analysis::Execution &execution,
                                         const analysis::Construct &kernel,
                                         const analysis::Base &pointee);
 
+/// Offers to give the item of `section` a clause that moves it like that.
+void offerTransfer(Diagnostic &defect, const analysis::Section &section, Transfer transfer);
+
 /// `it touches elements 0 to n - 1`, if the ends have names.
 void noteRange(Diagnostic &defect, const std::string &before, const analysis::Side &side);
 

@@ -149,18 +149,12 @@ std::optional<Obstacle> Directives::conflictWith(const Stmt &loop, Target target
     return conflict("its function is called under a directive", found->second);
 
   std::optional<Obstacle> inside;
-  std::vector<const Stmt *> codes = {&loop};
-  for (size_t next = 0; next < codes.size() && !inside; ++next) {
-    forEachStmt(*codes[next], [&](const Stmt &stmt) {
+  for (const Stmt *code : codeRunBy(loop))
+    forEachStmt(*code, [&](const Stmt &stmt) {
       if (auto found = governed.find(&stmt);
           found != governed.end() && !inside && found->second.text() != FallbackMarker)
         inside = conflict("it runs code that has a pragma of its own", found->second);
     });
-    forEachExpr(*codes[next], [&](const Expr &expr) {
-      if (expr.callee && expr.callee->body && !llvm::is_contained(codes, expr.callee->body))
-        codes.push_back(expr.callee->body);
-    });
-  }
   if (!inside && residentData && offloads(target))
     return conflict("the program keeps data on the device, which a new clause would not copy",
                     *residentData);

@@ -42,6 +42,9 @@ std::optional<Obstacle> checkGathering(analysis::Context &context,
                                        const analysis::Construct &construct,
                                        const Partials &partials);
 
+/// The plain assignment that makes `write`, if that is all of its statement.
+const Expr *storeIn(const analysis::Access &write);
+
 /// Whether every access only stores the value that decides an `||` or an `&&`.
 bool onlyDecides(Operator op, const analysis::Accesses &accesses);
 

@@ -22,11 +22,9 @@ using namespace analysis;
 using check::nameOf;
 using Kind = Expr::Kind;
 
-const Expr *storeIn(const Access &write) {
-  const Expr *store = write.statement ? write.statement->expr : nullptr;
-  return store && store->is(Kind::Assign, Operator::None) && store->operands[0] == write.place
-             ? store
-             : nullptr;
+bool makesCopy(const Construct &construct, const Base &base, Copy::Kind kind) {
+  return llvm::any_of(construct.copies,
+                      [&](const Copy &copy) { return copy.kind == kind && copy.own == base; });
 }
 
 bool isBelow(Operator comparison) {
@@ -82,22 +80,14 @@ private:
     return accesses;
   }
 
-  const Copy *copyOf(const Base &base, Copy::Kind kind) const {
-    for (const Copy &copy : team.construct->copies)
-      if (copy.kind == kind && copy.own == base) return &copy;
-    return nullptr;
-  }
-
-  /// The same for a copy that any construct makes.
   bool isCopied(const Base &base, Copy::Kind kind) const {
-    return llvm::any_of(region.constructs, [&](const Construct &construct) {
-      return llvm::any_of(construct.copies,
-                          [&](const Copy &copy) { return copy.kind == kind && copy.own == base; });
-    });
+    return llvm::any_of(region.constructs,
+                        [&](const Construct &each) { return makesCopy(each, base, kind); });
   }
 
   bool isOwn(const Base &base) const {
-    return base.depth >= team.members->depth && !copyOf(base, Copy::Kind::Reduction);
+    return base.depth >= team.members->depth &&
+           !makesCopy(*team.construct, base, Copy::Kind::Reduction);
   }
 
   const Construct *loopAround(const Access &access) const {
@@ -300,6 +290,13 @@ private:
 };
 
 } // namespace
+
+const Expr *storeIn(const Access &write) {
+  const Expr *store = write.statement ? write.statement->expr : nullptr;
+  return store && store->is(Kind::Assign, Operator::None) && store->operands[0] == write.place
+             ? store
+             : nullptr;
+}
 
 bool onlyDecides(Operator op, const Accesses &accesses) {
   return (op == Operator::Or || op == Operator::And) &&

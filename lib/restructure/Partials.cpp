@@ -320,10 +320,9 @@ private:
     const std::string thread = unusedName(*text.span.file, "thread slot");
     for (const Access *access : partial.stores) {
       const Stmt &stmt = *access->statement;
+      const Expr *store = storeIn(*access);
       if (!size || !region.constructs.front().threads || !stmt.is(Stmt::Kind::Expression) ||
-          !stmt.span.exact || !stmt.expr->is(Kind::Assign, Operator::None) ||
-          stmt.expr->operands[0] != access->place || !isPure((*stmt.expr)[1]) ||
-          !(*stmt.expr)[1].span.exact)
+          !stmt.span.exact || !store || !isPure((*store)[1]) || !(*store)[1].span.exact)
         return refusal("with one thread, the other elements of " + quote(array.name) +
                            " would not be set",
                        array.span);
@@ -332,7 +331,7 @@ private:
       forEachExpr(*access->place, [&](const Expr &part) {
         if (isNumber(part)) names[&part] = thread;
       });
-      const Expr &value = (*stmt.expr)[1];
+      const Expr &value = (*store)[1];
       edits.push_back(
           {access->place->span, llvm::formatv("for (int {0} = 0; {0} < {1}; {0}++) {2}", thread,
                                               *size, bareExpansionOf(*access->place, names))});

@@ -1,5 +1,6 @@
 #include "restructure/Slots.h"
 
+#include "analysis/FactSources.h"
 #include "model/Program.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -14,14 +15,9 @@ bool countsFromZero(const Stmt &loop, const Variable &counter) {
   if (!loop.init || !loop.expr || !loop.expr->is(Kind::Binary, Operator::Less) ||
       !loop.step->is(Kind::Assign, Operator::Add) || sets(*loop.body, counter))
     return false;
-  const Stmt &start = loop.init->children.size() == 1 ? *loop.init->children.front() : *loop.init;
-  const bool isAssigned = start.expr && start.expr->is(Kind::Assign, Operator::None) &&
-                          (*start.expr)[0].variable == &counter;
-  const Expr *first = start.variable == &counter ? start.expr
-                      : isAssigned               ? start.expr->operands[1]
-                                                 : nullptr;
+  const auto [started, first] = analysis::definitionIn(withoutBraces(*loop.init));
   const Expr &bound = withoutConversions((*loop.expr)[1]);
-  return first && withoutConversions(*first).value == 0 &&
+  return started == &counter && withoutConversions(*first).value == 0 &&
          withoutConversions((*loop.step)[1]).value == 1 &&
          loadedVariable(withoutConversions((*loop.expr)[0])) == &counter &&
          (bound.value || !bound.is(Kind::Binary));

@@ -45,10 +45,7 @@ void checkDirections(const Subject &subject, const Traffic &traffic) {
          (stay.isWrittenOnHost ||
           (!wasCopiedIn && traffic.newerOnHost.contains({&directive, stay.base})))))
       continue;
-    const std::string clause = clauseFor(directive, transfer, section.item->span.text());
-    Mending()
-        .move(directive, *section.clause, *section.item, clause)
-        .offer(defect, "make it " + quote(clause));
+    offerTransfer(defect, section, transfer);
   }
 }
 

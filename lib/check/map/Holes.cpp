@@ -75,13 +75,9 @@ void checkHoles(const Subject &subject, const Traffic &traffic) {
         "map-direction", /*isCertain=*/false, placeOf(*section),
         nameOf(*section) + " is copied back with elements that the device may never set");
     addNotes(defect.notes, write, ", which leaves out " + *holes);
-    const Directive &directive = *section->construct->directive;
     Transfer transfer = section->transfer;
     transfer.copiesIn = true;
-    const std::string clause = clauseFor(directive, transfer, section->item->span.text());
-    Mending()
-        .move(directive, *section->clause, *section->item, clause)
-        .offer(defect, "make it " + quote(clause));
+    offerTransfer(defect, *section, transfer);
   }
 }
 

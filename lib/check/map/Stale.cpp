@@ -52,14 +52,10 @@ void offerUpdate(Diagnostic &defect, const Subject &subject, const StaleRead &st
 }
 
 void offerAlways(Diagnostic &defect, const Section &skipped) {
-  const Directive &directive = *skipped.construct->directive;
-  if (!skipped.item || directive.isOpenAcc()) return;
+  if (!skipped.item || skipped.construct->directive->isOpenAcc()) return;
   Transfer transfer = skipped.transfer;
   transfer.isAlways = true;
-  const std::string clause = clauseFor(directive, transfer, skipped.item->span.text());
-  Mending()
-      .move(directive, *skipped.clause, *skipped.item, clause)
-      .offer(defect, "make it " + quote(clause));
+  offerTransfer(defect, skipped, transfer);
 }
 
 } // namespace

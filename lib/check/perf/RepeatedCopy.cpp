@@ -1,5 +1,6 @@
 // perf-repeated-copy: each iteration of a loop copies data that could stay on the device.
 
+#include "analysis/FactSources.h"
 #include "check/Advice.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -70,13 +71,8 @@ std::optional<std::string> firstTestOf(const Loop &loop) {
   if (stmt.form == Stmt::LoopForm::Do || !stmt.expr) return "";
   if (!isPure(*stmt.expr) || !stmt.expr->span.exact) return std::nullopt;
   if (!stmt.init) return spellingOf(*stmt.expr);
-  const Stmt &start = stmt.init->children.size() == 1 ? *stmt.init->children.front() : *stmt.init;
-  const bool isAssigned = start.expr && start.expr->is(Expr::Kind::Assign, Operator::None);
-  const Variable *counter = start.variable ? start.variable
-                            : isAssigned   ? (*start.expr)[0].variable
-                                           : nullptr;
-  const Expr *first = start.variable ? start.expr : isAssigned ? start.expr->operands[1] : nullptr;
-  if (!counter || !first || !isPure(*first)) return std::nullopt;
+  const auto [counter, first] = definitionIn(withoutBraces(*stmt.init));
+  if (!counter || !isPure(*first)) return std::nullopt;
   std::map<const Expr *, std::string> names;
   bool isConstant = first->value.has_value();
   forEachExpr(*stmt.expr, [&](const Expr &part) {

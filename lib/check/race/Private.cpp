@@ -82,10 +82,11 @@ void checkCarried(const Subject &subject, const Construct &construct, const Copy
 /// A clause governs the text of its construct, and not a function or a lambda from outside that.
 void checkCallees(const Subject &subject, const Construct &construct, const Copy &copy) {
   const Stmt &text = *construct.directive->statement;
-  const bool matters = copy.kind == Copy::Kind::Reduction ||
-                       (copy.variable && writes(accessesTo(subject.execution, construct, copy)));
+  if (!copy.variable || (copy.kind != Copy::Kind::Reduction &&
+                         !writes(accessesTo(subject.execution, construct, copy))))
+    return;
   for (const Access &access : subject.execution.accessesOf(construct)) {
-    if (!matters || !copy.variable || !access.call || access.place->variable != copy.variable ||
+    if (!access.call || access.place->variable != copy.variable ||
         text.span.contains(access.place->span) || access.place->isCopy)
       continue;
     Diagnostic &defect = subject.report("race-private", /*isCertain=*/false, copy.item->span,
