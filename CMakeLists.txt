@@ -22,9 +22,12 @@ add_subdirectory(lib/emit)
 add_subdirectory(lib/check)
 add_subdirectory(lib/restructure)
 add_subdirectory(lib/report)
+add_subdirectory(lib/lsp)
 add_subdirectory(lib/validate)
 add_subdirectory(lib/instrument)
 add_subdirectory(tool)
+
+include(cmake/Install.cmake)
 
 if(PWADVISE_TESTS)
   add_subdirectory(test)

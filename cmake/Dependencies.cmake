@@ -1,9 +1,20 @@
-# Several LLVM versions may be installed side by side; ask version 19 where it lives.
-find_program(LLVM_CONFIG NAMES llvm-config-19 REQUIRED)
-execute_process(COMMAND ${LLVM_CONFIG} --prefix
-  OUTPUT_VARIABLE LLVM_PREFIX OUTPUT_STRIP_TRAILING_WHITESPACE)
-find_package(LLVM 19.1 REQUIRED CONFIG PATHS ${LLVM_PREFIX} NO_DEFAULT_PATH)
-find_package(Clang REQUIRED CONFIG PATHS ${LLVM_PREFIX} NO_DEFAULT_PATH)
+set(PWADVISE_LLVM 19 CACHE STRING "The major version of Clang and LLVM to build against")
+
+# Several versions may be installed side by side, so each is asked where it lives.
+function(find_llvm prefix version)
+  find_program(LLVM_CONFIG_${version} NAMES llvm-config-${version} ${ARGN})
+  if(LLVM_CONFIG_${version})
+    execute_process(COMMAND ${LLVM_CONFIG_${version}} --prefix
+      OUTPUT_VARIABLE ${prefix} OUTPUT_STRIP_TRAILING_WHITESPACE)
+    set(${prefix} ${${prefix}} PARENT_SCOPE)
+  endif()
+endfunction()
+
+find_llvm(LLVM_PREFIX ${PWADVISE_LLVM} REQUIRED)
+# Whichever reads the source, it is Clang 19 that builds the programs which are validated.
+find_llvm(OPENMP_PREFIX 19)
+find_package(LLVM REQUIRED CONFIG PATHS ${LLVM_PREFIX} NO_DEFAULT_PATH)
+set(CLANG_RESOURCE_DIR ${LLVM_PREFIX}/lib/clang/${LLVM_VERSION_MAJOR})
 
 # Clang's and LLVM's shared libraries take as long to load as a small file takes to analyse, so the
 # parts that are needed are linked in. Their CMake targets would bring the shared ones back.

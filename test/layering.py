@@ -19,6 +19,7 @@ LAYERS = [
     "lib/check",
     "lib/restructure",
     "lib/report",
+    "lib/lsp",
     "lib/validate",
     "lib/instrument",
     "tool",

@@ -22,6 +22,7 @@ config.environment["PATH"] = os.pathsep.join([
 for tool in ("FileCheck", "split-file"):
     config.substitutions.append((rf"\b{tool}\b", os.path.join(config.llvm_dir, "bin", tool)))
 config.substitutions.append(("%project", config.project_dir))
+config.substitutions.append(("%build", config.build_dir))
 config.substitutions.append(("%python", sys.executable))
 verdicts = os.path.join(config.test_source_root, "tools", "check-verdicts.py")
 config.substitutions.append(("%verdicts", f"{sys.executable} {verdicts}"))

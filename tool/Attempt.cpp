@@ -1,18 +1,80 @@
 #include "tool/Attempt.h"
 
 #include "report/Describe.h"
+#include "tool/Barring.h"
 #include "tool/Checking.h"
+#include "tool/Profiling.h"
+#include "tool/Progress.h"
 #include "tool/Retargeting.h"
 #include "tool/Selection.h"
 
 namespace pwadvise::tool {
+namespace {
+
+void judge(restructure::Version &version, const frontend::Project &project) {
+  for (auto [at, loop] : llvm::enumerate(version.loops)) {
+    version.verdictOn(*loop);
+    if (project.progress)
+      drawProgress("analysing", at + 1, version.loops.size(), loop->keyword.file->name);
+  }
+  version.judgeAll();
+}
+
+void addRewriting(Attempt &made, frontend::Parser &parser) {
+  made.rewriting = restructure::rewrite(made.version, parser, made.recipe.plan.value());
+  for (Rewrite &rewrite : made.rewrites) rewrite.edits = made.rewriting->editsFor(*rewrite.file);
+}
+
+/// A header may be included inside a class, or where its includer has macros with the names of
+/// ours.
+bool doHeadersCompile(const Attempt &made, const frontend::Project &project) {
+  if (llvm::none_of(made.rewrites, [](const Rewrite &each) {
+        return each.file->isIncluded && !each.edits.empty();
+      }))
+    return true;
+  const Dialect dialect =
+      isOpenAcc(made.recipe.plan.value().target) ? Dialect::OpenAcc : Dialect::OpenMp;
+  return !frontend::Parser(edited(project, made.rewrites), dialect).parse().failed();
+}
+
+llvm::Expected<Attempt> unfiltered(const Recipe &recipe, const Options &options) {
+  if (options.checks) return checkDirectives(options);
+  if (options.retargets) return retarget(recipe, options);
+  return attempt(recipe, options, options.project, [&](restructure::Version &version) {
+    return selectLoops(*version.program, options).moveInto(version.loops);
+  });
+}
+
+} // namespace
+
+std::vector<Edit> Attempt::edits() const {
+  std::vector<Edit> all;
+  for (const Rewrite &rewrite : rewrites) llvm::append_range(all, rewrite.edits);
+  return all;
+}
+
+Attempt attemptOn(const frontend::Parsed &parsed, const frontend::Project &project) {
+  Attempt made{.report = {.diagnostics = parsed.diagnostics}, .compiles = !parsed.isEmpty()};
+  report::Coverage &coverage = made.report.coverage;
+  for (const SourceFile &file : parsed.program->files) {
+    if (file.isOwn()) made.rewrites.push_back({&file});
+    coverage.sources += file.isInput;
+    coverage.headers += file.isOwnHeader;
+  }
+  coverage.broken = parsed.brokenInputs;
+  coverage.others = project.others.size();
+  return made;
+}
 
 std::vector<Recipe> recipesFor(const Options &options) {
   std::vector<Recipe> recipes;
   plan::Options plan = options.plan;
   switch (options.request.goal) {
   case validate::Goal::Validation:
-    return {{"", options.rewrites ? std::optional(plan) : std::nullopt}};
+    // A page shows the diff, if need be for the default model.
+    return {{"", options.rewrites || (options.format == Format::Html && !options.summarises)
+                     ? std::optional(plan)
+                     : std::nullopt}};
   case validate::Goal::Tuning:
     for (const plan::Tuning &tuning : plan::Tunings) {
       plan.tuning = &tuning;
@@ -33,37 +95,48 @@ std::vector<Recipe> recipesFor(const Options &options) {
 }
 
 llvm::Expected<Attempt> attempt(const Recipe &recipe, const Options &options) {
-  if (options.checks) return checkDirectives(options);
-  if (options.retargets) return retarget(recipe, options);
-  return attempt(recipe, options, options.inputs, [&](restructure::Version &version) {
-    return selectLoops(*version.program, options).moveInto(version.loops);
-  });
+  llvm::Expected<Attempt> made = unfiltered(recipe, options);
+  if (made) report::keepWanted(made->report.diagnostics, options.shown);
+  return made;
 }
 
 llvm::Expected<Attempt> attempt(const Recipe &recipe, const Options &options,
-                                const std::vector<frontend::Input> &inputs,
+                                const frontend::Project &project,
                                 llvm::function_ref<llvm::Error(restructure::Version &)> choose) {
-  frontend::Parser parser(inputs, recipe.plan ? std::optional(recipe.plan->target) : std::nullopt);
+  frontend::Parser parser(project, recipe.plan ? std::optional(recipe.plan->target) : std::nullopt);
   frontend::Parsed parsed = parser.parse();
-  Attempt made{recipe, {.diagnostics = parsed.diagnostics}};
-  if (parsed.failed()) {
+  Attempt made = attemptOn(parsed, project);
+  made.recipe = recipe;
+  if (!made.compiles) {
     made.programs.push_back(std::move(parsed.program));
     return made;
   }
 
-  made.compiles = true;
   made.version =
       std::make_shared<restructure::Version>(std::move(parsed.program), options.plan.patterns);
-  if (llvm::Error error = choose(*made.version)) return error;
-  made.version->judgeAll();
-  if (recipe.plan && options.candidate.empty())
-    made.rewriting = restructure::rewrite(made.version, parser, *recipe.plan);
-  report::describeLoops(made.report, *made.version, made.rewriting ? &*made.rewriting : nullptr);
+  restructure::Version &version = *made.version;
+  // What was asked for may be in a file that does not compile, which is the thing to tell.
+  if (llvm::Error error = choose(version)) {
+    if (made.isWhole()) return error;
+    consumeError(std::move(error));
+  }
+  applyCounts(version, options);
+  judge(version, project);
+  if (recipe.plan && options.candidate.empty()) {
+    barSuppressed(version);
+    barSharedHeaders(version, options);
+    addRewriting(made, parser);
+    if (made.isWhole() && !doHeadersCompile(made, project)) {
+      barHeaders(version, {.id = "shared-header",
+                           .message = "it is in a header, and with the headers changed a file that "
+                                      "includes one would not compile",
+                           .advice = "move the function to a source file"});
+      addRewriting(made, parser);
+    }
+  }
+  report::describeLoops(made.report, version, made.rewriting ? &*made.rewriting : nullptr);
   if (made.rewriting) report::describeRegions(made.report, *made.rewriting);
-  for (const SourceFile &file : made.version->program->files)
-    if (file.isInput)
-      made.rewrites.push_back(
-          {&file, made.rewriting ? made.rewriting->editsFor(file) : std::vector<Edit>()});
+  if (options.ranksLoops()) report::rankLoops(made.report, version, options.plan.machine);
   return made;
 }
 

@@ -86,7 +86,7 @@ private:
                  options);
     std::vector<Attempt> attempts(1);
     if (llvm::Error error = attempt(recipe, fewer).moveInto(attempts.front())) return error;
-    if (!attempts.front().compiles) return failure("the input has changed during validation");
+    if (!attempts.front().isWhole()) return failure("the input has changed during validation");
     return validateAll(attempts, fewer);
   }
 

@@ -8,10 +8,10 @@ namespace {
 /// A fix can uncover a defect, as a `reduction` does the missing copy back.
 constexpr int MostRounds = 12;
 
-Inspection inspect(const std::vector<frontend::Input> &inputs, Dialect dialect,
+Inspection inspect(const frontend::Project &project, Dialect dialect,
                    const check::Options &options) {
-  Inspection inspection{dialect, frontend::Parser(inputs, dialect).parse()};
-  if (inspection.parsed.failed()) return inspection;
+  Inspection inspection{dialect, frontend::Parser(project, dialect).parse()};
+  if (inspection.parsed.isEmpty()) return inspection;
   inspection.context = std::make_unique<analysis::Context>(*inspection.parsed.program);
   inspection.defects = check::defectsIn(*inspection.context, options);
   return inspection;
@@ -31,6 +31,7 @@ bool hasPragmas(const Program &program, std::string_view prefix) {
 }
 
 void keepSelected(Inspection &inspection, const Options &options) {
+  report::keepWanted(inspection.defects, options.shown);
   if (options.functions.empty()) return;
   std::erase_if(inspection.defects, [&](const Diagnostic &defect) {
     return llvm::none_of(inspection.parsed.program->functions, [&](const Function &function) {
@@ -47,7 +48,8 @@ Target modelOf(const std::vector<Inspection> &inspections) {
   return Target::Omp;
 }
 
-/// Adds those that the other dialect has not found too, as both do in a loop with no directive.
+/// Adds those that are new. Both dialects find the same in a loop with no directive, and so may
+/// each unit in a header.
 void merge(std::vector<Diagnostic> &all, const std::vector<Diagnostic> &more) {
   auto keyOf = [](const Diagnostic &each) {
     return std::tuple(each.message, each.span.file ? each.span.file->path : "", each.span.begin);
@@ -55,13 +57,13 @@ void merge(std::vector<Diagnostic> &all, const std::vector<Diagnostic> &more) {
   std::set<std::invoke_result_t<decltype(keyOf), Diagnostic>> known;
   for (const Diagnostic &each : all) known.insert(keyOf(each));
   llvm::copy_if(more, std::back_inserter(all),
-                [&](const Diagnostic &each) { return !known.contains(keyOf(each)); });
+                [&](const Diagnostic &each) { return known.insert(keyOf(each)).second; });
 }
 
 /// Adds the fixes of one dialect to `made`, which may have those of the other.
 void mend(Attempt &made, Dialect dialect, const Options &options) {
   auto inspected = [&](const std::vector<Rewrite> &rewrites) {
-    Inspection next = inspect(edited(options.inputs, rewrites), dialect, options.check);
+    Inspection next = inspect(edited(options.project, rewrites), dialect, options.check);
     keepSelected(next, options);
     return next;
   };
@@ -77,7 +79,7 @@ void mend(Attempt &made, Dialect dialect, const Options &options) {
       rewrite.edits = emit::composed(*rewrite.file, rewrite.edits, own);
     }
     Inspection next = inspected(rewrites);
-    if (next.parsed.failed()) break;
+    if (next.parsed.brokenInputs > latest.parsed.brokenInputs) break;
     made.rewrites = std::move(rewrites);
     latest = std::move(next);
   }
@@ -91,7 +93,7 @@ size_t errorsLeftBy(const Attempt &made, const Options &options) {
   if (llvm::all_of(made.rewrites, [](const Rewrite &each) { return each.edits.empty(); }))
     return errorsAmong(made.report.diagnostics);
   std::vector<Inspection> inspections =
-      tool::inspect(edited(options.inputs, made.rewrites), options.check);
+      tool::inspect(edited(options.project, made.rewrites), options.check);
   std::vector<Diagnostic> left;
   for (Inspection &inspection : inspections) {
     keepSelected(inspection, options);
@@ -102,40 +104,31 @@ size_t errorsLeftBy(const Attempt &made, const Options &options) {
 
 } // namespace
 
-std::vector<frontend::Input> edited(std::vector<frontend::Input> inputs,
-                                    const std::vector<Rewrite> &rewrites) {
-  for (frontend::Input &input : inputs)
-    for (const Rewrite &rewrite : rewrites)
-      if (rewrite.file->name == input.name && !rewrite.edits.empty()) input.text = rewrite.text();
-  return inputs;
-}
-
-std::vector<Inspection> inspect(const std::vector<frontend::Input> &inputs,
-                                const check::Options &options) {
+std::vector<Inspection> inspect(const frontend::Project &project, const check::Options &options) {
   std::vector<Inspection> all;
-  all.push_back(inspect(inputs, Dialect::OpenMp, options));
+  all.push_back(inspect(project, Dialect::OpenMp, options));
   const Program &first = *all.front().parsed.program;
   if (!hasPragmas(first, "acc")) return all;
   const bool hasOpenMp = !first.directives.empty() || hasPragmas(first, "omp");
-  if (hasOpenMp && !all.front().context) return all;
-  Inspection second = inspect(inputs, Dialect::OpenAcc, options);
-  if (!hasOpenMp || !second.context) all.clear();
+  if (hasOpenMp && all.front().parsed.failed()) return all;
+  Inspection second = inspect(project, Dialect::OpenAcc, options);
+  if (!hasOpenMp || second.parsed.failed()) all.clear();
   all.push_back(std::move(second));
   return all;
 }
 
 llvm::Expected<Attempt> checkDirectives(const Options &options) {
-  std::vector<Inspection> inspections = inspect(options.inputs, options.check);
-  Attempt made{.report = {.diagnostics = inspections.front().parsed.diagnostics}};
-  const bool mends =
-      options.isInPlace || options.showsDiff || !options.output.empty() || options.validates;
-  if (inspections.front().context) {
+  std::vector<Inspection> inspections = inspect(options.project, options.check);
+  Attempt made = attemptOn(inspections.front().parsed, options.project);
+  const bool mends = options.isInPlace || options.showsDiff || !options.output.empty() ||
+                     options.validates || !options.fixesFile.empty() ||
+                     options.format == Format::Html;
+  if (made.compiles) {
     const Program &program = *inspections.front().parsed.program;
-    if (llvm::Error error = selectLoops(program, options).takeError()) return error;
+    if (made.isWhole())
+      if (llvm::Error error = selectLoops(program, options).takeError()) return error;
     made.recipe.plan = plan::Options{modelOf(inspections)};
     made.report.checked.emplace();
-    for (const SourceFile &file : program.files)
-      if (file.isInput) made.rewrites.push_back({&file});
   }
   for (Inspection &inspection : inspections) {
     if (inspection.context) {
@@ -149,7 +142,6 @@ llvm::Expected<Attempt> checkDirectives(const Options &options) {
     }
     made.programs.push_back(std::move(inspection.parsed.program));
   }
-  made.compiles = inspections.front().context != nullptr;
   if (made.compiles && mends) made.report.checked->errorsLeft = errorsLeftBy(made, options);
   return made;
 }

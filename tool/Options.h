@@ -3,13 +3,14 @@
 #include "check/Check.h"
 #include "frontend/Frontend.h"
 #include "plan/Plan.h"
-#include "validate/Request.h"
+#include "report/Filter.h"
+#include "validate/Counting.h"
 
 #include "llvm/Support/Error.h"
 
 namespace pwadvise::tool {
 
-enum class Format { Text, Json };
+enum class Format { Text, Json, Sarif, Html };
 enum class Colour { Auto, Always, Never };
 
 /// The name by which `--tune` asks for plain directives.
@@ -22,16 +23,24 @@ struct LoopLocation {
   bool operator==(const LoopLocation &) const = default;
 };
 
-/// The command line.
+/// The command line, and what the configuration file adds to it.
 struct Options {
   bool wasAnswered = false; ///< It asked for help or the version, which has been printed.
   bool diagnoses = false;   ///< It asked for `--doctor`, and has no inputs.
-  std::vector<frontend::Input> inputs;
+  bool serves = false;      ///< It asked for `--lsp`.
+  frontend::Project project;
+  std::string root; ///< The real path of the folder that holds the project.
   std::vector<std::string> functions;
   std::vector<LoopLocation> loops;
   std::vector<LoopLocation> exceptions;
+  bool profiles = false;
+  std::map<std::string, validate::Counts> counts; ///< What `--profile` has found, once it has run.
+
   Format format = Format::Text;
   Colour colour = Colour::Auto;
+  bool summarises = false;
+  report::Checks shown;
+  std::string fixesFile;
 
   bool checks = false;
   check::Options check;
@@ -50,11 +59,16 @@ struct Options {
 
   /// Whether standard output is taken by source code, so that the report goes to standard error.
   bool printsSource() const {
-    return showsDiff || (rewrites && output.empty() && !isInPlace && !validates);
+    return showsDiff ||
+           (rewrites && output.empty() && !isInPlace && !validates && fixesFile.empty());
   }
+  bool ranksLoops() const { return summarises || profiles || format == Format::Html; }
 };
 
-llvm::Expected<Options> parseOptions(int argc, const char *const *argv);
+/// `words` begin with the program's name. Under `--lsp` they describe a project only together with
+/// the path of a `document`.
+llvm::Expected<Options> parseOptions(const std::vector<std::string> &words,
+                                     const std::string &document = "");
 
 inline llvm::Error failure(const llvm::Twine &message) { return llvm::createStringError(message); }
 

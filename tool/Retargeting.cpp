@@ -20,7 +20,7 @@ class Stripped {
 public:
   Stripped(const Program &original, const std::vector<Elision> &elisions) : original(original) {
     for (const SourceFile &file : original.files) {
-      if (!file.isInput) continue;
+      if (!file.isOwn()) continue;
       std::vector<Edit> edits;
       for (const Elision &elision : elisions)
         for (const Edit &edit : elision.edits)
@@ -131,9 +131,9 @@ void keepDeclarations(std::vector<Elision> &elisions) {
 
 llvm::Expected<Attempt> retarget(const Recipe &recipe, const Options &options) {
   const Target target = recipe.plan->target;
-  frontend::Parsed original = frontend::Parser(options.inputs, target).parse();
-  std::vector<Inspection> inspections = inspect(options.inputs, {});
-  if (original.failed() || !inspections.front().context) {
+  frontend::Parsed original = frontend::Parser(options.project, target).parse();
+  std::vector<Inspection> inspections = inspect(options.project, {});
+  if (original.failed() || inspections.front().parsed.failed()) {
     frontend::Parsed &failed = original.failed() ? original : inspections.front().parsed;
     Attempt made{recipe, {.diagnostics = failed.diagnostics}};
     made.programs.push_back(std::move(failed.program));
@@ -173,16 +173,21 @@ llvm::Expected<Attempt> retarget(const Recipe &recipe, const Options &options) {
     };
     Attempt made;
     if (llvm::Error error =
-            attempt(recipe, options, edited(options.inputs, stripped.rewrites), choose)
+            attempt(recipe, options, edited(options.project, stripped.rewrites), choose)
                 .moveInto(made))
       return error;
-    if (!made.compiles && putBackEdited(elisions)) continue;
-    if (!made.compiles) return made;
+    if (!made.isWhole() && putBackEdited(elisions)) continue;
+    if (!made.isWhole()) {
+      made.rewrites.clear();
+      return made;
+    }
     translate(made.report, stripped);
     if (putBack(elisions, made, stripped)) continue;
 
-    for (auto [rewrite, first] : llvm::zip(made.rewrites, stripped.rewrites))
-      rewrite = {first.file, emit::composed(*first.file, first.edits, rewrite.edits)};
+    for (Rewrite &rewrite : made.rewrites)
+      for (const Rewrite &first : stripped.rewrites)
+        if (first.file->path == rewrite.file->path)
+          rewrite = {first.file, emit::composed(*first.file, first.edits, rewrite.edits)};
     for (const Elision &elision : elisions)
       if (elision.obstacle && !elision.obstacle->message.empty())
         made.report.diagnostics.push_back(

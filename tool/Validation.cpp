@@ -1,5 +1,6 @@
 #include "tool/Validation.h"
 
+#include "frontend/Files.h"
 #include "instrument/Instrument.h"
 #include "validate/Validate.h"
 
@@ -22,19 +23,51 @@ llvm::Error useCandidate(validate::Request &request, const std::string &candidat
   return llvm::Error::success();
 }
 
-validate::Variant variantOf(const Attempt &made) {
+const Rewrite *rewriteOf(const std::string &path, const Attempt &made) {
+  auto found =
+      llvm::find_if(made.rewrites, [&](const Rewrite &each) { return each.file->path == path; });
+  return found == made.rewrites.end() ? nullptr : &*found;
+}
+
+/// The inputs, and then the headers that some attempt changes.
+std::vector<validate::Source> sourcesOf(const std::vector<Attempt> &attempts,
+                                        const Options &options) {
+  std::vector<validate::Source> sources;
+  for (const frontend::Input &input : options.project.inputs) {
+    const SourceFile &file = *rewriteOf(frontend::realPathOf(input.name), attempts.front())->file;
+    sources.push_back(sourceOf(input, file.isCxx));
+    sources.back().isIncluded = file.isIncluded;
+    // The directives under test must not be part of what they are compared with.
+    std::erase_if(sources.back().flags, [&](llvm::StringRef flag) {
+      return options.checks && (flag.starts_with("-fopenmp") || flag.starts_with("-fopenacc"));
+    });
+  }
+  const std::string candidate = llvm::sys::path::filename(options.candidate).str();
+  for (const Attempt &made : attempts)
+    for (const Rewrite &rewrite : made.rewrites)
+      if (const std::string &path = rewrite.file->path;
+          (!rewrite.edits.empty() || llvm::sys::path::filename(path) == candidate) &&
+          std::ranges::find(sources, path, &validate::Source::path) == sources.end())
+        sources.push_back({.path = path, .isIncluded = true, .isHeader = true});
+  return sources;
+}
+
+validate::Variant variantOf(const Attempt &made, const std::vector<validate::Source> &sources) {
   validate::Variant variant{made.recipe.name, made.recipe.plan.value().target};
-  for (const Rewrite &rewrite : made.rewrites)
-    variant.texts.push_back(rewrite.edits.empty() && !made.report.checked
-                                ? std::nullopt
-                                : std::optional(rewrite.text()));
+  for (const validate::Source &source : sources) {
+    const Rewrite *rewrite = rewriteOf(source.path, made);
+    variant.texts.push_back(rewrite && (!rewrite->edits.empty() || made.report.checked)
+                                ? std::optional(rewrite->text())
+                                : std::nullopt);
+  }
   return variant;
 }
 
 /// Text that does not parse gets no regions. The compiler will say what is wrong with it.
-void addChecks(validate::Variant &variant, const Attempt &made, const Options &options) {
+void addChecks(validate::Request &request, const Attempt &made, const Options &options) {
+  validate::Variant &variant = request.variants.front();
   variant.raceTexts = variant.fenceTexts = variant.texts;
-  frontend::Parser parser(options.inputs, variant.target);
+  frontend::Parser parser(options.project, variant.target);
   std::shared_ptr<restructure::Version> original = made.version;
   if (!original) {
     frontend::Parsed parsed = parser.parse();
@@ -44,14 +77,26 @@ void addChecks(validate::Variant &variant, const Attempt &made, const Options &o
     original->loops = loopsOf(*original->program);
     original->judgeAll();
   }
-  for (auto [rewrite, text] : llvm::zip(made.rewrites, variant.texts))
-    if (text) parser.replace(rewrite.file->name, *text);
-  if (frontend::Parsed parsed = parser.parse(); !parsed.failed())
-    instrument::addChecks(variant, *original, std::move(parsed.program),
+  frontend::Texts texts;
+  for (auto [source, text] : llvm::zip(request.sources, variant.texts))
+    if (text) texts[source.path] = *text;
+  if (frontend::Parsed parsed = parser.parse(texts); !parsed.failed())
+    instrument::addChecks(variant, request.sources, *original, std::move(parsed.program),
                           options.plan.patterns.keepsFloatingPointOrder);
 }
 
 } // namespace
+
+validate::Source sourceOf(const frontend::Input &input, bool isCxx) {
+  validate::Source source{frontend::realPathOf(input.name),
+                          input.directory.empty() ? frontend::realPathOf(".") : input.directory,
+                          input.flags, isCxx};
+  // The headers of a source that is a link are beside the link.
+  if (llvm::sys::fs::is_symlink_file(input.name))
+    source.flags.insert(source.flags.begin(),
+                        "-iquote" + frontend::realPathOf(llvm::sys::path::parent_path(input.name)));
+  return source;
+}
 
 void showProgress(const std::string &step, const Options &options) {
   // Beside a diff, standard error holds the report, which must stay valid JSON.
@@ -64,23 +109,9 @@ llvm::Expected<validate::Outcome> validateAll(const std::vector<Attempt> &attemp
   validate::Request request = options.request;
   request.testsOwnDirectives = options.checks;
   request.isPort = options.retargets;
-  llvm::SmallString<128> directory;
-  if (std::error_code error = llvm::sys::fs::current_path(directory))
-    return llvm::errorCodeToError(error);
-  for (const Rewrite &rewrite : attempts.front().rewrites) {
-    const frontend::Input &input =
-        *std::ranges::find(options.inputs, rewrite.file->name, &frontend::Input::name);
-    request.sources.push_back({rewrite.file->path,
-                               input.directory.empty() ? directory.str().str() : input.directory,
-                               input.flags, rewrite.file->isCxx});
-    // The directives under test must not be part of what they are compared with.
-    if (options.checks)
-      std::erase_if(request.sources.back().flags, [](llvm::StringRef flag) {
-        return flag.starts_with("-fopenmp") || flag.starts_with("-fopenacc");
-      });
-  }
+  request.sources = sourcesOf(attempts, options);
   for (const Attempt &made : attempts) {
-    validate::Variant variant = variantOf(made);
+    validate::Variant variant = variantOf(made, request.sources);
     if (llvm::none_of(request.variants, [&](const validate::Variant &known) {
           return known.target == variant.target && known.texts == variant.texts;
         }))
@@ -88,8 +119,7 @@ llvm::Expected<validate::Outcome> validateAll(const std::vector<Attempt> &attemp
   }
   if (!options.candidate.empty())
     if (llvm::Error error = useCandidate(request, options.candidate)) return error;
-  if (request.goal == validate::Goal::Validation)
-    addChecks(request.variants.front(), attempts.front(), options);
+  if (request.goal == validate::Goal::Validation) addChecks(request, attempts.front(), options);
 
   auto progress = [&](const std::string &step) { showProgress(step, options); };
   return options.bundle.empty() ? validate::validate(request, progress)

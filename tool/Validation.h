@@ -9,6 +9,8 @@ namespace pwadvise::tool {
 llvm::Expected<validate::Outcome> validateAll(const std::vector<Attempt> &attempts,
                                               const Options &options);
 
+validate::Source sourceOf(const frontend::Input &input, bool isCxx);
+
 /// Tells the user of a step that may take a while.
 void showProgress(const std::string &step, const Options &options);
 

@@ -1,6 +1,10 @@
+#include "frontend/Pipeline.h"
 #include "report/Json.h"
-#include "report/Text.h"
 #include "tool/Blame.h"
+#include "tool/Profiling.h"
+#include "tool/Progress.h"
+#include "tool/Reporting.h"
+#include "tool/Serving.h"
 #include "tool/Validation.h"
 #include "validate/Doctor.h"
 
@@ -10,26 +14,6 @@ namespace pwadvise::tool {
 namespace {
 
 constexpr int DefectFound = 1, BadInput = 2;
-
-void print(const report::Report &report, const std::optional<validate::Outcome> &outcome,
-           const Options &options) {
-  bool isError =
-      report.loops.empty() && !report.checked && options.format == Format::Text &&
-      llvm::any_of(report.diagnostics, [](auto &each) { return each.severity == Severity::Error; });
-  llvm::raw_ostream &stream = options.printsSource() || isError ? llvm::errs() : llvm::outs();
-  if (options.format == Format::Json) {
-    nlohmann::ordered_json json = report::toJson(report);
-    if (outcome) json["validation"] = validate::toJson(*outcome);
-    stream << report::textOf(json);
-    return;
-  }
-  bool isColoured =
-      options.colour == Colour::Always ||
-      (options.colour == Colour::Auto && stream.has_colors() && !std::getenv("NO_COLOR"));
-  if (!outcome || options.request.goal != validate::Goal::Benchmark)
-    stream << report::toText(report, isColoured);
-  if (outcome) stream << validate::toText(*outcome);
-}
 
 /// Validation speaks of the program with its fixes, so it is only what they leave that counts then.
 bool hasDefect(const report::Report &report, const Options &options) {
@@ -48,15 +32,28 @@ int diagnose(const Options &options) {
   return exitStatus(diagnosis);
 }
 
-llvm::Expected<int> run(const Options &options) {
-  if (options.diagnoses) return diagnose(options);
+/// The rest of a project is reported on, but nothing is written on the strength of a part.
+llvm::Expected<int> reportBroken(const Attempt &made, const Options &options) {
+  if (options.showsDiff)
+    if (llvm::Error error = deliver(made.rewrites, options, {})) return error;
+  if (llvm::Error error = printReport(made, std::nullopt, options)) return error;
+  if (made.compiles && !options.printsSource() &&
+      (options.rewrites || options.isInPlace || !options.output.empty() ||
+       !options.fixesFile.empty()))
+    llvm::errs() << "pwadvise: some input does not compile, so no file was written\n";
+  return BadInput;
+}
+
+llvm::Expected<int> run(Options &options) {
+  if (options.project.inputs.size() > 1)
+    options.project.progress = std::bind_front(drawProgress, "compiling");
+  if (options.profiles)
+    if (llvm::Error error = measure(options)) return error;
   std::vector<Attempt> attempts;
   for (const Recipe &recipe : recipesFor(options)) {
     if (llvm::Error error = attempt(recipe, options).moveInto(attempts.emplace_back()))
       return error;
-    if (attempts.back().compiles) continue;
-    print(attempts.back().report, std::nullopt, options);
-    return BadInput;
+    if (!attempts.back().isWhole()) return reportBroken(attempts.back(), options);
   }
 
   std::optional<validate::Outcome> outcome;
@@ -71,28 +68,30 @@ llvm::Expected<int> run(const Options &options) {
   int status = outcome ? validate::exitStatus(*outcome) : 0;
   bool isWithheld = options.isInPlace && status != 0;
   if (!isWithheld)
-    if (llvm::Error error = deliver(kept->rewrites, options)) return error;
-  print(kept->report, outcome, options);
+    if (llvm::Error error = deliver(kept->rewrites, options, exportsOf(*kept, options)))
+      return error;
+  if (llvm::Error error = printReport(*kept, outcome, options)) return error;
   if (isWithheld) llvm::errs() << "pwadvise: validation did not pass, so no file was changed\n";
   return status == 0 && hasDefect(kept->report, options) ? DefectFound : status;
 }
 
-int run(int argc, char **argv) {
-  llvm::Expected<Options> options = parseOptions(argc, argv);
-  if (options && options->wasAnswered) return 0;
-  llvm::Expected<int> status = options ? run(*options) : options.takeError();
-  if (status) return *status;
-  llvm::errs() << "pwadvise: error: " << toString(status.takeError()) << "\n";
-  return BadInput;
+llvm::Expected<int> run(const std::vector<std::string> &words) {
+  llvm::Expected<Options> options = parseOptions(words);
+  if (!options) return options.takeError();
+  if (options->wasAnswered) return 0;
+  if (options->diagnoses) return diagnose(*options);
+  return options->serves ? serve(words) : run(*options);
 }
 
 } // namespace
 } // namespace pwadvise::tool
 
 int main(int argc, char **argv) {
-  // Generated code has expressions that are thousands of operators deep.
-  constexpr unsigned StackBytes = 1 << 29;
-  int status = 0;
-  llvm::thread(std::optional(StackBytes), [&] { status = pwadvise::tool::run(argc, argv); }).join();
+  int status = pwadvise::tool::BadInput;
+  llvm::thread(std::optional(pwadvise::frontend::StackBytes), [&] {
+    if (llvm::Error error =
+            pwadvise::tool::run(std::vector<std::string>(argv, argv + argc)).moveInto(status))
+      llvm::errs() << "pwadvise: error: " << toString(std::move(error)) << "\n";
+  }).join();
   return status;
 }

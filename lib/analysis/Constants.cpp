@@ -26,8 +26,11 @@ bool isRedefined(const Expr &use, const Stmt &at) {
 
 bool meansTheSame(const Expr &constant, const Stmt &at) {
   if (!constant.span.file || !at.span.file) return false;
-  // Another translation unit has macros of its own.
-  if (constant.span.file != at.span.file && constant.span.file->isInput) return false;
+  // Another translation unit has macros of its own, and a header may come before any of them.
+  if (constant.span.file != at.span.file &&
+      (constant.span.file->isInput || !at.span.file->isInput ||
+       !at.span.file->neighbours.contains(constant.span.file)))
+    return false;
   if (constant.localName &&
       (!at.function->span.contains(constant.span) || at.span.contains(*constant.localName)))
     return false;

@@ -2,9 +2,11 @@
 
 #include "analysis/BlockIndex.h"
 #include "analysis/FactSources.h"
+#include "analysis/Profile.h"
 #include "analysis/Solver.h"
 #include "analysis/Symbol.h"
 #include "analysis/Usage.h"
+#include "model/Diagnostic.h"
 
 #include <set>
 
@@ -37,6 +39,9 @@ struct Context {
   std::set<const Stmt *> separated;
   /// Loops that the user has had run in parallel before, and wants so whatever they cost.
   std::set<const Stmt *> wanted;
+  /// Loops that are to stay as they are whatever their verdict, and why.
+  std::map<const Stmt *, Obstacle> barred;
+  Profile profile;
   std::map<const Expr *, const Expr *> elements;
   std::map<const Variable *, const Expr *> loads;
   std::map<std::pair<const Expr *, const Field *>, const Expr *> members;

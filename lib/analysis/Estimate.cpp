@@ -157,4 +157,30 @@ Estimate estimateOf(Context &context, const Nest &nest, const Formula &formula, 
   return isData ? guess : Estimator{context, nest, guess}.of(formula).leading();
 }
 
+namespace {
+
+double valueWith(const Profile &profile, const Estimate &estimate, double otherSize) {
+  return estimate.at([&](const Symbol &symbol) {
+    auto known = profile.sizes.find(&symbol);
+    return known == profile.sizes.end() ? otherSize : known->second;
+  });
+}
+
+} // namespace
+
+double typical(const Context &context, const Estimate &estimate) {
+  return valueWith(context.profile, estimate, 1000);
+}
+
+void fitSizes(Context &context, const Estimate &estimate, double value) {
+  double low = 0, high = 1e12;
+  auto isShort = [&](double size) { return valueWith(context.profile, estimate, size) < value; };
+  if (!isShort(low) || isShort(high)) return;
+  while (high - low > 1e-3) {
+    const double middle = (low + high) / 2;
+    (isShort(middle) ? low : high) = middle;
+  }
+  for (const Symbol *symbol : estimate.symbols()) context.profile.sizes.try_emplace(symbol, high);
+}
+
 } // namespace pwadvise::analysis

@@ -34,4 +34,10 @@ private:
 /// data can tell is `guess`.
 Estimate estimateOf(Context &context, const Nest &nest, const Formula &formula, double guess);
 
+/// The value if each size is what the profile has, or else 1000.
+double typical(const Context &context, const Estimate &estimate);
+
+/// Gives those sizes in `estimate` that the profile lacks the one value with which it is `value`.
+void fitSizes(Context &context, const Estimate &estimate, double value);
+
 } // namespace pwadvise::analysis

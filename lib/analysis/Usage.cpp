@@ -62,7 +62,7 @@ Usage::Usage(const Program &program) {
     if (function.has(LibraryRole::Effect::StartsThread)) startsThreads = &function;
     callsUnseenCode |= !function.body && !function.library && function.hasIndirectCallers;
   }
-  isWholeProgram &= !callsUnseenCode;
+  isWholeProgram &= !callsUnseenCode && !program.isPartial;
   for (const Variable &variable : program.variables) {
     passesPointers |= variable.isExternal && variable.isDefined &&
                       (variable.type->isPointer() || variable.type->holdsPointers ||
@@ -318,6 +318,10 @@ bool Usage::isNameable(const Variable &variable, const Stmt &at) const {
   if (variable.function) return llvm::is_contained(at.function->captures, &variable);
   if (const Scope *scope = at.function->signature.scope; scope && scope->hides(variable.name))
     return false;
+  // What else a header can name is up to the files that include it.
+  if (at.span.file && !at.span.file->isInput && variable.span.file != at.span.file)
+    return llvm::any_of(codeRunBy(*at.function->body),
+                        [&](const Stmt *code) { return mentions(*code, variable); });
   return isVisible(variable.visibility, at.span) &&
          (variable.span.file != at.span.file || variable.span.begin < at.span.begin);
 }

@@ -131,6 +131,21 @@ std::vector<Edit> composed(const SourceFile &file, const std::vector<Edit> &firs
   return all;
 }
 
+std::vector<Edit> joined(const std::vector<Edit> &edits) {
+  std::map<std::string, std::vector<Edit>> byFile;
+  for (const Edit &edit : edits) byFile[edit.span.file->path].push_back(edit);
+  std::vector<Edit> all;
+  for (const auto &[path, own] : byFile)
+    for (const Edit &edit : inOrder(own)) {
+      Edit *last = all.empty() ? nullptr : &all.back();
+      if (last && last->span.file->path == path && last->span.end == edit.span.begin)
+        last->span.end = edit.span.end, last->text += edit.text;
+      else
+        all.push_back(edit);
+    }
+  return all;
+}
+
 std::string unifiedDiff(const SourceFile &file, const std::vector<Edit> &edits) {
   if (edits.empty()) return "";
   std::vector<MarkedLine> lines = markedLines(file, edits);

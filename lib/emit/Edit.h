@@ -15,6 +15,10 @@ std::vector<Edit> composed(const SourceFile &file, const std::vector<Edit> &firs
 /// The edits in the order in which their texts appear.
 std::vector<Edit> inOrder(std::vector<Edit> edits);
 
+/// The same for edits of several files, with one for those that touch: other tools take these for a
+/// conflict, or lose their order.
+std::vector<Edit> joined(const std::vector<Edit> &edits);
+
 /// The edits of one file as a unified diff, which `patch -p1` and `git apply` accept.
 std::string unifiedDiff(const SourceFile &file, const std::vector<Edit> &edits);
 

@@ -277,6 +277,19 @@ bool isDefined(const SourceFile &file, std::string_view name, unsigned before) {
   });
 }
 
+/// `text` under `#ifndef`, if a header and a file that includes it may both come to have it.
+std::string once(const std::string &text, const Piece &piece, const plan::Plan &plan,
+                 const SourceFile &file) {
+  auto hasIt = [&](const SourceFile *other) {
+    return other != &file && (isDefined(*other, piece.macro, other->text.size()) ||
+                              llvm::any_of(plan.kernels, [&](const plan::Kernel &kernel) {
+                                return kernel.loop().span.file == other && piece.isUsedBy(kernel);
+                              }));
+  };
+  if (!file.isIncluded && llvm::none_of(file.neighbours, hasIt)) return text;
+  return "\n#ifndef " + std::string(piece.macro) + text + "#endif\n";
+}
+
 } // namespace
 
 std::optional<Edit> defineSupport(const plan::Plan &plan, const SourceFile &file) {
@@ -293,7 +306,8 @@ std::optional<Edit> defineSupport(const plan::Plan &plan, const SourceFile &file
       if (piece.isUsedBy(kernel)) use(kernel.loop());
     for (const plan::DataRegion &region : plan.regions)
       if (piece.isUsedIn && piece.isUsedIn(region)) use(*region.stretch.first);
-    if (isMissing) text += inModel(piece.text, plan.kernels.front().target);
+    if (isMissing)
+      text += once(inModel(piece.text, plan.kernels.front().target), piece, plan, file);
   }
   if (text.empty()) return std::nullopt;
   return definitionsBefore(file, firstUse, text);

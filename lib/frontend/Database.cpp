@@ -1,123 +1,166 @@
 #include "frontend/Database.h"
 
-#include "clang/Tooling/ArgumentsAdjusters.h"
-#include "clang/Tooling/JSONCompilationDatabase.h"
+#include "frontend/Files.h"
+#include "model/Diagnostic.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/VirtualFileSystem.h"
+#include "llvm/Support/StringSaver.h"
+
+#include <filesystem>
 
 namespace pwadvise::frontend {
 namespace {
 
-namespace fs = llvm::sys::fs;
-namespace tooling = clang::tooling;
+namespace json = llvm::json;
 using llvm::StringRef;
+using std::filesystem::path;
 
-constexpr std::array<StringRef, 8> PathOptions = {
-    "-I", "-L", "-isystem", "-iquote", "-idirafter", "-include", "-imacros", "--sysroot="};
+/// A database is lists of objects of lists. The reader of JSON recurses without a limit.
+constexpr int MostDepth = 100;
 
-bool isCompilable(StringRef file) {
-  return llvm::is_contained({".c", ".C", ".cc", ".cp", ".cpp", ".cxx", ".c++"},
-                            llvm::sys::path::extension(file));
-}
+struct RawEntry {
+  std::string directory, file;
+  std::vector<std::string> words;
+};
 
-/// A path that leads nowhere stays as it is, since `-include` also searches for it.
-std::string resolved(StringRef path, StringRef directory) {
-  llvm::SmallString<128> absolute(path), real;
-  fs::make_absolute(directory, absolute);
-  return fs::real_path(absolute, real) ? path.str() : real.str().str();
-}
-
-std::string absoluteOf(StringRef path) {
-  llvm::SmallString<128> real;
-  return fs::real_path(path, real) ? path.str() : real.str().str();
-}
-
-/// Reports and diffs name a file as the user would.
-std::string fromHere(StringRef path) {
-  path.consume_front(absoluteOf(".") + "/");
-  return path.str();
-}
-
-Input inputOf(const tooling::CompileCommand &command, std::string name) {
-  const std::string &directory = command.Directory;
-  const std::vector<std::string> words = tooling::combineAdjusters(
-      tooling::getClangStripOutputAdjuster(),
-      tooling::getClangStripDependencyFileAdjuster())(command.CommandLine, command.Filename);
-  Input input{.name = std::move(name), .directory = directory};
-  if (words.empty()) return input;
-  if (llvm::sys::path::filename(words.front()).contains("++") && input.name.ends_with(".c"))
-    input.flags = {"-x", "c++"};
-
-  for (size_t at = 1; at < words.size(); at++) {
-    const StringRef word = words[at];
-    const auto *option =
-        llvm::find_if(PathOptions, [&](StringRef each) { return word.starts_with(each); });
-    if (option == PathOptions.end()) {
-      if (word != "-c" && word != "--" && !fs::equivalent(resolved(word, directory), input.name))
-        input.flags.push_back(word.str());
-    } else if (word != *option) {
-      input.flags.push_back(option->str() + resolved(word.drop_front(option->size()), directory));
-    } else if (at + 1 < words.size() && !words[at + 1].starts_with('-')) {
-      input.flags.insert(input.flags.end(), {word.str(), resolved(words[++at], directory)});
-    } else {
-      input.flags.push_back(word.str());
-    }
+std::string utf8OfLatin1(StringRef bytes) {
+  std::string text;
+  for (unsigned char byte : bytes) {
+    if (byte >= 0x80) text += static_cast<char>(0xC0 | byte >> 6);
+    text += static_cast<char>(byte < 0x80 ? byte : byte & 0xBF);
   }
-  return input;
+  return text;
 }
 
-llvm::Expected<std::vector<tooling::CompileCommand>> load(const std::string &path) {
-  auto unreadable = [&](const std::string &cause) {
-    return llvm::createStringError("cannot read " + quote(path) + ": " + cause);
+std::string latin1Of(StringRef text) {
+  std::string bytes;
+  for (size_t at = 0; at < text.size(); ++at) {
+    const bool isPair = (text[at] & 0xFE) == 0xC2 && at + 1 < text.size();
+    bytes += isPair ? static_cast<char>(text[at] << 6 | (text[at + 1] & 0x3F)) : text[at];
+    at += isPair;
+  }
+  return bytes;
+}
+
+bool isTooDeep(StringRef text) {
+  int depth = 0;
+  bool isQuoted = false;
+  for (size_t at = 0; at < text.size() && depth <= MostDepth; ++at) {
+    const char c = text[at];
+    at += c == '\\';
+    isQuoted ^= c == '"';
+    if (!isQuoted) depth += (c == '[' || c == '{') - (c == ']' || c == '}');
+  }
+  return depth > MostDepth;
+}
+
+llvm::Expected<RawEntry> entryOf(const json::Value &value) {
+  const json::Object *object = value.getAsObject();
+  if (!object) return llvm::createStringError("an entry is not an object");
+  auto missing = [](const char *key) {
+    return llvm::createStringError("Missing key: \"" + llvm::Twine(key) + "\"");
   };
-  auto buffer = llvm::MemoryBuffer::getFile(path);
-  if (!buffer) return unreadable(buffer.getError().message());
-  StringRef text = (*buffer)->getBuffer();
-  text.consume_front("\xEF\xBB\xBF");
-  // Clang's reader is one for YAML, which takes a file that was cut short for a shorter list.
-  if (llvm::Error error = llvm::json::parse(text).takeError())
-    return unreadable(toString(std::move(error)));
-  std::string problem;
-  std::unique_ptr<tooling::CompilationDatabase> database =
-      tooling::JSONCompilationDatabase::loadFromBuffer(text, problem,
-                                                       tooling::JSONCommandLineSyntax::Gnu);
-  if (!database) return unreadable(problem);
-  return tooling::expandResponseFiles(std::move(database), llvm::vfs::getRealFileSystem())
-      ->getAllCompileCommands();
+  std::optional<StringRef> directory = object->getString("directory"),
+                           file = object->getString("file");
+  if (!directory || !file) return missing(file ? "directory" : "file");
+  RawEntry entry{directory->str(), file->str()};
+  if (const json::Array *arguments = object->getArray("arguments")) {
+    for (const json::Value &word : *arguments) {
+      if (!word.getAsString()) return llvm::createStringError("an argument is not a string");
+      entry.words.push_back(word.getAsString()->str());
+    }
+    return entry;
+  }
+  std::optional<StringRef> command = object->getString("command");
+  if (!command) return missing("command\" or \"arguments");
+  llvm::BumpPtrAllocator memory;
+  llvm::StringSaver saver(memory);
+  llvm::SmallVector<const char *> words;
+  llvm::cl::TokenizeGNUCommandLine(*command, saver, words);
+  entry.words.assign(words.begin(), words.end());
+  return entry;
+}
+
+std::string pathOf(const RawEntry &entry, const path &folder) {
+  return realPathOf((folder / entry.directory / entry.file).native());
+}
+
+/// Bytes that are not UTF-8 are those of names on the disk, or else an editor's Latin-1.
+RawEntry asOnDisk(const RawEntry &entry, const path &folder) {
+  RawEntry bytes{latin1Of(entry.directory), latin1Of(entry.file)};
+  std::ranges::transform(entry.words, std::back_inserter(bytes.words), latin1Of);
+  return llvm::sys::fs::exists(pathOf(bytes, folder)) ? bytes : entry;
+}
+
+size_t sharedLength(StringRef a, StringRef b) {
+  return std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first - a.begin();
 }
 
 } // namespace
 
-llvm::Expected<std::vector<Input>> readDatabase(const std::string &location,
-                                                llvm::ArrayRef<std::string> files) {
-  llvm::SmallString<128> path(location);
-  if (!fs::is_regular_file(path)) llvm::sys::path::append(path, "compile_commands.json");
-  std::vector<tooling::CompileCommand> commands;
-  if (llvm::Error error = load(path.str().str()).moveInto(commands)) return error;
+llvm::Expected<Database> Database::read(const std::string &location) {
+  Database database;
+  database.file = llvm::sys::fs::is_directory(location) || !llvm::sys::fs::exists(location)
+                      ? (path(location) / "compile_commands.json").string()
+                      : location;
+  auto unreadable = [&](const std::string &cause) {
+    return llvm::createStringError("cannot read " + quote(database.file) + ": " + cause);
+  };
+  llvm::Expected<std::string> text = readText(database.file);
+  if (!text) return text.takeError();
+  if (isTooDeep(*text)) return unreadable("it is nested too deeply");
+  const bool isUtf8 = json::isUTF8(*text);
+  llvm::Expected<json::Value> whole = json::parse(isUtf8 ? *text : utf8OfLatin1(*text));
+  if (!whole) return unreadable(toString(whole.takeError()));
+  if (!whole->getAsArray()) return unreadable("it is not a list of commands");
 
-  const std::string folder = llvm::sys::path::parent_path(absoluteOf(path)).str();
-  std::vector<std::string> names = files;
-  std::map<std::string, const tooling::CompileCommand *> byFile;
-  for (tooling::CompileCommand &command : commands) {
-    command.Directory = resolved(command.Directory, folder);
-    const std::string file = resolved(command.Filename, command.Directory);
-    if (byFile.emplace(file, &command).second && files.empty() && isCompilable(file))
-      names.push_back(fromHere(file));
+  const path folder = path(realPathOf(database.file)).parent_path();
+  for (const json::Value &value : *whole->getAsArray()) {
+    llvm::Expected<RawEntry> entry = entryOf(value);
+    if (!entry) return unreadable(toString(entry.takeError()));
+    if (!isUtf8) *entry = asOnDisk(*entry, folder);
+    const std::string source = pathOf(*entry, folder);
+    // CMake lists the stubs from which it precompiles headers.
+    if (llvm::sys::path::filename(source).starts_with("cmake_pch.")) continue;
+    std::vector<Entry> &entries = database.byPath[source];
+    if (entries.empty()) database.order.push_back(source);
+    entries.push_back({realPathOf((folder / entry->directory).native()), std::move(entry->words)});
   }
-  if (names.empty())
-    return llvm::createStringError(quote(path.str()) + " lists no C or C++ source");
+  return database;
+}
 
-  std::vector<Input> inputs;
-  for (const std::string &name : names) {
-    const auto found = byFile.find(absoluteOf(name));
-    if (found == byFile.end() && fs::exists(name))
-      return llvm::createStringError(quote(name) + " is not in " + quote(path.str()));
-    inputs.push_back(found == byFile.end() ? Input{name} : inputOf(*found->second, name));
+Input Database::inputOf(const std::string &name, const std::vector<Entry> &entries) {
+  Input input{.name = name, .directory = entries.front().directory};
+  for (const Entry &entry : entries) {
+    llvm::Expected<Flags> flags = reader.flagsOf(entry.words, entry.directory, name);
+    if (!flags)
+      input.problem = "in the command for " + quote(name) + ": " + toString(flags.takeError());
+    else if (&entry == &entries.front())
+      input.flags = *flags;
+    else if (*flags != input.flags && !llvm::is_contained(input.otherFlags, *flags))
+      input.otherFlags.push_back(*flags);
   }
-  return inputs;
+  return input;
+}
+
+std::optional<Input> Database::inputFor(const std::string &name) {
+  auto found = byPath.find(realPathOf(name));
+  return found == byPath.end() ? std::nullopt : std::optional(inputOf(name, found->second));
+}
+
+Input Database::guessFor(const std::string &name) {
+  const std::string own = realPathOf(name);
+  auto likeness = [&](const std::string &other) {
+    const bool suits = isHeaderName(own) || own.ends_with(".c") == other.ends_with(".c");
+    return std::tuple(isSourceName(other), suits, sharedLength(own, other));
+  };
+  auto nearest = std::ranges::max_element(order, {}, likeness);
+  if (nearest == order.end()) return {name};
+  return inputOf(name, {byPath.at(*nearest).front()});
 }
 
 } // namespace pwadvise::frontend

@@ -1,16 +1,38 @@
 #pragma once
 
-#include "frontend/Frontend.h"
-
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/Support/Error.h"
+#include "frontend/Command.h"
 
 namespace pwadvise::frontend {
 
-/// The inputs that a compile_commands.json describes: `files`, or all its C and C++ sources if that
-/// is empty. `location` is the file or its folder. A source that is compiled twice has the flags of
-/// the first time, and the paths in them are made absolute.
-llvm::Expected<std::vector<Input>> readDatabase(const std::string &location,
-                                                llvm::ArrayRef<std::string> files);
+/// A compile_commands.json.
+class Database {
+public:
+  /// `location` is the file or its folder.
+  static llvm::Expected<Database> read(const std::string &location);
+
+  /// The real paths of the files that it compiles, in whatever language, in its order.
+  const std::vector<std::string> &paths() const { return order; }
+
+  /// How it compiles the file, if it does.
+  std::optional<Input> inputFor(const std::string &name);
+
+  /// For a file that it does not have: the flags of the source that lies nearest.
+  Input guessFor(const std::string &name);
+
+  const std::string &name() const { return file; }
+
+private:
+  struct Entry {
+    std::string directory;
+    std::vector<std::string> words;
+  };
+
+  Input inputOf(const std::string &name, const std::vector<Entry> &entries);
+
+  std::string file;
+  std::vector<std::string> order;
+  std::map<std::string, std::vector<Entry>> byPath;
+  CommandReader reader;
+};
 
 } // namespace pwadvise::frontend

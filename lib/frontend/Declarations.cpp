@@ -16,21 +16,18 @@ namespace {
 
 using llvm::dyn_cast;
 
-/// The one entity that `decl` denotes in the whole program, and whether it is new.
-template <class Entity>
+/// The one entity that `decl` denotes in the whole program, and whether it is new. `link` finds it
+/// by its USR, if it is shared.
+template <class Entity, class Link>
 std::pair<Entity *, bool> entityOf(const clang::NamedDecl &decl, bool isShared,
                                    llvm::DenseMap<const clang::Decl *, Entity *> &inUnit,
-                                   std::map<std::string, Entity *> &inProgram,
-                                   std::deque<Entity> &storage) {
-  Entity *&entity = inUnit.try_emplace(decl.getCanonicalDecl()).first->second;
-  if (entity) return {entity, false};
+                                   std::deque<Entity> &storage, Link link) {
+  if (Entity *known = inUnit.lookup(decl.getCanonicalDecl())) return {known, false};
   llvm::SmallString<64> usr;
   isShared = isShared && !clang::index::generateUSRForDecl(&decl, usr);
-  if (auto known = inProgram.find(usr.str().str()); isShared && known != inProgram.end())
-    return {entity = known->second, false};
-  entity = &storage.emplace_back();
-  if (isShared) inProgram[usr.str().str()] = entity;
-  return {entity, true};
+  auto found = isShared ? link(usr.str().str()) : std::pair(&storage.emplace_back(), true);
+  inUnit[decl.getCanonicalDecl()] = found.first;
+  return found;
 }
 
 Type::Kind kindOf(clang::QualType type) {
@@ -101,8 +98,7 @@ void lowerDeclarations(const clang::Decl &decl, Lowering &lowering, const Locati
     if (variable->isFileVarDecl()) lowering.defineGlobal(*variable);
   } else if (auto *function = dyn_cast<clang::FunctionDecl>(&decl)) {
     if (!function->doesThisDeclarationHaveABody()) return lowering.declare(*function);
-    lowering.define(*function);
-    llvm::for_each(function->decls(), recurse);
+    if (lowering.define(*function)) llvm::for_each(function->decls(), recurse);
   } else if (auto *scope = dyn_cast<clang::DeclContext>(&decl)) {
     llvm::for_each(scope->decls(), recurse);
   }
@@ -236,9 +232,10 @@ void Lowering::noteVisible(Visibility &visibility, const clang::Decl &decl) {
 }
 
 Variable *Lowering::variableOf(const clang::VarDecl &decl) {
-  bool isShared = decl.isExternallyVisible() && !decl.hasLocalStorage();
+  bool isShared = decl.isExternallyVisible() && !decl.hasLocalStorage() && !decl.isStaticLocal();
   auto [variable, isNew] =
-      entityOf(decl, isShared, variables, linkage.variables, program.variables);
+      entityOf(decl, isShared, variables, program.variables,
+               [&](const std::string &usr) { return linkage.variable(usr, definitionOf(decl)); });
   if (!decl.hasLocalStorage() && !decl.isCXXClassMember())
     noteVisible(variable->visibility, *decl.getFirstDecl());
   if (!isNew) return variable;
@@ -250,7 +247,7 @@ Variable *Lowering::variableOf(const clang::VarDecl &decl) {
                       : decl.hasLocalStorage()            ? Automatic
                       : decl.getTLSKind()                 ? ThreadLocal
                                                           : Static;
-  variable->isExternal = isShared && !decl.isStaticLocal();
+  variable->isExternal = isShared;
   variable->isDefined = decl.hasLocalStorage() || decl.isStaticLocal();
   variable->isFolded = context.getLangOpts().CPlusPlus && decl.getType()->isArithmeticType() &&
                        decl.isUsableInConstantExpressions(context);
@@ -264,10 +261,11 @@ Variable *Lowering::variableOf(const clang::VarDecl &decl) {
 }
 
 Variable *Lowering::errnoVariable() {
-  Variable *&variable = linkage.variables["errno"];
-  if (!variable)
-    program.errnoVariable = variable = &program.variables.emplace_back(Variable{
-        .name = "errno", .type = typeOf(context.IntTy), .storage = Variable::Storage::ThreadLocal});
+  auto [variable, isNew] = linkage.variable("errno", std::nullopt);
+  if (isNew)
+    *variable = {
+        .name = "errno", .type = typeOf(context.IntTy), .storage = Variable::Storage::ThreadLocal};
+  program.errnoVariable = variable;
   return variable;
 }
 
@@ -296,11 +294,13 @@ void Lowering::defineMember(const clang::FieldDecl &decl) {
 }
 
 const Field *Lowering::fieldOf(const clang::FieldDecl &decl) {
-  auto [field, isNew] = entityOf(decl, true, fields, linkage.fields, program.fields);
+  auto [field, isNew] = entityOf(decl, true, fields, program.fields,
+                                 [&](const std::string &usr) { return linkage.field(usr); });
   noteVisible(field->visibility, *decl.getParent());
+  // Two programs may each have their own class of one name.
+  field->sharesStorage |= decl.isBitField() || decl.getParent()->isUnion();
   if (!isNew) return field;
   field->name = decl.getNameAsString();
-  field->sharesStorage = decl.isBitField() || decl.getParent()->isUnion();
   if (decl.getAccess() == clang::AS_private || decl.getAccess() == clang::AS_protected) {
     field->privateTo = typeOf(context.getRecordType(decl.getParent()))->identity;
     field->isProtected = decl.getAccess() == clang::AS_protected;
@@ -364,7 +364,8 @@ void Lowering::noteDeclaration(Function &function, const clang::FunctionDecl &de
 Function *Lowering::functionOf(const clang::FunctionDecl &decl) {
   bool isShared = decl.isExternallyVisible() && !decl.getParentFunctionOrMethod();
   auto [function, isNew] =
-      entityOf(decl, isShared, functions, linkage.functions, program.functions);
+      entityOf(decl, isShared, functions, program.functions,
+               [&](const std::string &usr) { return linkage.function(usr, definitionOf(decl)); });
   if (isNew || !decl.isCXXClassMember())
     for (const clang::FunctionDecl *each : decl.redecls())
       if (!locations.isInSystemHeader(each->getLocation())) noteDeclaration(*function, *each);
@@ -398,9 +399,11 @@ void Lowering::declare(const clang::FunctionDecl &decl) {
   if (!decl.isCXXClassMember() && !decl.isOverloadedOperator()) functionOf(decl);
 }
 
-void Lowering::define(const clang::FunctionDecl &decl) {
+bool Lowering::define(const clang::FunctionDecl &decl) {
   Function *function = functionOf(decl);
-  if (function->body || !decl.getBody() || decl.isImplicit()) return;
+  if (function->body) return defined.contains(function);
+  if (!decl.getBody() || decl.isImplicit()) return true;
+  defined.insert(function);
   // In a lambda, `this` is that of the function around it.
   llvm::SaveAndRestore inFunction(
       cursor, Cursor{function, &decl, function->isLambda ? cursor.self : nullptr});
@@ -429,6 +432,7 @@ void Lowering::define(const clang::FunctionDecl &decl) {
       body.children.push_back(&initialise);
     }
   body.children.push_back(lower(decl.getBody()));
+  return true;
 }
 
 } // namespace pwadvise::frontend

@@ -13,39 +13,45 @@ namespace tok = clang::tok;
 /// The tokens of one directive, and where they are in the user's text.
 class Line {
 public:
-  Line(clang::Preprocessor &preprocessor, Locations &locations, clang::PragmaIntroducer introducer,
-       const Token &prefix)
-      : locations(locations), prefix(prefix), isHash(introducer.Kind == clang::PIK_HashPragma) {
+  Line(clang::Preprocessor &preprocessor, clang::PragmaIntroducer introducer, const Token &prefix)
+      : start(introducer.Loc), prefix(prefix), isHash(introducer.Kind == clang::PIK_HashPragma) {
     for (Token token; preprocessor.Lex(token), token.isNot(tok::eod);) {
       words.push_back({preprocessor.getSpelling(token), tokens.size()});
       tokens.push_back(token);
     }
-    SourceLocation last = (isHash && !tokens.empty() ? tokens.back() : prefix).getLocation();
-    span = locations.spanOf({locations.sources.getExpansionLoc(introducer.Loc),
-                             locations.sources.getExpansionRange(last).getEnd()});
-    span.exact &= introducer.Loc.isFileID();
   }
 
-  Span spanOf(Words part) const {
+  DirectiveSyntax parse(Dialect dialect, Locations &locations) const {
+    SourceLocation last = (isHash && !tokens.empty() ? tokens.back() : prefix).getLocation();
+    Span span = locations.spanOf({locations.sources.getExpansionLoc(start),
+                                  locations.sources.getExpansionRange(last).getEnd()});
+    span.exact &= start.isFileID();
+    if (!span.file) return {};
+    DirectiveSyntax syntax =
+        parseDirective(dialect, words, [&](Words part) { return spanOf(part, span, locations); });
+    syntax.directive.span = span;
+    return syntax;
+  }
+
+  SourceLocation start;
+  std::vector<Token> tokens;
+
+private:
+  Span spanOf(Words part, Span span, Locations &locations) const {
     Span vague = {span.file, span.begin, span.end, false};
     if (part.empty() || !span.exact) return vague;
     const Token &first = tokens[part.front().number], &last = tokens[part.back().number];
-    if (!isHash) return inLiteral(first, last).value_or(vague);
+    if (!isHash) return inLiteral(first, last, span, locations.sources).value_or(vague);
     Span own = locations.spanOf({first.getLocation(), last.getLocation()});
     // A token that begins a continued line starts with the backslash.
     if (own.file) own.begin += std::min(own.text().find_first_not_of("\\\r\n"), own.text().size());
     return own;
   }
 
-  std::vector<Token> tokens;
-  std::vector<Word> words;
-  Span span;
-
-private:
   /// The preprocessor reads a copy of the string in `_Pragma`, which is the same if it has no
   /// escapes.
-  std::optional<Span> inLiteral(const Token &first, const Token &last) const {
-    const clang::SourceManager &sources = locations.sources;
+  std::optional<Span> inLiteral(const Token &first, const Token &last, Span span,
+                                const clang::SourceManager &sources) const {
     std::string_view text = span.text();
     size_t quote = text.find('"');
     if (quote == std::string_view::npos || text.find('\\') != std::string_view::npos)
@@ -53,47 +59,55 @@ private:
     auto placeOf = [&](const Token &token) {
       return sources.getDecomposedSpellingLoc(token.getLocation());
     };
-    auto [copy, start] = placeOf(prefix);
+    auto [copy, offset] = placeOf(prefix);
     if (placeOf(first).first != copy || placeOf(last).first != copy) return std::nullopt;
     auto shift =
-        static_cast<unsigned>(span.begin + text.find_first_not_of(" \t", quote + 1)) - start;
+        static_cast<unsigned>(span.begin + text.find_first_not_of(" \t", quote + 1)) - offset;
     Span own{span.file, placeOf(first).second + shift,
              placeOf(last).second + last.getLength() + shift, true};
     return span.contains(own) ? std::optional(own) : std::nullopt;
   }
 
-  Locations &locations;
+  std::vector<Word> words;
   Token prefix;
   bool isHash;
 };
 
+void record(DirectiveSyntax syntax, SourceLocation where, Program &program, Markers &markers) {
+  const Directive &own = syntax.directive;
+  if (syntax.place != DirectiveSyntax::Place::AmongDeclarations)
+    markers[where] = std::move(syntax);
+  else if (llvm::none_of(program.directives, [&](const Directive &known) {
+             return own.span.contains(known.span) && known.name == own.name;
+           }))
+    program.directives.push_back(own);
+}
+
 class Handler : public clang::PragmaHandler {
 public:
-  Handler(Dialect dialect, Locations &locations, Program &program, Markers &markers)
+  Handler(Dialect dialect, Locations &locations, DirectiveLog &log)
       : PragmaHandler(dialect == Dialect::OpenMp ? "omp" : "acc"), dialect(dialect),
-        locations(locations), program(program), markers(markers) {}
+        locations(locations), log(log) {}
 
   void HandlePragma(clang::Preprocessor &preprocessor, clang::PragmaIntroducer introducer,
                     Token &prefix) override {
-    Line line(preprocessor, locations, introducer, prefix);
-    if (locations.isInSystemHeader(introducer.Loc) || !line.span.file) return;
-    DirectiveSyntax syntax =
-        parseDirective(dialect, line.words, [&](Words part) { return line.spanOf(part); });
-    syntax.directive.span = line.span;
+    Line line(preprocessor, introducer, prefix);
+    if (locations.isInSystemHeader(introducer.Loc)) return;
+    const DirectiveSyntax syntax = line.parse(dialect, locations);
+    if (!syntax.directive.span.file) return;
     if (!syntax.error.empty()) {
       clang::DiagnosticsEngine &diagnostics = preprocessor.getDiagnostics();
       diagnostics.Report(
           introducer.Loc,
           diagnostics.getCustomDiagID(clang::DiagnosticsEngine::Error, "in this directive, %0"))
           << syntax.error;
-    } else if (syntax.place != DirectiveSyntax::Place::AmongDeclarations) {
-      insertMarker(preprocessor, introducer.Loc, line, syntax);
-      markers[introducer.Loc] = std::move(syntax);
-    } else if (llvm::none_of(program.directives, [&](const Directive &known) {
-                 return line.span.contains(known.span) && known.name == syntax.directive.name;
-               })) {
-      program.directives.push_back(std::move(syntax.directive));
+      return;
     }
+    if (syntax.place != DirectiveSyntax::Place::AmongDeclarations)
+      insertMarker(preprocessor, introducer.Loc, line, syntax);
+    log.emplace_back([line, dialect = dialect](Locations &own, Program &program, Markers &markers) {
+      record(line.parse(dialect, own), line.start, program, markers);
+    });
   }
 
 private:
@@ -126,8 +140,7 @@ private:
 
   Dialect dialect;
   Locations &locations;
-  Program &program;
-  Markers &markers;
+  DirectiveLog &log;
 };
 
 /// Clang's parser claims the two prefixes after these callbacks are added, so the handler takes its
@@ -153,9 +166,9 @@ private:
 } // namespace
 
 void readDirectives(Dialect dialect, clang::Preprocessor &preprocessor, Locations &locations,
-                    Program &program, Markers &markers) {
+                    DirectiveLog &log) {
   preprocessor.addPPCallbacks(std::make_unique<Installer>(
-      preprocessor, std::make_unique<Handler>(dialect, locations, program, markers)));
+      preprocessor, std::make_unique<Handler>(dialect, locations, log)));
 }
 
 } // namespace pwadvise::frontend

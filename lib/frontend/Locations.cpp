@@ -1,7 +1,8 @@
 #include "frontend/Locations.h"
 
+#include "frontend/Files.h"
+
 #include "clang/Lex/Lexer.h"
-#include "llvm/Support/FileSystem.h"
 
 namespace pwadvise::frontend {
 
@@ -14,14 +15,20 @@ SourceFile *Locations::fileOf(clang::FileID id) {
   clang::OptionalFileEntryRef entry = sources.getFileEntryRefForID(id);
   if (!isNew || !entry) return known->second;
 
-  llvm::SmallString<128> path;
-  if (llvm::sys::fs::real_path(entry->getName(), path)) path = entry->getName();
+  const std::string path = realPathOf(entry->getName());
   for (SourceFile &file : program.files)
     if (file.path == path) return known->second = &file;
-  SourceFile &file = program.files.emplace_back(entry->getName().str(), path.str().str(),
-                                                sources.getBufferData(id).str());
+  SourceFile &file =
+      program.files.emplace_back(entry->getName().str(), path, sources.getBufferData(id).str());
   file.isSystem = sources.isInSystemHeader(sources.getLocForStartOfFile(id));
   return known->second = &file;
+}
+
+std::vector<SourceFile *> Locations::filesSeen() const {
+  std::vector<SourceFile *> seen;
+  for (auto [id, file] : files)
+    if (file) seen.push_back(file);
+  return seen;
 }
 
 Span Locations::spanOf(CharSourceRange characters, bool exact) {

@@ -17,6 +17,9 @@ public:
   /// The file, which is added to the program on first use. Null for the compiler's own buffers.
   SourceFile *fileOf(clang::FileID id);
 
+  /// Those that `fileOf` has given.
+  std::vector<SourceFile *> filesSeen() const;
+
   /// The bytes from the first token of `tokens` to the end of its last.
   Span spanOf(clang::SourceRange tokens);
   /// The same, with the semicolon that must come next.

@@ -47,13 +47,13 @@ clang::QualType pointerIn(clang::QualType iterator) {
 /// `container.name`, where `name` is a call that only reads what the library keeps in the object.
 Expr &Lowering::partOf(const clang::Expr &container, Field field, clang::QualType type) {
   const Expr &object = *lowerObject(container);
-  Field *&known = linkage.fields[object.type->identity + "::" + field.name];
-  if (!known) known = &program.fields.emplace_back(std::move(field));
+  auto [known, isNew] = linkage.field(object.type->identity + "::" + field.name);
+  if (isNew) *known = std::move(field);
   known->container = object.type->identity;
   if (!known->type) known->type = typeOf(type);
-  if (auto data = linkage.fields.find(known->container + "::data()");
-      data != linkage.fields.end() && known->name == "size()")
-    data->second->count = known;
+  if (Field *data = linkage.knownField(known->container + "::data()");
+      data && known->name == "size()")
+    data->count = known;
   Expr &member = unwritten(Kind::Member, typeOf(type), object.span, {&object});
   member.field = known;
   bool isArray = type->isArrayType();
@@ -187,11 +187,11 @@ const Expr *Lowering::lowerIteratorCall(const clang::CXXOperatorCallExpr &call) 
 /// A value that is computed from the values of `operands`, and from nothing else.
 const Expr *Lowering::pureCall(const clang::Expr &source, const std::string &name,
                                llvm::ArrayRef<const clang::Expr *> operands) {
-  Function *&function = linkage.functions["std::complex::" + name];
-  if (!function)
-    function = &program.functions.emplace_back(Function{
-        .name = name,
-        .library = LibraryRole{.effect = LibraryRole::Effect::None, .runsOnDevices = true}});
+  auto [function, isNew] = linkage.function("std::complex::" + name, std::nullopt);
+  if (isNew)
+    *function = {.name = name,
+                 .library =
+                     LibraryRole{.effect = LibraryRole::Effect::None, .runsOnDevices = true}};
   Expr &call = newExpr(Kind::Call, source);
   call.callee = function;
   for (const clang::Expr *operand : operands) call.operands.push_back(lowerValue(operand));

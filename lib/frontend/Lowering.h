@@ -1,6 +1,7 @@
 #pragma once
 
 #include "frontend/DirectiveReader.h"
+#include "frontend/Linkage.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
@@ -10,13 +11,6 @@
 #include <map>
 
 namespace pwadvise::frontend {
-
-/// What the translation units of a program share, by USR.
-struct Linkage {
-  std::map<std::string, Variable *> variables;
-  std::map<std::string, Function *> functions;
-  std::map<std::string, Field *> fields;
-};
 
 /// Where the elements of an array or a container are.
 struct Elements {
@@ -42,7 +36,8 @@ public:
         markers(markers) {}
 
   void lowerTranslationUnit();
-  void define(const clang::FunctionDecl &decl);
+  /// False if an earlier unit has the same definition.
+  bool define(const clang::FunctionDecl &decl);
   void declare(const clang::FunctionDecl &decl);
   void defineMember(const clang::FieldDecl &decl);
   void defineGlobal(const clang::VarDecl &decl);
@@ -62,6 +57,10 @@ private:
   const Field *fieldOf(const clang::FieldDecl &decl);
   const Expr *lowerInitialiser(const clang::CXXCtorInitializer &member);
   std::optional<LibraryRole> libraryRoleOf(const clang::FunctionDecl &decl) const;
+
+  // Definitions.cpp
+  std::optional<Definition> definitionOf(const clang::FunctionDecl &decl);
+  std::optional<Definition> definitionOf(const clang::VarDecl &decl);
 
   // Scopes.cpp
   bool isLibraryClass(clang::QualType type) const;
@@ -152,6 +151,7 @@ private:
   llvm::DenseMap<const clang::Decl *, Function *> functions;
   llvm::DenseMap<const clang::Decl *, Field *> fields;
   llvm::DenseMap<const clang::DeclContext *, const Scope *> scopes;
+  llvm::DenseSet<const Function *> defined;
 
   /// Where lowering stands.
   struct Cursor {

@@ -86,11 +86,20 @@ SourceFile *fileAt(Locations &locations, SourceLocation where) {
   return locations.fileOf(locations.sources.getFileID(locations.sources.getExpansionLoc(where)));
 }
 
+/// By an earlier unit that includes the same header.
+bool isRecorded(const InactiveCode &code) {
+  const SourceFile *file = code.span.file;
+  return file && file->isIncluded && llvm::any_of(file->inactiveCode, [&](const InactiveCode &old) {
+           return old.span.begin == code.span.begin && old.span.end == code.span.end;
+         });
+}
+
 void recordSkipped(Locations &locations, clang::SourceRange range) {
   SourceFile *file = fileAt(locations, range.getBegin());
   if (!file) return;
   InactiveCode code{{file, locations.sources.getFileOffset(range.getBegin()),
                      locations.sources.getFileOffset(range.getEnd()), true}};
+  if (isRecorded(code)) return;
   std::vector<RawToken> tokens = tokensOf(std::string(code.span.text()), locations.language);
   noteIdentifiers(code, tokens);
   code.isComment = tokens.size() > 3 && tokens[1].text == "if" && tokens[2].text == "0" &&
@@ -103,6 +112,7 @@ void recordDropped(Locations &locations, clang::SourceRange use) {
   SourceFile *file = fileAt(locations, use.getBegin());
   if (!file) return;
   InactiveCode code{locations.spanOf(use)};
+  if (isRecorded(code)) return;
   noteIdentifiers(code, tokensOf(std::string(code.span.text()), locations.language));
   file->inactiveCode.push_back(std::move(code));
 }
@@ -115,8 +125,10 @@ public:
                         clang::SrcMgr::CharacteristicKind kind, clang::FileID,
                         SourceLocation) override {
     if (reason != LexedFileChangeReason::EnterFile || clang::SrcMgr::isSystem(kind)) return;
+    current.fileOf(id);
     take([id](Locations &locations) {
       SourceFile *file = locations.fileOf(id);
+      if (file) file->isIncluded |= id != locations.sources.getMainFileID();
       if (file && file->preprocessorLines.empty() && file->comments.empty())
         scan(*file, locations.language);
     });
@@ -157,7 +169,7 @@ public:
   }
 
 private:
-  void take(PreprocessorLog::value_type step) { log.emplace_back(std::move(step))(current); }
+  void take(PreprocessorLog::value_type step) { log.push_back(std::move(step)); }
 
   void record(Kind kind, SourceLocation where, std::vector<std::string> words) {
     if (current.isInSystemHeader(where)) return;

@@ -8,10 +8,11 @@
 
 namespace pwadvise::frontend {
 
-/// The steps that have recorded what a preprocessor did. They can do the same for another program.
+/// The steps that record in a program what a preprocessor did.
 using PreprocessorLog = std::vector<std::function<void(Locations &)>>;
 
-/// Has `preprocessor` record its directives, skipped text and comments in the user's files.
+/// Has `preprocessor` log its directives, skipped text and comments in the user's files. These are
+/// added to the program of `locations` as they are entered.
 void logPreprocessing(clang::Preprocessor &preprocessor, Locations &locations,
                       PreprocessorLog &log);
 

@@ -1,41 +1,36 @@
 #pragma once
 
 #include "frontend/Frontend.h"
-#include "frontend/Lowering.h"
-#include "frontend/PreprocessorLog.h"
-
-#include "clang/Frontend/CompilerInstance.h"
+#include "frontend/Linkage.h"
 
 namespace pwadvise::frontend {
 
-/// What Clang has made of one input. To lower it again takes a hundredth of the time of a parse.
+/// What Clang has made of one input. To lower it takes a hundredth of the time of a parse.
 class Unit {
 public:
-  /// Shares in all that the syntax tree refers to, so that the tree outlives `compiler`.
-  Unit(clang::CompilerInstance &compiler, PreprocessorLog log);
+  /// Compiles. It shares nothing with other units, so each can be made on a thread of its own.
+  Unit(const Input &input, const Flags &flags, const Texts &texts, std::optional<Target> target,
+       std::optional<Dialect> dialect);
+  ~Unit();
 
-  /// Whether each of `inputs` that went into it, by `#include` or not, still has the same text.
-  bool isCurrent(const std::vector<Input> &inputs) const;
+  bool failed() const;
 
-  /// Does to `program` what compiling `input` would.
-  void addTo(Program &program, Linkage &linkage, const Input &input) const;
+  /// Adds its code, or else its errors.
+  void addTo(Parsed &parsed, Linkage &linkage) const;
 
-  /// Roughly the memory that it holds on to.
-  size_t bytes() const;
+  /// Whether it was compiled from what `texts` now has for its files.
+  bool isCurrent(const Texts &texts) const;
+
+  /// Of its tokens. Only for an input that is compiled more than once.
+  uint64_t hash() const;
+
+  /// Lets go of what can be read again, and returns roughly the memory that it still holds.
+  size_t shrink();
+
+  struct State;
 
 private:
-  // Each of these may refer to those before it.
-  std::shared_ptr<clang::CompilerInvocation> invocation;
-  llvm::IntrusiveRefCntPtr<clang::DiagnosticsEngine> diagnostics;
-  llvm::IntrusiveRefCntPtr<clang::TargetInfo> target, auxiliaryTarget;
-  llvm::IntrusiveRefCntPtr<clang::FileManager> files;
-  llvm::IntrusiveRefCntPtr<clang::SourceManager> sources;
-  std::shared_ptr<clang::Preprocessor> preprocessor;
-  llvm::IntrusiveRefCntPtr<clang::ASTContext> context;
-  PreprocessorLog log;
+  std::unique_ptr<State> state;
 };
-
-/// Adds the unit's main file to the program, as that of `input`.
-void addMainFile(Locations &locations, const Input &input);
 
 } // namespace pwadvise::frontend

@@ -127,7 +127,7 @@ private:
     for (const Pragma *pragma : pragmas)
       if (pragma->span.end <= loop.span.begin)
         llvm::append_range(replacement.outputs, outputsOf(*pragma));
-    if (loop.span.exact && !loop.function->isInstantiation &&
+    if (loop.span.exact && !loop.function->isInstantiation && !loop.function->hasTwins &&
         rewritten.words.of(loop.span) != original.words.of(old.span)) {
       replacement.version = &newVersion;
       replacement.editedLoop = &loop;
@@ -154,7 +154,8 @@ private:
 
   /// The same statements in each instantiation of their function.
   std::vector<Statements> instancesOf(const Statements &statements) const {
-    if (!statements.front()->function->isInstantiation) return {statements};
+    const Function &function = *statements.front()->function;
+    if (!function.isInstantiation && !function.hasTwins) return {statements};
     std::map<const Function *, Statements> instances;
     for (const Stmt *model : statements)
       for (const Stmt &stmt : original.program.statements)
@@ -172,25 +173,23 @@ private:
   plan::Plan surveyed; ///< Only to ask for the support code of the surveys.
 };
 
-std::vector<const SourceFile *> inputsOf(const Program &program) {
-  std::vector<const SourceFile *> inputs;
-  for (const SourceFile &file : program.files)
-    if (file.isInput) inputs.push_back(&file);
-  return inputs;
+const SourceFile *fileAt(const std::string &path, const Program &program) {
+  auto found = std::ranges::find(program.files, path, &SourceFile::path);
+  return found == program.files.end() ? nullptr : &*found;
 }
 
 } // namespace
 
-void addChecks(validate::Variant &variant, restructure::Version &original,
-               std::unique_ptr<Program> parsed, bool keepsOrder) {
+void addChecks(validate::Variant &variant, const std::vector<validate::Source> &sources,
+               restructure::Version &original, std::unique_ptr<Program> parsed, bool keepsOrder) {
   restructure::Version edited(std::move(parsed), patterns::Options());
   const Program &rewritten = *edited.program;
   variant.checkingTexts = variant.raceTexts = variant.fenceTexts = variant.texts;
-  for (auto [at, file] : llvm::enumerate(inputsOf(*original.program))) {
-    if (!variant.texts[at]) continue;
-    const std::vector<const SourceFile *> files = inputsOf(rewritten);
-    const Side before(*original.program, *file),
-        after(rewritten, **std::ranges::find(files, file->path, &SourceFile::path));
+  for (auto [at, source] : llvm::enumerate(sources)) {
+    const SourceFile *old = fileAt(source.path, *original.program),
+                     *now = fileAt(source.path, rewritten);
+    if (!variant.texts[at] || !old || !now) continue;
+    const Side before(*original.program, *old), after(rewritten, *now);
     Instrumenter instrumenter(original, edited, before, after, keepsOrder);
     for (const Pair &pair : pairsOf(before, after))
       variant.regions.push_back(instrumenter.add(pair, variant.regions.size() + 1));

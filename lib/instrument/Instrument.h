@@ -6,10 +6,10 @@
 namespace pwadvise::instrument {
 
 /// Gives `variant` its regions, and the texts of the programs that check them. Its `texts` are for
-/// the input files of `original`, in order; `parsed` is what they compile to.
+/// `sources`, which are files of `original`; `parsed` is what they compile to.
 ///
 /// With `keepsOrder`, sums must come out exactly.
-void addChecks(validate::Variant &variant, restructure::Version &original,
-               std::unique_ptr<Program> parsed, bool keepsOrder);
+void addChecks(validate::Variant &variant, const std::vector<validate::Source> &sources,
+               restructure::Version &original, std::unique_ptr<Program> parsed, bool keepsOrder);
 
 } // namespace pwadvise::instrument

@@ -1,1 +1,3 @@
-add_layer(model SOURCES Directive.cpp Expr.cpp Source.cpp Spelling.cpp Stmt.cpp USES deps::llvm)
+add_layer(model
+  SOURCES Directive.cpp Expr.cpp Source.cpp Spelling.cpp Stmt.cpp Unicode.cpp
+  USES deps::llvm)

@@ -26,6 +26,12 @@ struct Fix {
 
 enum class Severity { Remark, Warning, Error };
 
+constexpr const char *nameOf(Severity severity) {
+  return severity == Severity::Remark    ? "remark"
+         : severity == Severity::Warning ? "warning"
+                                         : "error";
+}
+
 struct Diagnostic {
   std::string id; ///< Stable, and listed in docs/diagnostics.md.
   Severity severity = Severity::Remark;

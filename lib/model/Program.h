@@ -131,6 +131,8 @@ struct Function {
   bool isConstexpr = false;
   bool neverReturns = false;
   bool isInstantiation = false;
+  /// Another function has the same text: in another unit, or where a header is included again.
+  bool hasTwins = false;
   bool isUnusedTemplate = false; ///< Its types are not known, so its body is only an outline.
   bool hasIndirectCallers = false;
 
@@ -175,9 +177,10 @@ struct Program {
   std::deque<Stmt> statements;
   std::deque<Directive> directives; ///< Empty unless the parser was asked for them.
   const Variable *errnoVariable = nullptr;
+  bool isPartial = false; ///< Some of the project's files are known to be missing from it.
 };
 
-/// The loops of the input files, in the order of the text.
+/// The loops of the inputs and of the project's headers, in the order of the text.
 std::vector<const Stmt *> loopsOf(const Program &program);
 
 } // namespace pwadvise

@@ -26,6 +26,12 @@ unsigned SourceFile::startOfLine(unsigned offset) const {
   return lineStarts[positionOf(offset).line - 1];
 }
 
+unsigned SourceFile::offsetOf(Position position) const {
+  if (position.line > lineStarts.size()) return text.size();
+  const unsigned start = lineStarts[std::max(position.line, 1U) - 1];
+  return start + std::min<size_t>(std::max(position.column, 1U) - 1, lineAt(start).size());
+}
+
 std::string_view SourceFile::lineAt(unsigned offset) const {
   std::string_view rest = std::string_view(text).substr(startOfLine(offset));
   return rest.substr(0, rest.find_first_of("\r\n"));
@@ -50,8 +56,8 @@ bool hasWord(std::string_view text, const std::string &word) {
 bool SourceFile::uses(const std::string &word) const {
   auto [known, isNew] = wordsSought.try_emplace(word);
   if (isNew)
-    known->second = hasWord(text, word) || llvm::any_of(headers, [&](const SourceFile *header) {
-                      return hasWord(header->text, word);
+    known->second = hasWord(text, word) || llvm::any_of(neighbours, [&](const SourceFile *other) {
+                      return hasWord(other->text, word);
                     });
   return known->second;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -67,21 +68,29 @@ struct SourceFile {
   std::string name; ///< As the user wrote it.
   std::string path; ///< Absolute, with links resolved.
   std::string text;
-  bool isInput = false; ///< Named on the command line, so its loops are reported and rewritten.
+  bool isInput = false;     ///< It is the main file of a translation unit.
+  bool isIncluded = false;  ///< By some unit, whether or not it is also an input.
+  bool isOwnHeader = false; ///< No input, but a part of the project.
   bool isSystem = false;
   bool isCxx = false;
+  bool hasBothLanguages = false; ///< It is compiled as C and as C++.
   std::vector<PreprocessorLine> preprocessorLines;
   std::vector<InactiveCode> inactiveCode;
   std::vector<Span> comments;
-  std::vector<const SourceFile *> headers; ///< Those that it may include.
+  std::set<const SourceFile *> neighbours; ///< The files of the units that it is a part of.
+
+  /// Whether its loops are reported.
+  bool isOwn() const { return isInput || isOwnHeader; }
 
   Position positionOf(unsigned offset) const;
   /// The offset at which the line that holds `offset` begins.
   unsigned startOfLine(unsigned offset) const;
+  /// The inverse of `positionOf`. A position past the end of its line, or of the file, is that end.
+  unsigned offsetOf(Position position) const;
   /// The line that holds `offset`, without its ending.
   std::string_view lineAt(unsigned offset) const;
 
-  /// Whether `word` is in it or in one of its headers.
+  /// Whether `word` is in it or in one of its neighbours.
   bool uses(const std::string &word) const;
 
 private:
@@ -92,7 +101,7 @@ private:
 /// Whether `word` is in `text`, other than as a part of a longer identifier.
 bool hasWord(std::string_view text, const std::string &word);
 
-/// An identifier made of the words in `text`, which is not in `file`, its headers or `taken`.
+/// An identifier made of the words in `text`, which is not in `file`, its neighbours or `taken`.
 std::string unusedName(const SourceFile &file, std::string_view text,
                        const std::vector<std::string> &taken = {});
 

@@ -98,14 +98,13 @@ const Stmt *targetOfJump(const Stmt &jump) {
 }
 
 std::vector<const Stmt *> loopsOf(const Program &program) {
+  std::map<const SourceFile *, std::multimap<unsigned, const Stmt *>> byFile;
+  for (const Stmt &stmt : program.statements)
+    if (stmt.isLoop()) byFile[stmt.keyword.file].emplace(stmt.keyword.begin, &stmt);
   std::vector<const Stmt *> loops;
-  for (const SourceFile &file : program.files) {
-    std::multimap<unsigned, const Stmt *> inOrder;
-    for (const Stmt &stmt : program.statements)
-      if (file.isInput && stmt.isLoop() && stmt.keyword.file == &file)
-        inOrder.emplace(stmt.keyword.begin, &stmt);
-    for (auto [offset, loop] : inOrder) loops.push_back(loop);
-  }
+  for (const SourceFile &file : program.files)
+    if (file.isOwn())
+      for (auto [offset, loop] : byFile[&file]) loops.push_back(loop);
   return loops;
 }
 

@@ -77,7 +77,7 @@ std::vector<const Stmt *> codeRunBy(const Stmt &stmt);
 bool sets(const Stmt &stmt, const Variable &variable);
 bool mentions(const Stmt &stmt, const Variable &variable);
 
-/// Whether they are one statement, or that statement in two instantiations of a template.
+/// Whether they are one statement, or that statement in two instantiations or units.
 bool haveOneText(const Stmt &a, const Stmt &b);
 
 const Stmt *enclosingLoop(const Stmt &stmt);

@@ -5,6 +5,9 @@ namespace pwadvise {
 /// The programming model that a rewrite is written in.
 enum class Target { OmpTarget, Acc, AccKernels, Omp };
 
+inline constexpr Target Targets[] = {Target::OmpTarget, Target::Acc, Target::AccKernels,
+                                     Target::Omp};
+
 /// Whether loops run on a device that has memory of its own.
 constexpr bool offloads(Target target) { return target != Target::Omp; }
 

@@ -4,4 +4,5 @@ add_layer(plan
           LastValues.cpp Levels.cpp Mapping.cpp Messages.cpp Occupants.cpp Plan.cpp Points.cpp Reductions.cpp Replacements.cpp
           Residence.cpp Residents.cpp Routines.cpp RowCopies.cpp Scaffold.cpp Scans.cpp Shape.cpp
           Source.cpp Tiling.cpp Transfers.cpp Tuner.cpp Unset.cpp Updates.cpp Variants.cpp
+          Workload.cpp
   USES pwadvise-patterns)

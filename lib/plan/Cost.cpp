@@ -10,8 +10,6 @@ using namespace analysis;
 using Kind = Expr::Kind;
 
 constexpr double Micro = 1e-6, Giga = 1e9;
-constexpr double InnerTurns = 16; ///< Of a loop in a kernel whose count only the data can tell.
-
 constexpr double ChainFactor = 1.5;
 
 /// What one iteration reads and writes. Neighbouring elements come from the cache.
@@ -28,29 +26,35 @@ double bytesIn(const Nest &nest, const Loop &loop) {
   return bytes;
 }
 
-Estimate turnsOf(Context &context, const Nest &nest, const Loop &loop, double guess) {
-  Estimate turns = loop.counter ? estimateOf(context, nest, loop.turns(), guess) : guess;
-  return typical(turns) > 0 || !turns.symbols().empty() ? turns : 1;
-}
-
 } // namespace
 
-double operationsIn(const Stmt &stmt, unsigned depth) {
+Estimate turnsOf(Context &context, const Nest &nest, const Loop &loop, double guess) {
+  const Profile::Counts *counts = loop.isStretch ? nullptr : context.profile.find(*loop.stmt);
+  if (counts) guess = counts->turns();
+  Estimate turns = loop.counter ? estimateOf(context, nest, loop.turns(), guess) : guess;
+  if (counts) fitSizes(context, turns, guess);
+  return typical(context, turns) > 0 || !turns.symbols().empty() ? turns : 1;
+}
+
+double operationsOf(const Expr &node) {
   constexpr double Division = 8, Function = 40;
+  double count = 0;
+  if (node.op == Operator::Divide || node.op == Operator::Remainder)
+    count = Division;
+  else if (node.op != Operator::None)
+    count = node.type->isIntegral() || node.type->isPointer() ? 0.25 : 1;
+  if (!node.callee || node.callee->body) return count;
+  return count + (node.callee->library && !node.callee->library->maySetErrno ? 2 : Function);
+}
+
+double operationsIn(const Stmt &stmt, unsigned depth) {
   constexpr unsigned DeepestCall = 8;
   double count = 0;
   if (stmt.expr && !stmt.isLoop())
     forEachExpr(*stmt.expr, [&](const Expr &expr) {
-      bool isDivision = expr.op == Operator::Divide || expr.op == Operator::Remainder;
-      if (expr.op != Operator::None)
-        count += isDivision                                          ? Division
-                 : expr.type->isIntegral() || expr.type->isPointer() ? 0.25
-                                                                     : 1;
-      if (!expr.callee) return;
-      if (expr.callee->body)
-        count += depth < DeepestCall ? operationsIn(*expr.callee->body, depth + 1) : 0;
-      else
-        count += expr.callee->library && !expr.callee->library->maySetErrno ? 2 : Function;
+      count += operationsOf(expr);
+      if (expr.callee && expr.callee->body && depth < DeepestCall)
+        count += operationsIn(*expr.callee->body, depth + 1);
     });
   for (const Stmt *part : substatementsOf(stmt))
     if (!part->isLoop()) count += operationsIn(*part, depth);
@@ -176,10 +180,6 @@ Payoff payoffOf(Context &context, const Stmt &at, const Estimate &gain, const Es
       (gain.at(sizeOf) > 0 ? wins : loses) = true;
   }
   return !wins ? Payoff::Never : loses ? Payoff::Sometimes : Payoff::Always;
-}
-
-double typical(const Estimate &estimate) {
-  return estimate.at([](const Symbol &) { return 1000.0; });
 }
 
 } // namespace pwadvise::plan

@@ -29,6 +29,16 @@ struct Cost {
   analysis::Estimate width;    ///< The number of iterations that can run at once.
 };
 
+/// Of an inner loop whose count only the data can tell.
+inline constexpr double InnerTurns = 16;
+
+/// The iterations of one run of `loop`. What only the data can tell is as measured, or `guess`.
+analysis::Estimate turnsOf(analysis::Context &context, const analysis::Nest &nest,
+                           const analysis::Loop &loop, double guess);
+
+/// The arithmetic of one node, in additions, without that of its operands or of a callee in view.
+double operationsOf(const Expr &node);
+
 /// The arithmetic of one iteration, in additions, without that of the loops inside it.
 double operationsIn(const Stmt &stmt, unsigned depth = 0);
 
@@ -51,8 +61,5 @@ enum class Payoff { Never, Sometimes, Always };
 /// For which of the sizes that fit in memory `gain` is positive.
 Payoff payoffOf(analysis::Context &context, const Stmt &at, const analysis::Estimate &gain,
                 const analysis::Estimate &bytes);
-
-/// The value if every size that is not known is 1000.
-double typical(const analysis::Estimate &estimate);
 
 } // namespace pwadvise::plan

@@ -63,7 +63,7 @@ bool isNarrow(const Draft &draft) {
   Estimate width = 1;
   for (const Loop *loop : bandOf(draft))
     width = width * estimateOf(draft.context, draft.nest(), loop->turns(), NarrowBand);
-  return typical(width) <= NarrowBand;
+  return typical(draft.context, width) <= NarrowBand;
 }
 
 /// Whether threads that share `loop` would touch neighbouring elements, where those that share the
@@ -180,7 +180,8 @@ std::vector<Level> levelsInsidePoints(Draft &draft) {
   std::vector<Level> levels;
   auto repaysLaunch = [&](const Level &level) {
     const Formula turns = draft.nest().find(*level.loop)->turns();
-    return typical(estimateOf(draft.context, draft.nest(), turns, 0)) >= TurnsWorthLaunch;
+    return typical(draft.context, estimateOf(draft.context, draft.nest(), turns, 0)) >=
+           TurnsWorthLaunch;
   };
   if (!findLevels(draft, *wavefront.band.axes.back().loop, levels) ||
       llvm::none_of(levels, repaysLaunch))

@@ -52,8 +52,8 @@ bool testsAllOf(const Kernel &strict, const Kernel &lax) {
          (strict.hasFallback || !lax.hasFallback);
 }
 
-/// One edit must be right for every instantiation of a template. If they differ only in their
-/// tests, all take the strictest.
+/// One edit must be right for every instantiation of a template, and for every unit that includes
+/// a header. If they differ only in their tests, all take the strictest.
 bool reconcile(std::vector<Kernel> &kernels, SameText sameText) {
   auto areAlike = [&] {
     return llvm::all_of(kernels,
@@ -79,11 +79,46 @@ bool reconcile(std::vector<Kernel> &kernels, SameText sameText) {
   return areAlike();
 }
 
+Obstacle disagreement(const Stmt &loop) {
+  if (loop.function->isInstantiation)
+    return {.id = "source-form",
+            .message = "the instantiations of its template need different directives",
+            .advice = "specialise the function for the instantiation that matters"};
+  return {.id = "shared-header",
+          .message = "it is compiled more than once, and no one edit suits every time",
+          .advice = "move the function to the file in which it matters"};
+}
+
+/// What a kernel needs beyond its own text would have to suit each file that includes it.
+std::optional<Obstacle> checkInHeader(const Kernel &kernel, const Linked &linked) {
+  const SourceFile &file = *kernel.loop().span.file;
+  if (!file.isIncluded) return std::nullopt;
+  auto refusal = [](const std::string &message) {
+    return Obstacle{.id = "shared-header",
+                    .message = "it is in a header, and " + message,
+                    .advice = "move the function to a source file"};
+  };
+  if (file.hasBothLanguages) return refusal("is compiled both as C and as C++");
+  if (kernel.loop().function->span.file != &file) return refusal("its function begins elsewhere");
+  for (const Variant &variant : kernel.variants)
+    if (variant.function->span.file != &file)
+      return refusal("needs a copy of " + quote(variant.function->name) + " from another file");
+  std::vector<const Variable *> globals;
+  llvm::append_range(globals, llvm::make_first_range(kernel.deviceGlobals));
+  for (const Transfer &transfer : kernel.transfers)
+    if (linked.contains(transfer.section.base.object))
+      globals.push_back(transfer.section.base.object);
+  if (globals.empty()) return std::nullopt;
+  return refusal(quote(globals.front()->name) + " would have to be declared for the device first");
+}
+
 Plan planWith(Context &context, const std::vector<Verdict> &verdicts, const Options &options,
               SameText sameText, const Directives &directives, const Linked &linked, Plan plan) {
   auto planOne = [&](const Verdict &verdict) -> OrObstacle<Kernel> {
     context.solver.renewBudget();
     if (verdict.obstacle) return *verdict.obstacle;
+    if (auto barred = context.barred.find(verdict.loop); barred != context.barred.end())
+      return barred->second;
     std::optional<Obstacle> obstacle = directives.conflictWith(*verdict.loop, options.target);
     if (!obstacle) obstacle = checkRepetition(verdict);
     if (auto edits = initialisersFor(context, {verdict.loop, verdict.loop}); !edits && !obstacle)
@@ -92,9 +127,12 @@ Plan planWith(Context &context, const std::vector<Verdict> &verdicts, const Opti
     if (!obstacle && options.weighsCost && !offloads(options.target) &&
         !context.wanted.contains(verdict.loop))
       obstacle = checkSize(context, verdict.nest);
-    return obstacle ? *obstacle
-                    : kernelFor(context, verdict, options.target, options.patterns, linked,
-                                options.tuning);
+    if (obstacle) return *obstacle;
+    OrObstacle<Kernel> kernel =
+        kernelFor(context, verdict, options.target, options.patterns, linked, options.tuning);
+    if (kernel) obstacle = checkInHeader(*kernel, linked);
+    if (obstacle) return *obstacle;
+    return kernel;
   };
 
   VerdictIndex index(verdicts);
@@ -115,10 +153,7 @@ Plan planWith(Context &context, const std::vector<Verdict> &verdicts, const Opti
       else
         kernels.push_back(std::move(*kernel));
     }
-    if (!obstacle && !reconcile(kernels, sameText))
-      obstacle = Obstacle{.id = "source-form",
-                          .message = "the instantiations of its template need different directives",
-                          .advice = "specialise the function for the instantiation that matters"};
+    if (!obstacle && !reconcile(kernels, sameText)) obstacle = disagreement(*verdict.loop);
     for (const Verdict *instance : instances) {
       if (obstacle && !instance->obstacle) plan.declined.emplace(instance->loop, *obstacle);
       if (obstacle) continue;
@@ -153,6 +188,17 @@ std::optional<Obstacle> checkRepetition(const Verdict &verdict) {
 }
 
 std::optional<Obstacle> checkSize(Context &context, const Nest &nest) {
+  const Obstacle tooSmall{"too-small", "it is too short to repay the start of a parallel region; "
+                                       "--cost-model=off rewrites it anyway"};
+  if (context.profile.find(*nest.root().stmt)) {
+    std::map<const Loop *, double> turns = {{nullptr, 1}};
+    for (const Loop &loop : nest.loops)
+      if ((turns[&loop] =
+               turns[loop.parent] * typical(context, turnsOf(context, nest, loop, InnerTurns))) >=
+          FewestIterations)
+        return std::nullopt;
+    return tooSmall;
+  }
   std::map<const Loop *, Integer> iterations = {{nullptr, Integer(1)}};
   for (const Loop &loop : nest.loops) {
     if (!loop.counter) return std::nullopt;
@@ -164,8 +210,7 @@ std::optional<Obstacle> checkSize(Context &context, const Nest &nest) {
         iterations[loop.parent] * std::max(*fixed / loop.counter->step + 1, Integer(0));
     if (iterations[&loop] >= FewestIterations) return std::nullopt;
   }
-  return Obstacle{"too-small", "it is too short to repay the start of a parallel region; "
-                               "--cost-model=off rewrites it anyway"};
+  return tooSmall;
 }
 
 const Kernel *Plan::kernelAround(const Stmt &loop) const {

@@ -17,7 +17,8 @@ struct Options {
 struct Plan {
   std::vector<Kernel> kernels;
   std::vector<DataRegion> regions; ///< Inner ones first.
-  /// The seconds that each kernel saves, or would, if every size that is not known is 1000.
+  /// The seconds that each kernel saves, or would: in the run that was measured, or else if every
+  /// size that is not known is 1000.
   std::map<const Stmt *, double> benefits;
   std::map<const Stmt *, std::vector<Note>> notResident; ///< Why, for each loop around kernels.
   std::set<const Stmt *> settled; ///< The loops inside these would do no better than they.

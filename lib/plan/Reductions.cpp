@@ -88,8 +88,8 @@ bool canBeAtomic(const patterns::Update &update, const Kernel &kernel) {
   bool isEditable = kernel.loop().contains(&stmt)
                         ? update.isAtomicForm || compoundingOf(update)
                         : update.isAtomicForm && stmt.span.file->isInput &&
-                              !function.isInstantiation && !function.isConstexpr &&
-                              !function.isLambda;
+                              !function.isInstantiation && !function.hasTwins &&
+                              !function.isConstexpr && !function.isLambda;
   return isEditable && isBare && !type.is(Type::Kind::Complex) &&
          (type.bytes == 4 || type.bytes == 8 || (!offloads(target) && type.bytes < 4));
 }

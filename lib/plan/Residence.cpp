@@ -155,6 +155,21 @@ private:
     return time;
   }
 
+  /// The sizes that a kernel was measured with are those of what its region passes to it.
+  void fitSizesOf(const RegionDraft &draft) {
+    for (const Course::Visit &visit : draft.course.visits)
+      for (const auto &[symbol, value] : visit.values)
+        if (auto size = context.profile.sizes.find(symbol); size != context.profile.sizes.end())
+          fitSizes(context, estimateOf(context, draft.nest(), value, size->second), size->second);
+  }
+
+  /// A test of sizes stays, for runs other than the one that was measured.
+  Payoff payoffAt(const Stmt &at, const Estimate &gain, const Estimate &bytes) const {
+    const bool isMeasured = !context.profile.counts.empty();
+    return isMeasured && typical(context, gain) <= 0 ? Payoff::Never
+                                                     : payoffOf(context, at, gain, bytes);
+  }
+
   /// What one visit of a kernel saves over a whole run of the region.
   Estimate gainOf(const RegionDraft &draft, const Course::Visit &visit) const {
     const Occupant &occupant = occupants.of(visit);
@@ -166,9 +181,9 @@ private:
     return frequencyOf(context, draft.nest(), visit.loop, visit.reach, machine) *
            own.substitute([&](const Symbol &symbol) {
              auto value = visit.values.find(&symbol);
-             return value == visit.values.end() ? Estimate(typical(Estimate(symbol)))
+             return value == visit.values.end() ? Estimate(typical(context, Estimate(symbol)))
                                                 : estimateOf(context, draft.nest(), value->second,
-                                                             typical(Estimate(symbol)));
+                                                             typical(context, Estimate(symbol)));
            });
   }
 
@@ -178,6 +193,7 @@ private:
   }
 
   bool weigh(RegionDraft &draft) {
+    fitSizesOf(draft);
     Estimate gain = draft.updating * -1, bytes, copies;
     for (const Course::Visit &visit : draft.course.visits)
       if (visit.summary->isAll && draft.serves(visit)) gain = gain + gainOf(draft, visit);
@@ -193,10 +209,10 @@ private:
                       [&](const Expr *call) { return isWanted(call->callee->body); }) &&
         llvm::none_of(stretch.statements(), [&](const Stmt *stmt) { return isWanted(stmt); });
     if (weighsCost && stretch.first == stretch.last &&
-        payoffOf(context, *stretch.first, gain + copies, bytes) == Payoff::Never)
+        payoffAt(*stretch.first, gain + copies, bytes) == Payoff::Never)
       losing.insert(stretch.first);
     gain = computable(gain - copies, draft.nest(), draft.region.guard);
-    Payoff payoff = weighsCost ? payoffOf(context, *stretch.first, gain, bytes) : Payoff::Always;
+    Payoff payoff = weighsCost ? payoffAt(*stretch.first, gain, bytes) : Payoff::Always;
     draft.weighsSizes = payoff == Payoff::Sometimes;
     if (draft.weighsSizes) draft.region.guard.findings.push_back(gain.positivity());
     if (draft.region.guard.isTrue() && draft.region.switches.empty()) draft.region.flag.clear();
@@ -208,7 +224,7 @@ private:
     return gain.substitute([&](const Symbol &symbol) {
       bool isSafe =
           context.solver.implies(guard.condition, preconditionOf(context, nest, {symbol}));
-      return isSafe ? Estimate(symbol) : typical(Estimate(symbol));
+      return isSafe ? Estimate(symbol) : typical(context, Estimate(symbol));
     });
   }
 
@@ -261,15 +277,19 @@ private:
 
   Obstacle unprofitable(const Occupant &occupant, const Estimate &copies) const {
     const Cost &cost = occupant.cost;
-    if (cost.width.symbols().empty() && typical(cost.sequential) < machine.launchUs * 1e-6)
+    const bool isMeasured = context.profile.find(occupant.kernel->loop()) != nullptr;
+    if ((isMeasured || cost.width.symbols().empty()) &&
+        typical(context, cost.sequential) < machine.launchUs * 1e-6)
       return {"too-small", "it is too short to repay the start of a parallel region; "
                            "--cost-model=off rewrites it anyway"};
-    auto atLarge = [](const Estimate &time) { return time.at([](const Symbol &) { return 1e5; }); };
+    auto atLarge = [&](const Estimate &time) {
+      return isMeasured ? typical(context, time) : time.at([](const Symbol &) { return 1e5; });
+    };
     double ratio = atLarge(copies) / atLarge(cost.sequential);
     if (ratio < 1)
       return {.id = "not-profitable",
               .message = llvm::formatv("its {0:F0} iterations would leave the device idle",
-                                       typical(cost.width)),
+                                       typical(context, cost.width)),
               .advice = "give it more iterations that are independent, or pass --cost-model=off"};
     return {.id = "not-profitable",
             .message = llvm::formatv(
@@ -284,9 +304,12 @@ private:
     Kernel &kernel = *occupant.kernel;
     const std::vector<RegionVisit> &visits = served[&occupant.summary];
     llvm::MapVector<const RegionDraft *, double> gains;
+    std::map<const RegionDraft *, double> launches;
     std::set<std::string> residence;
     for (auto [draft, visit] : visits) {
-      gains[draft] += typical(gainOf(*draft, *visit));
+      gains[draft] += typical(context, gainOf(*draft, *visit));
+      launches[draft] +=
+          typical(context, frequencyOf(context, draft->nest(), visit->loop, visit->reach, machine));
       for (auto [start, transfer] : llvm::zip(visit->starts, occupant.transfers))
         if (transfer && draft->holds(start.first)) {
           residence.insert("PW_IS_RESIDENT(" + firstAddressOf(transfer->section) + ")");
@@ -294,17 +317,18 @@ private:
         }
     }
     double &benefit = plan.benefits[&kernel.loop()];
+    const Profile::Counts *counts = context.profile.find(kernel.loop());
     for (auto [draft, own] : gains)
-      if (own != 0) benefit = own;
+      if (own != 0) benefit = counts ? own / launches[draft] * counts->entries : own;
     auto regions = llvm::make_first_range(gains);
     if (!regions.empty()) fitKernel(occupant, visits);
     Estimate copies = copyTimeOf(occupant, [](size_t) { return false; }), bytes;
     for (const Estimate &own : occupant.bytes) bytes = bytes + own;
     Estimate gain = computable(occupant.cost.sequential - occupant.cost.parallel - copies,
                                *occupant.nest, kernel.guard);
-    if (regions.empty()) benefit = typical(gain);
+    if (regions.empty()) benefit = typical(context, gain) * (counts ? counts->entries : 1);
     Payoff payoff = options.weighsCost && !isWanted(&kernel.loop())
-                        ? payoffOf(context, kernel.loop(), gain, bytes)
+                        ? payoffAt(kernel.loop(), gain, bytes)
                         : Payoff::Always;
     bool hasTwins =
         llvm::count_if(verdicts.onTextOf(kernel.loop()), [&](const patterns::Verdict *each) {
@@ -316,7 +340,8 @@ private:
       return;
     if (payoff == Payoff::Never && regions.empty()) {
       rejected[&kernel.loop()] = unprofitable(occupant, copies);
-      if (!occupant.cost.width.symbols().empty() || typical(occupant.cost.width) >= NarrowWidth)
+      if (!occupant.cost.width.symbols().empty() ||
+          typical(context, occupant.cost.width) >= NarrowWidth)
         plan.settled.insert(&kernel.loop());
       return;
     }

@@ -10,7 +10,7 @@ using namespace analysis;
 /// Whether a directive before `user` can make `global` visible on the device.
 bool canDeclare(const Draft &draft, const Variable &global, const Function &user) {
   const SourceFile *file = draft.verdict.loop->span.file;
-  if (!global.span.file) return false;
+  if (!global.span.file || file->isIncluded) return false;
   bool isWritten = llvm::any_of(draft.nest().accesses, [&](const Access &access) {
     return access.base.object == &global && access.isWrite;
   });

@@ -25,6 +25,16 @@ bool isDirectiveWord(llvm::StringRef word, Target target) {
          (isOpenAcc(target) && isIn("create self device worker num_gangs num_workers"));
 }
 
+const PreprocessorLine *macroOverDirectives(const SourceFile &file, Target target) {
+  const PreprocessorLine *first = nullptr;
+  for (const SourceFile *each : file.neighbours)
+    for (const PreprocessorLine &line : each->preprocessorLines)
+      if (line.kind == PreprocessorLine::Kind::Definition && !line.words.empty() &&
+          isDirectiveWord(line.words[0], target) && (!first || each->path < first->span.file->path))
+        first = &line;
+  return first;
+}
+
 bool isInDeadCode(const PreprocessorLine &line) {
   return llvm::any_of(line.span.file->inactiveCode, [&](const InactiveCode &code) {
     return code.isComment && code.span.overlaps(line.span);
@@ -34,9 +44,10 @@ bool isInDeadCode(const PreprocessorLine &line) {
 } // namespace
 
 bool sharesItsText(const Program &program, const Function &function) {
-  return llvm::any_of(program.functions, [&](const Function &other) {
-    return &other != &function && other.isInstantiation && other.span.contains(function.span);
-  });
+  return function.hasTwins || llvm::any_of(program.functions, [&](const Function &other) {
+           return &other != &function && other.isInstantiation &&
+                  other.span.contains(function.span);
+         });
 }
 
 bool startsCounter(const Loop &loop) {
@@ -104,11 +115,9 @@ std::optional<Obstacle> checkText(const Nest &nest, Target target) {
   if (offloads(target) && !loop.function->body->children.back()->contains(&loop))
     return Obstacle{"source-form", "it is in the initialiser of a member"};
 
-  for (const PreprocessorLine &line : loop.span.file->preprocessorLines)
-    if (line.kind == Kind::Definition && !line.words.empty() &&
-        isDirectiveWord(line.words[0], target))
-      return Obstacle{
-          "source-form", "a macro would replace a word of the directive", {{line.span, "here"}}};
+  if (const PreprocessorLine *line = macroOverDirectives(*loop.span.file, target))
+    return Obstacle{
+        "source-form", "a macro would replace a word of the directive", {{line->span, "here"}}};
 
   std::vector<Span> texts = {loop.span};
   for (const Function *callee : nest.callees)

@@ -19,7 +19,8 @@ std::optional<Obstacle> checkPlace(const Stmt &loop);
 /// Whether the text of the loop means the same under a directive, and under any flags.
 std::optional<Obstacle> checkText(const analysis::Nest &nest, Target target);
 
-/// Whether its text is also that of another instantiation, which an edit would have to suit.
+/// Whether its text is also that of another instantiation or unit, which an edit would have to
+/// suit.
 bool sharesItsText(const Program &program, const Function &function);
 
 /// Whether lines can be put at the start and at the end of the loop's body.

@@ -1,5 +1,7 @@
 #include "report/Describe.h"
 
+#include "plan/Directives.h"
+#include "plan/Workload.h"
 #include "report/Fronts.h"
 #include "report/Remarks.h"
 
@@ -49,10 +51,13 @@ private:
   llvm::DenseMap<const Stmt *, const Verdict *> plain, firstPlainIn, wavefronts;
 };
 
-/// A loop in a template is reported once, with the worst verdict of any instantiation.
+/// A loop in a template or a header is reported once, with the worst verdict that it gets.
 bool speaksForItsText(const Verdict &verdict, const Verdicts &verdicts) {
   const Stmt &loop = *verdict.loop;
-  if (!loop.function->isInstantiation && !loop.function->isUnusedTemplate) return true;
+  const Function &function = *loop.function;
+  if (!function.isInstantiation && !function.isUnusedTemplate && !function.hasTwins &&
+      !loop.span.file->isIncluded)
+    return true;
   auto rank = [](const Verdict &each) {
     return std::tuple(!each.loop->function->isUnusedTemplate, each.obstacle.has_value(),
                       !each.guard.isTrue());
@@ -76,15 +81,20 @@ const char *wordFor(const Verdict &verdict) {
   return verdict.parallelism.scans.empty() ? "parallel" : "scan";
 }
 
+unsigned depthOf(const Stmt &loop) {
+  const Stmt *outer = enclosingLoop(loop);
+  return outer ? depthOf(*outer) + 1 : 1;
+}
+
 LoopSummary summaryOf(const Stmt &loop, const Verdict &verdict) {
-  LoopSummary summary{.keyword = loop.keyword,
-                      .function = loop.function->name,
-                      .verdict = wordFor(verdict),
-                      .patterns = patternsOf(verdict),
-                      .guard = verdict.split ? std::nullopt : guardOf(verdict)};
-  for (const Stmt *outer = enclosingLoop(loop); outer; outer = enclosingLoop(*outer))
-    ++summary.depth;
-  return summary;
+  return {.keyword = loop.keyword,
+          .span = loop.span,
+          .function = loop.function->name,
+          .depth = depthOf(loop),
+          .verdict = wordFor(verdict),
+          .patterns = patternsOf(verdict),
+          .guard = verdict.split ? std::nullopt : guardOf(verdict),
+          .scoping = scopingOf(verdict)};
 }
 
 std::vector<Note> notesOn(const Fronts &fronts) {
@@ -170,6 +180,10 @@ private:
       addTransform("accumulator");
     if (&kernel->loop() != verdict.loop) return;
     summary.benefit = summary.benefit.value_or(0) + plan.benefits.at(verdict.loop);
+    for (const plan::Transfer &transfer : kernel->transfers)
+      // The others are arrays that the plan has added.
+      if (transfer.section.base.object || transfer.section.base.pointer)
+        summary.ranges.push_back(rangeOf(transfer.section, transfer.direction));
     if (isRestructured) {
       Diagnostic now = parallelRemark(verdict);
       notes().push_back({{}, "as restructured, " + now.message});
@@ -198,7 +212,31 @@ void describeLoops(Report &report, restructure::Version &version,
     if (&verdict == &own && verdict.wavefront)
       summary.fronts = frontsOf(version.context.solver, *verdict.wavefront);
     report.diagnostics.push_back(remarkOn(*own.loop, verdict, summary, verdicts));
+    summary.id = report.diagnostics.back().id;
+    if (const auto *counts = version.context.profile.find(*own.loop)) summary.counts = *counts;
     if (rewriting) Outcome(report, *own.loop, *rewriting).describe();
+  }
+  report.isMeasured = !version.context.profile.runs.empty();
+}
+
+void rankLoops(Report &report, restructure::Version &version, const plan::Machine &machine) {
+  plan::Workload workload(version.context, version.verdicts, machine);
+  const plan::Directives directives(*version.program);
+  std::map<std::tuple<const SourceFile *, unsigned, unsigned>, LoopSummary *> byPlace;
+  for (LoopSummary &loop : report.loops) {
+    byPlace[{loop.keyword.file, loop.keyword.begin, loop.depth}] = &loop;
+    loop.share = 0;
+  }
+  for (const Stmt *loop : version.loops) {
+    auto found = byPlace.find({loop->keyword.file, loop->keyword.begin, depthOf(*loop)});
+    if (found == byPlace.end() || loop->function->isUnusedTemplate) continue;
+    LoopSummary &summary = *found->second;
+    // A profile has one count for all the copies of a text.
+    const double own = workload.shareOf(*loop), known = summary.share.value_or(0);
+    summary.share = report.isMeasured ? std::max(own, known) : std::min(1.0, own + known);
+    summary.holdsParallelWork = workload.parallelShareOf(*loop) > own / 2;
+    const std::optional<Obstacle> conflict = directives.conflictWith(*loop, Target::OmpTarget);
+    summary.hasDirective |= conflict && conflict->id == "has-directive";
   }
 }
 

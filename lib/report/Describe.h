@@ -9,7 +9,12 @@ namespace pwadvise::report {
 void describeLoops(Report &report, restructure::Version &version,
                    const restructure::Rewriting *rewriting);
 
-/// Likewise for each data region.
+/// Gives the loops their shares of the work.
+void rankLoops(Report &report, restructure::Version &version, const plan::Machine &machine);
+
+/// Adds a summary and a remark for each data region.
 void describeRegions(Report &report, const restructure::Rewriting &rewriting);
+
+Range rangeOf(const analysis::Footprint &section, plan::Transfer::Direction direction);
 
 } // namespace pwadvise::report

@@ -43,6 +43,9 @@ std::vector<std::string> pictureOf(const patterns::Wavefront &wavefront) {
 Fronts frontsOf(Solver &solver, const patterns::Wavefront &wavefront) {
   Fronts fronts{.front = patterns::frontTextOf(wavefront), .picture = pictureOf(wavefront)};
   for (const Axis &axis : wavefront.band.axes) fronts.counters.push_back(nameOf(axis));
+  const Axis &down = wavefront.band.axes.end()[-2], &across = wavefront.band.axes.back();
+  fronts.weights = {wavefront.front.end()[-2], wavefront.front.back()};
+  fronts.directions = {down.step < 0 ? -1 : 1, across.step < 0 ? -1 : 1};
   solver.renewBudget();
   std::set<std::vector<std::string>> vectors;
   for (const Formula &given : wavefront.byDependence) {

@@ -1,22 +1,18 @@
 #include "report/Json.h"
 
+#include "report/Overview.h"
+
 namespace pwadvise::report {
 namespace {
 
 using Json = nlohmann::ordered_json;
-
-const char *nameOf(Severity severity) {
-  return severity == Severity::Remark    ? "remark"
-         : severity == Severity::Warning ? "warning"
-                                         : "error";
-}
 
 Json positionOf(const SourceFile &file, unsigned offset) {
   Position position = file.positionOf(offset);
   return {{"line", position.line}, {"column", position.column}};
 }
 
-Json placeOf(Span span) {
+Json locationOf(Span span) {
   if (!span.file) return {{"file", nullptr}, {"range", nullptr}};
   return {
       {"file", span.file->name},
@@ -24,9 +20,21 @@ Json placeOf(Span span) {
        {{"start", positionOf(*span.file, span.begin)}, {"end", positionOf(*span.file, span.end)}}}};
 }
 
-Json jsonOf(const LoopSummary &loop) {
+Json jsonOf(const std::vector<Range> &ranges) {
+  Json json = Json::array();
+  for (const auto &[section, moves] : ranges)
+    json.push_back({{"section", section}, {"moves", moves}});
+  return json;
+}
+
+Json referenceTo(const LoopSummary &loop) {
   Json json = {{"file", loop.keyword.file->name}};
   json.update(positionOf(*loop.keyword.file, loop.keyword.begin));
+  return json;
+}
+
+Json jsonOf(const LoopSummary &loop) {
+  Json json = referenceTo(loop);
   json.update({{"function", loop.function},
                {"depth", loop.depth},
                {"verdict", loop.verdict},
@@ -34,7 +42,17 @@ Json jsonOf(const LoopSummary &loop) {
                {"guard", loop.guard ? Json(*loop.guard) : Json()},
                {"transforms", loop.transforms},
                {"rewritten", loop.isRewritten},
-               {"benefit", loop.benefit ? Json(*loop.benefit) : Json()}});
+               {"benefit", loop.benefit ? Json(*loop.benefit) : Json()},
+               {"id", loop.id},
+               {"scoping", Json::array()},
+               {"ranges", jsonOf(loop.ranges)}});
+  for (const auto &[name, sharing, op] : loop.scoping)
+    json["scoping"].push_back(
+        {{"name", name}, {"sharing", sharing}, {"operator", op.empty() ? Json() : Json(op)}});
+  if (loop.share) json["share"] = *loop.share;
+  if (loop.counts)
+    json["profile"] = {{"entries", static_cast<uint64_t>(loop.counts->entries)},
+                       {"iterations", static_cast<uint64_t>(loop.counts->iterations)}};
   if (loop.fronts)
     json["wavefront"] = {{"counters", loop.fronts->counters},
                          {"distances", loop.fronts->distances},
@@ -43,16 +61,14 @@ Json jsonOf(const LoopSummary &loop) {
 }
 
 Json jsonOf(const RegionSummary &region) {
-  Json json = placeOf(region.span);
+  Json json = locationOf(region.span);
   json.update({{"function", region.function},
                {"guard", region.guard ? Json(*region.guard) : Json()},
-               {"arrays", Json::array()},
+               {"arrays", jsonOf(region.arrays)},
                {"updates", Json::array()}});
-  for (const auto &[section, moves] : region.arrays)
-    json["arrays"].push_back({{"section", section}, {"moves", moves}});
   for (const Note &update : region.updates) {
     json["updates"].push_back({{"message", update.message}});
-    json["updates"].back().update(placeOf(update.span));
+    json["updates"].back().update(locationOf(update.span));
   }
   return json;
 }
@@ -61,18 +77,18 @@ Json jsonOf(const Diagnostic &diagnostic) {
   Json json = {{"id", diagnostic.id},
                {"severity", nameOf(diagnostic.severity)},
                {"message", diagnostic.message}};
-  json.update(placeOf(diagnostic.span));
+  json.update(locationOf(diagnostic.span));
   Json &notes = json["notes"] = Json::array();
   for (const Note &note : diagnostic.notes) {
     notes.push_back({{"message", note.message}});
-    notes.back().update(placeOf(note.span.file ? note.span : diagnostic.span));
+    notes.back().update(locationOf(note.span.file ? note.span : diagnostic.span));
     if (!note.picture.empty()) notes.back()["picture"] = note.picture;
   }
   Json &fixes = json["fixes"] = Json::array();
   for (const Fix &fix : diagnostic.fixes) {
     Json edits = Json::array();
     for (const Edit &edit : fix.edits) {
-      edits.push_back(placeOf(edit.span));
+      edits.push_back(locationOf(edit.span));
       edits.back()["text"] = edit.text;
     }
     fixes.push_back({{"message", fix.message}, {"edits", edits}});
@@ -80,7 +96,37 @@ Json jsonOf(const Diagnostic &diagnostic) {
   return json;
 }
 
+Json jsonOf(const std::vector<Overview::Group> &groups) {
+  Json json = Json::array();
+  for (const Overview::Group &group : groups)
+    json.push_back({{"id", group.id}, {"count", group.count}});
+  return json;
+}
+
+Json jsonOf(const std::vector<const LoopSummary *> &loops) {
+  Json json = Json::array();
+  for (const LoopSummary *loop : loops) {
+    json.push_back(referenceTo(*loop));
+    json.back().update(
+        {{"function", loop->function}, {"id", loop->id}, {"share", loop->share.value_or(0)}});
+  }
+  return json;
+}
+
 } // namespace
+
+Json toSummaryJson(const Report &report) {
+  const Overview overview = overviewOf(report);
+  return {{"sources", report.coverage.sources},
+          {"headers", report.coverage.headers},
+          {"broken", report.coverage.broken},
+          {"others", report.coverage.others},
+          {"measured", report.isMeasured},
+          {"patterns", jsonOf(overview.patterns)},
+          {"obstacles", jsonOf(overview.obstacles)},
+          {"opportunities", jsonOf(overview.opportunities)},
+          {"bottlenecks", jsonOf(overview.bottlenecks)}};
+}
 
 Json toJson(const Report &report) {
   Json json = {{"version", 1}, {"loops", Json::array()}, {"diagnostics", Json::array()}};

@@ -24,6 +24,10 @@ constexpr std::array Movements = {Movement{"to", "copies in "}, Movement{"from",
 
 } // namespace
 
+Range rangeOf(const analysis::Footprint &section, plan::Transfer::Direction direction) {
+  return {textOf(section), Movements.at(static_cast<size_t>(direction)).name};
+}
+
 void describeRegions(Report &report, const restructure::Rewriting &rewriting) {
   const restructure::History &history = rewriting.history;
   for (const plan::DataRegion &region : rewriting.plan.regions) {

@@ -102,6 +102,27 @@ std::vector<std::string> patternsOf(const Verdict &verdict) {
   return names.empty() ? std::vector<std::string>{"forall"} : names;
 }
 
+std::vector<Scoping> scopingOf(const Verdict &verdict) {
+  static const std::map<Sharing, const char *> names = {
+      {Sharing::Private, "private"},         {Sharing::FirstPrivate, "firstprivate"},
+      {Sharing::LastPrivate, "lastprivate"}, {Sharing::Reduction, "reduction"},
+      {Sharing::Stepped, "induction"},       {Sharing::Selected, "selection"}};
+  auto nameOf = [](Operator op) -> std::string {
+    return op == Operator::Min ? "min" : op == Operator::Max ? "max" : spellingOf(op);
+  };
+  std::vector<Scoping> all;
+  if (verdict.obstacle) return all;
+  for (const Scoped &each : verdict.parallelism.scoped)
+    if (names.contains(each.sharing) && !each.variable->name.empty())
+      all.push_back({each.variable->name, names.at(each.sharing),
+                     each.sharing == Sharing::Reduction ? nameOf(each.op) : ""});
+  for (const patterns::ArrayReduction &each : verdict.parallelism.arrayReductions)
+    all.push_back({each.accesses.front()->base.name(), "reduction", nameOf(each.op)});
+  for (const patterns::Scan &each : verdict.parallelism.scans)
+    all.push_back({each.base.name(), "scan", nameOf(each.op())});
+  return all;
+}
+
 Diagnostic remarkAbout(const Obstacle &obstacle, Span loop, const std::string &opening) {
   Diagnostic remark{obstacle.id,    Severity::Remark, loop, opening + ": " + obstacle.message,
                     obstacle.notes, obstacle.fixes};

@@ -7,6 +7,8 @@ namespace pwadvise::report {
 
 std::vector<std::string> patternsOf(const patterns::Verdict &verdict);
 
+std::vector<Scoping> scopingOf(const patterns::Verdict &verdict);
+
 /// The run-time test under which a verdict without an obstacle holds, if it needs one.
 std::optional<std::string> guardOf(const patterns::Verdict &verdict);
 

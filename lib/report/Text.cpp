@@ -1,6 +1,7 @@
 #include "report/Text.h"
 
 #include "emit/Edit.h"
+#include "report/Overview.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -105,43 +106,31 @@ struct Writer {
   }
 };
 
-std::string rankingOf(const std::vector<LoopSummary> &loops) {
+std::string savingsOf(const Report &report) {
   constexpr size_t MostRanked = 10;
   std::multimap<double, const LoopSummary *, std::greater<>> ranked;
-  for (const LoopSummary &loop : loops)
+  for (const LoopSummary &loop : report.loops)
     if (loop.benefit) ranked.emplace(*loop.benefit, &loop);
   if (ranked.size() < 2) return "";
-  std::string text = "estimated time saved, if each size that is not known is 1000:\n";
+  std::string text = report.isMeasured
+                         ? "estimated time saved in the run that was measured:\n"
+                         : "estimated time saved, if each size that is not known is 1000:\n";
   size_t count = 0;
   for (const auto &[seconds, loop] : ranked) {
     if (++count > MostRanked) break;
-    text += llvm::formatv("{0,12:F3} ms  {1}:{2} in {3}\n", seconds * 1e3, loop->keyword.file->name,
-                          loop->keyword.file->positionOf(loop->keyword.begin).line,
+    text += llvm::formatv("{0,12:F3} ms  {1} in {2}\n", seconds * 1e3, placeOf(loop->keyword),
                           quote(loop->function));
   }
   return text;
 }
 
-std::string tallyOf(const std::vector<LoopSummary> &loops) {
-  std::vector<std::string> counts;
-  for (const char *verdict : {"parallel", "wavefront", "scan", "sequential", "unknown"})
-    if (auto count =
-            llvm::count_if(loops, [&](const LoopSummary &loop) { return loop.verdict == verdict; }))
-      counts.push_back(llvm::formatv("{0} {1}", count, verdict));
-  auto rewritten = llvm::count_if(loops, [](const LoopSummary &loop) { return loop.isRewritten; });
-  return llvm::formatv("{0} loop{1}: {2}{3}\n", loops.size(), loops.size() == 1 ? "" : "s",
-                       llvm::join(counts, ", "),
-                       rewritten ? "; " + std::to_string(rewritten) + " rewritten" : "");
-}
+} // namespace
 
 std::string tallyOf(const CheckSummary &checked, const std::vector<Diagnostic> &defects) {
-  auto counted = [](size_t count, const std::string &noun) {
-    return std::to_string(count) + " " + noun + (count == 1 ? "" : "s");
-  };
   auto countOf = [&](Severity severity) {
     return std::ranges::count(defects, severity, &Diagnostic::severity);
   };
-  if (checked.directives == 0 && defects.empty()) return "no OpenMP or OpenACC directives\n";
+  if (checked.directives == 0 && defects.empty()) return "no OpenMP or OpenACC directives";
   std::string text = counted(checked.directives, "directive") + ": " +
                      counted(countOf(Severity::Error), "error") + ", " +
                      counted(countOf(Severity::Warning), "warning");
@@ -149,16 +138,12 @@ std::string tallyOf(const CheckSummary &checked, const std::vector<Diagnostic> &
     text += ", " + std::to_string(gaps) + " not checked in full";
   if (checked.errorsLeft && countOf(Severity::Error) > 0)
     text += "; " + counted(*checked.errorsLeft, "error") + " left after the fixes";
-  return text + "\n";
+  return text;
 }
 
-} // namespace
-
-std::string toText(const Report &report, bool isColoured) {
+std::string toText(llvm::ArrayRef<Diagnostic> diagnostics, bool isColoured) {
   Writer writer{isColoured};
-  bool hasErrors = false;
-  for (const Diagnostic &diagnostic : report.diagnostics) {
-    hasErrors |= diagnostic.severity == Severity::Error;
+  for (const Diagnostic &diagnostic : diagnostics) {
     writer.message(diagnostic.span, styleOf(diagnostic.severity),
                    diagnostic.message + " [" + diagnostic.id + "]");
     writer.excerpt(diagnostic.span);
@@ -169,10 +154,15 @@ std::string toText(const Report &report, bool isColoured) {
     }
     for (const Fix &fix : diagnostic.fixes) writer.fix(fix);
   }
-  if (report.checked) return writer.out + tallyOf(*report.checked, report.diagnostics);
-  if (hasErrors) return writer.out;
-  return writer.out + rankingOf(report.loops) +
-         (report.loops.empty() ? "no loops\n" : tallyOf(report.loops));
+  return writer.out;
+}
+
+std::string toText(const Report &report, bool isColoured) {
+  std::string text = toText(report.diagnostics, isColoured);
+  if (report.checked) return text + tallyOf(*report.checked, report.diagnostics) + "\n";
+  if (report.coverage.sources == 0) return text;
+  if (report.isMeasured) text += toRankingText(report) + "\n";
+  return text + savingsOf(report) + tallyOf(report.loops) + "\n";
 }
 
 } // namespace pwadvise::report

@@ -19,7 +19,8 @@ bool isOpenToChange(const Subject &subject) {
   const Stmt &loop = subject.loop();
   if (nest.loops.empty() || !nest.obstacles.empty() || !nest.failures.empty() ||
       !subject.isMovable(nest.root()) || plan::checkText(nest, subject.options.target) ||
-      plan::sharesItsText(subject.context.program, *loop.function))
+      plan::sharesItsText(subject.context.program, *loop.function) || subject.file().isIncluded ||
+      subject.context.barred.contains(&loop))
     return false;
   auto isInLoop = [&](const PreprocessorLine &line) { return line.span.overlaps(loop.span); };
   auto isStatic = [&](const Variable *own) {

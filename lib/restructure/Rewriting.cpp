@@ -91,11 +91,12 @@ private:
 
   bool reparse(Rewriting &made) const {
     const History &history = made.history;
+    frontend::Texts texts;
     for (const SourceFile &file : original->program->files)
-      if (file.isInput)
-        parser.replace(file.name, emit::applied(emit::wholeOf(file), history.editsOf(file)));
+      if (file.isInput && !history.editsOf(file).empty())
+        texts[file.path] = emit::applied(emit::wholeOf(file), history.editsOf(file));
     made.version.reset(); // Or three versions would be in memory at once.
-    frontend::Parsed parsed = parser.parse();
+    frontend::Parsed parsed = parser.parse(texts);
     if (parsed.failed()) return false;
 
     std::map<std::pair<const SourceFile *, unsigned>, const Verdict *> selected;
@@ -110,14 +111,24 @@ private:
         made.version->context.separated.insert(loop);
       if (isNew ? !origin.exact : known == selected.end()) continue;
       made.version->loops.push_back(loop);
-      if (known != selected.end() && original->context.wanted.contains(known->second->loop))
-        made.version->context.wanted.insert(loop);
+      if (known != selected.end()) carryOver(*known->second->loop, *loop, made.version->context);
       // Several loops can have one place in a template or a macro.
       if (!isNew && loop->keyword.exact && known->second->obstacle &&
-          !loop->function->isInstantiation && !loop->function->isUnusedTemplate)
+          !loop->function->isInstantiation && !loop->function->isUnusedTemplate &&
+          !loop->function->hasTwins)
         made.version->inherit(*loop, *known->second->obstacle);
     }
     return true;
+  }
+
+  /// What the user has said of a loop, or measured, holds for its new form.
+  void carryOver(const Stmt &old, const Stmt &loop, analysis::Context &context) const {
+    const analysis::Context &earlier = original->context;
+    if (earlier.wanted.contains(&old)) context.wanted.insert(&loop);
+    if (auto barred = earlier.barred.find(&old); barred != earlier.barred.end())
+      context.barred.emplace(&loop, barred->second);
+    if (const analysis::Profile::Counts *counts = earlier.profile.find(old))
+      context.profile.counts.emplace(&loop, *counts);
   }
 
   /// Whether each change has led to a loop that passes `isGain`, and holds the bulk of its work.

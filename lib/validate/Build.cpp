@@ -1,5 +1,6 @@
 #include "validate/Build.h"
 
+#include "validate/Overlay.h"
 #include "validate/Process.h"
 #include "validate/Stop.h"
 
@@ -48,8 +49,9 @@ public:
   void build(const Version &version, const Path &program, const Variant *variant = nullptr) {
     if (project) return buildProject(version, program, variant ? variant->texts : Texts());
     Flags link = flagsFor(version);
-    for (auto [number, source] : llvm::enumerate(request.sources))
-      link.push_back(compile(version, source, variant ? variant->texts[number] : std::nullopt));
+    overlay.emplace(request.sources, variant ? variant->texts : Texts());
+    for (const Source &source : request.sources)
+      if (!source.isHeader) link.push_back(compile(version, source));
     if (version.parallel) {
       link.push_back(compileProbe());
       llvm::append_range(link, tools.linkFlags);
@@ -88,6 +90,7 @@ public:
       return llvm::any_of(project->codeFiles(),
                           [&](const Path &file) { return hasLaunch(readFile(file)); });
     return llvm::any_of(request.sources, [&](const Source &source) {
+      if (source.isHeader) return false;
       Flags flags = flagsFor(baseline, source);
       flags.insert(flags.end(), {"-E", source.path});
       return hasLaunch(run(baseline, compilerFor(source), flags, source.directory));
@@ -149,22 +152,12 @@ private:
     return flags;
   }
 
-  Path compile(const Version &version, const Source &source,
-               const std::optional<std::string> &text) {
-    const Path unit = scratch.path() / std::to_string(units++);
-    Flags flags = flagsFor(version, source);
-    Path input = source.path;
-    if (text) {
-      // In a stand-in for its folder, the new text finds the headers that the old one does.
-      const Path standIn = mirror(input.parent_path(), unit);
-      flags.push_back("-ffile-prefix-map=" + standIn.string() + "=" + input.parent_path().string());
-      input = standIn / input.filename();
-      writeFile(input, *text);
-      mirrorRoots.push_back(unit);
-    }
-    Path object = unit.string() + ".o";
-    flags.insert(flags.end(), {"-c", input, "-o", object});
+  Path compile(const Version &version, const Source &source) {
+    Path object = scratch.path() / (std::to_string(units++) + ".o");
+    Flags flags = overlay->argumentsFor(source, flagsFor(version, source));
+    flags.insert(flags.end(), {"-c", "-o", object});
     run(version, compilerFor(source), flags, source.directory);
+    overlay->requireUsed(source);
     return object;
   }
 
@@ -188,12 +181,8 @@ private:
     if (process.succeeded()) return std::move(process.output);
     if (process.ending != Ending::Exited)
       process.errors += compiler.string() + " " + describeEnding(process) + "\n";
-    throw Stop{version.ifBroken, version.complaint, withUsersPaths(process.errors)};
-  }
-
-  std::string withUsersPaths(std::string messages) const {
-    for (const Path &root : mirrorRoots) messages = replaced(messages, (root / "").string(), "/");
-    return messages;
+    throw Stop{version.ifBroken, version.complaint,
+               overlay ? overlay->withUsersPaths(process.errors) : process.errors};
   }
 
   const Request &request;
@@ -201,7 +190,7 @@ private:
   const Toolchain &tools;
   const std::string &buildTime;
   const ScratchFolder scratch;
-  std::vector<Path> mirrorRoots;
+  std::optional<Overlay> overlay;
   unsigned units = 0;
 };
 

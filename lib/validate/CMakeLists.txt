@@ -12,8 +12,8 @@ target_compile_options(pwadvise-validate-run PRIVATE
   -Oz -fno-asynchronous-unwind-tables -ffunction-sections -fdata-sections)
 
 add_layer(validate
-  SOURCES Build.cpp CheckBuilds.cpp Compilers.cpp Cuda.cpp Doctor.cpp DoctorReport.cpp
-          Installation.cpp Needs.cpp Project.cpp Toolchain.cpp Validate.cpp
+  SOURCES Build.cpp CheckBuilds.cpp Compilers.cpp Counting.cpp Cuda.cpp Doctor.cpp DoctorReport.cpp
+          Installation.cpp Needs.cpp Overlay.cpp Project.cpp Toolchain.cpp Validate.cpp
   USES pwadvise-validate-run deps::llvm)
 
 add_subdirectory(runtime)

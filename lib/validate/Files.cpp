@@ -20,11 +20,10 @@ namespace {
 constexpr std::string_view scratchPrefix = "pwadvise-", scratchSuffix = "XXXXXX";
 
 /// A folder that may be entered but not listed gives no links.
-void linkEntries(const Path &folder, const Path &standIn, const Path &except) {
+void linkEntries(const Path &folder, const Path &standIn) {
   for (const auto &entry :
        fs::directory_iterator(folder, fs::directory_options::skip_permission_denied))
-    if (entry.path().filename() != except)
-      fs::create_symlink(entry.path(), standIn / entry.path().filename());
+    fs::create_symlink(entry.path(), standIn / entry.path().filename());
 }
 
 /// Replaces a link to a folder by a folder of links, unless that is hidden or has too many entries.
@@ -102,13 +101,13 @@ Path mirror(const Path &folder, const Path &root) {
   Path real = "/";
   Path standIn = root;
   fs::create_directories(standIn);
+  if (fs::is_empty(standIn)) linkEntries(real, standIn);
   for (const Path &name : fs::canonical(folder).relative_path()) {
-    linkEntries(real, standIn, name);
     real /= name;
     standIn /= name;
-    fs::create_directory(standIn);
+    if (fs::is_symlink(standIn)) fs::remove(standIn);
+    if (fs::create_directory(standIn)) linkEntries(real, standIn);
   }
-  linkEntries(real, standIn, {});
   return standIn;
 }
 
@@ -155,7 +154,7 @@ void detachPath(const Path &root, const Path &file) {
     if (fs::is_regular_file(real)) fs::copy_file(real, reached);
     if (!fs::is_directory(real)) continue;
     fs::create_directory(reached);
-    linkEntries(real, reached, {});
+    linkEntries(real, reached);
     detachFiles(reached);
   }
 }

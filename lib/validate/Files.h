@@ -38,7 +38,8 @@ private:
   Path folder;
 };
 
-/// Makes a stand-in for `folder` below `root`, and returns it. Every relative path, `../x` too,
+/// Makes a stand-in for `folder` below `root`, where there may be others already, and returns it.
+/// Every relative path, `../x` too,
 /// leads from the stand-in to what it leads to from `folder`, but new files stay in the stand-in.
 ///
 ///   mirror("/home/ada/heat", "/tmp/m") makes the folders /tmp/m/home/ada/heat,

@@ -157,7 +157,8 @@ void Project::requireWrapped(const Journal &journal, const Texts &texts) const {
                                     "full path, override that, as in 'make CC=cc CXX=c++'"};
   };
   for (auto [source, text] : llvm::zip(request.sources, texts))
-    if (text && isSourceName(source.path) && !llvm::is_contained(journal.compiled, inCopy(source)))
+    if (text && !source.isHeader && isSourceName(source.path) &&
+        !llvm::is_contained(journal.compiled, inCopy(source)))
       fail("compile " + Path(source.path).lexically_relative(root).string());
   if (!journal.hasLinked) fail("link anything");
 }

@@ -12,6 +12,8 @@ struct Source {
   std::string directory;          ///< Relative paths in `flags` start here.
   std::vector<std::string> flags; ///< The user's own: no compiler name, input, `-c` or `-o`.
   bool isCxx = false;
+  bool isIncluded = false;
+  bool isHeader = false; ///< It is only included. Such sources come last, and have no flags.
 };
 
 /// For each source, the new text if it changed.

@@ -16,7 +16,7 @@ struct Toolchain {
   std::vector<std::string> modelFlags;  ///< To compile and link the rewritten version.
   std::vector<std::string> linkFlags;   ///< To link it.
   std::string runtimeFlag;              ///< To link both: sequential code calls `omp_get_wtime`.
-  std::string directivePrefix;          ///< The word after `#pragma`.
+  std::string directivePrefix;          ///< The word after `#pragma`; empty for none.
   Path probe;                           ///< C source that counts launches.
   std::vector<Path> libraries;          ///< What a machine without the compiler needs.
   std::vector<std::string> notes;

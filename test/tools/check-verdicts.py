@@ -34,6 +34,8 @@ def main(source: str, *options: str) -> int:
     inputs = Path(__file__).parent.parent / "Inputs"
     command = ["pwadvise", source, "--format=json", *output, *options, "--", f"-I{inputs}"]
     report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    for key in "loops", "diagnostics":
+        report[key] = [each for each in report[key] if each["file"] == source]
     marked = [
         (line, text.split(MARKER)[1].split())
         for line, text in enumerate(Path(source).read_text().splitlines(), 1)

@@ -10,7 +10,6 @@ foreach(file Counters.h probe.h probe-acc.c probe-cuda.c probe-omp.c probe-omp-t
   configure_file(${file} ${PWADVISE_SUPPORT_DIR}/${file} COPYONLY)
 endforeach()
 
-configure_file(${LLVM_PREFIX}/lib/libarcher.so ${PWADVISE_SUPPORT_DIR}/libarcher.so COPYONLY)
 configure_file(unfused-as ${PWADVISE_SUPPORT_DIR}/unfused/as COPYONLY)
 
 foreach(name clock profile)
@@ -21,13 +20,18 @@ foreach(name clock profile)
     LIBRARY_OUTPUT_DIRECTORY ${PWADVISE_SUPPORT_DIR})
 endforeach()
 
-set(packed libomp.so.5 libomptarget.so.19.1 libLLVM.so.19.1)
-list(TRANSFORM packed PREPEND ${PWADVISE_SUPPORT_DIR}/)
-add_custom_command(OUTPUT ${packed}
-  COMMAND ${PROJECT_SOURCE_DIR}/scripts/pack-runtime ${LLVM_PREFIX} ${PWADVISE_SUPPORT_DIR}
-  DEPENDS ${PROJECT_SOURCE_DIR}/scripts/pack-runtime ${LLVM_PREFIX}/lib/libomptarget.so.19.1
-  COMMENT "Packing the OpenMP runtime"
-  VERBATIM)
+if(EXISTS ${OPENMP_PREFIX}/lib/libomptarget.so.19.1)
+  configure_file(${OPENMP_PREFIX}/lib/libarcher.so ${PWADVISE_SUPPORT_DIR}/libarcher.so COPYONLY)
+  set(packed libomp.so.5 libomptarget.so.19.1 libLLVM.so.19.1)
+  list(TRANSFORM packed PREPEND ${PWADVISE_SUPPORT_DIR}/)
+  add_custom_command(OUTPUT ${packed}
+    COMMAND ${PROJECT_SOURCE_DIR}/scripts/pack-runtime ${OPENMP_PREFIX} ${PWADVISE_SUPPORT_DIR}
+    DEPENDS ${PROJECT_SOURCE_DIR}/scripts/pack-runtime ${OPENMP_PREFIX}/lib/libomptarget.so.19.1
+    COMMENT "Packing the OpenMP runtime"
+    VERBATIM)
+else()
+  message(WARNING "Without the OpenMP runtime of LLVM 19, only OpenACC can be validated")
+endif()
 
 add_custom_target(pwadvise-runtime DEPENDS ${packed})
 add_dependencies(pwadvise-runtime pwadvise-clock pwadvise-profile)

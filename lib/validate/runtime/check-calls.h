@@ -10,6 +10,8 @@
  *   for (...) b[i] = ...;
  *   pw_check_end(1);                      compares
  */
+#ifndef PW_CHECK_CALLS
+#define PW_CHECK_CALLS
 #ifdef __cplusplus
 extern "C" {
 #endif
@@ -52,4 +54,5 @@ void pw_check_end(int);
 
 #ifdef __cplusplus
 }
+#endif
 #endif

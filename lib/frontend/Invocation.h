@@ -1,0 +1,26 @@
+#pragma once
+
+#include "frontend/Project.h"
+#include "model/Target.h"
+
+#include "llvm/ADT/IntrusiveRefCntPtr.h"
+
+#include <optional>
+
+namespace clang {
+class FileManager;
+} // namespace clang
+
+namespace pwadvise::frontend {
+
+/// The command that has Clang read a file as a compiler for `target` would.
+std::vector<std::string> commandFor(const std::string &name, const Flags &flags,
+                                    std::optional<Target> target);
+
+/// The files that such a command expects. A thread needs its own.
+llvm::IntrusiveRefCntPtr<clang::FileManager> filesForClang();
+
+/// Whether Clang has no objection to them.
+bool areAccepted(const Flags &flags, bool isCxx);
+
+} // namespace pwadvise::frontend

@@ -1,0 +1,3 @@
+add_layer(lsp
+  SOURCES Features.cpp Protocol.cpp Server.cpp Transport.cpp Worker.cpp
+  USES pwadvise-report)
