@@ -1,15 +1,17 @@
 # The front door. CMake does the building.
 #
-#   make demo   build, then rewrite and validate a sample
-#   make test   build, then run the tests; TESTS=REGEX picks some of them
-#   make cuda   install the CUDA 12 tools with which Clang 19 builds for a GPU
-#   make bench  bundle the samples' benchmark, and run it if there is a GPU
+#   make demo     build, then rewrite and validate a sample
+#   make test     build, then run the tests; TESTS=REGEX picks some of them
+#   make package  build, then make a Debian package
+#   make vsix     package the extension for VS Code
+#   make cuda     install the CUDA 12 tools with which Clang 19 builds for a GPU
+#   make bench    bundle the samples' benchmark, and run it if there is a GPU
 
 BUILD ?= build
 CMAKE_FLAGS ?=
 TESTS ?= .
 
-.PHONY: build demo test cuda bench
+.PHONY: build demo test package vsix cuda bench
 
 export CCACHE_SLOPPINESS = pch_defines,time_macros
 
@@ -27,6 +29,12 @@ demo: build
 
 test: build
 	python3 "$$(llvm-config-19 --prefix)/build/utils/lit/lit.py" -sv --filter='$(TESTS)' $(BUILD)/test
+
+package: build
+	cpack --config $(BUILD)/CPackConfig.cmake -B $(BUILD)
+
+vsix:
+	cd editors/vscode && npm install --no-audit --no-fund && npm run package
 
 cuda:
 	scripts/install-cuda

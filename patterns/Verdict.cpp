@@ -2,6 +2,8 @@
 
 #include "analysis/Facts.h"
 #include "analysis/Liveness.h"
+#include "analysis/Tangle.h"
+#include "model/Limits.h"
 #include "patterns/Overlaps.h"
 #include "patterns/Scan.h"
 
@@ -129,15 +131,48 @@ OrObstacle<Parallelism> reorder(Context &context, Verdict &verdict, const Obstac
   return verdict.band()->parallelism;
 }
 
+/// With so many unknowns, each of isl's operations takes many times as long as its budget allows
+/// for.
+bool isVeryDeep(const Nest &nest) {
+  constexpr unsigned MostCounters = 10;
+  unsigned depth = 0;
+  for (const Loop &loop : nest.loops) depth = std::max(depth, loop.depth);
+  for (const Stmt *outer = nest.root().stmt; (outer = enclosingLoop(*outer));) ++depth;
+  return depth > MostCounters;
+}
+
+std::optional<Obstacle> checkSubscripts(const Nest &nest) {
+  auto isCounter = [](const Symbol *symbol) { return symbol->kind == Symbol::Kind::Index; };
+  // The counters of the loops around it show as strides.
+  auto hasManyStrides = [](const Formula::Term &term) {
+    return term.factors.size() > limits::Counters;
+  };
+  for (const Access &access : nest.accesses)
+    for (const Step &step : access.path)
+      if (llvm::any_of(step.index.terms(), hasManyStrides) ||
+          (nest.loops.size() > limits::Counters &&
+           llvm::count_if(step.index.symbols(), isCounter) > limits::Counters))
+        return Obstacle{"too-complex",
+                        "a subscript is past the limit of " + std::to_string(limits::Counters) +
+                            " counters",
+                        {{access.place->span, "here"}}};
+  return std::nullopt;
+}
+
 std::optional<Obstacle> examine(Context &context, Verdict &verdict, const Options &options) {
   const Stmt &loop = *verdict.loop;
   if (loop.function->isUnusedTemplate)
     return Obstacle{"not-modelled", "it is in a template that is never instantiated"};
+  if (std::optional<Obstacle> tangle = tangleIn(context, loop)) return tangle;
   const Nest &nest = verdict.nest = describe(context, loop);
+  if (isVeryDeep(nest)) context.solver.economise();
   if (auto proved = llvm::find_if(nest.obstacles, std::mem_fn(&Obstacle::isProved));
       proved != nest.obstacles.end())
     return *proved;
   if (!nest.obstacles.empty()) return nest.obstacles.front();
+  // As an obstacle of the nest, it keeps restructuring away too.
+  if (std::optional<Obstacle> obstacle = checkSubscripts(nest))
+    return verdict.nest.obstacles.emplace_back(*obstacle);
 
   OrObstacle<Parallelism> parallelism = parallelismOf(context, nest, nest.root(), options);
   if (!parallelism && context.solver.hasRunOut())

@@ -42,6 +42,8 @@ struct Context {
   /// Loops that are to stay as they are whatever their verdict, and why.
   std::map<const Stmt *, Obstacle> barred;
   Profile profile;
+  /// Once Tangle.h has looked for them.
+  std::optional<std::vector<std::pair<const Stmt *, Obstacle>>> tangles;
   std::map<const Expr *, const Expr *> elements;
   std::map<const Variable *, const Expr *> loads;
   std::map<std::pair<const Expr *, const Field *>, const Expr *> members;

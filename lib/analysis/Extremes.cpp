@@ -95,8 +95,10 @@ Formula isZeroByRows(const Formula &value) {
 }
 
 Formula mayBeZero(const Formula &value) {
+  // Each stride multiplies the cases by three or more.
+  constexpr size_t MostStrides = 8;
   Formula stride = rowLengthOf(value);
-  if (stride.isFalse()) return equal(value, 0);
+  if (stride.isFalse() || stridesOf(value).size() > MostStrides) return equal(value, 0);
   auto [rows, rest] = divide(value, stride);
 
   Formula cases = 0;

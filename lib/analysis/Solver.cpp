@@ -36,8 +36,7 @@ public:
   Query &operator=(const Query &) = delete;
 
   ~Query() {
-    if (failed() && ++solver.exhausted == MostExhaustions)
-      isl_ctx_set_max_operations(solver.isl, Budget / 50);
+    if (failed() && ++solver.exhausted == MostExhaustions) solver.economise();
     isl_ctx_reset_error(solver.isl);
     isl_ctx_reset_operations(solver.isl);
   }
@@ -130,6 +129,8 @@ void Solver::renewBudget() {
   impossible.clear();
   isl_ctx_set_max_operations(isl, Budget);
 }
+
+void Solver::economise() { isl_ctx_set_max_operations(isl, Budget / 50); }
 
 Solver::~Solver() { isl_ctx_free(isl); }
 

@@ -39,6 +39,8 @@ public:
   /// Starts on a new subject. Once a few questions about one have run out, the rest get little
   /// time, and there is a limit to their number.
   void renewBudget();
+  /// Gives each further question about this subject little time.
+  void economise();
   bool hasRunOut() const { return exhausted > 0; }
 
   const std::shared_ptr<Precedents> precedents;

@@ -36,6 +36,9 @@ bool stopAtFailures(Context &context, const Nest &nest, const Accesses &accesses
 
 bool probeAll(Context &context, const Nest &nest, const Accesses &accesses, Survey &survey,
               const std::string &opening, bool mayTrace) {
+  // Each is compared with all before it, and gets a line in the user's program.
+  constexpr size_t MostProbed = 1000;
+  if (accesses.size() > MostProbed) return false;
   auto trace = [&](Slicer &slicer, const Access &access) {
     std::optional<Trace> own = traceOf(context, nest, slicer, survey.names, access, opening);
     if (own && !llvm::is_contained(survey.traces, *own)) survey.traces.push_back(*own);

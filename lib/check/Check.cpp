@@ -1,3 +1,4 @@
+#include "analysis/Tangle.h"
 #include "check/Checks.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -59,7 +60,8 @@ public:
         if (isRoot(directive) && !visited.contains(&directive)) checkAlone(*directive.statement);
 
     for (const Stmt *loop : loopsOf(context.program))
-      if (isPlainNest(*loop) && !(enclosingLoop(*loop) && isPlainNest(*enclosingLoop(*loop))))
+      if (isPlainNest(*loop) && !tangleIn(context, *loop) &&
+          !(enclosingLoop(*loop) && isPlainNest(*enclosingLoop(*loop))))
         checkBounds({context, *execute(context, *loop), options, found});
     for (const Directive &directive : inOrder()) needsWholeProgram |= directive.movesData();
     for (const Function &function : context.program.functions)
@@ -105,6 +107,7 @@ private:
   }
 
   void checkAlone(const Stmt &stmt) {
+    if (tangleIn(context, stmt)) return;
     std::unique_ptr<Execution> execution = execute(context, stmt);
     const Subject subject{context, *execution, options, found};
     report(subject, Pairs::All);
@@ -126,7 +129,9 @@ private:
   }
 
   void checkFrom(const Function &function) {
-    if (context.program.directives.empty() || !started.insert(&function).second) return;
+    if (context.program.directives.empty() || !started.insert(&function).second ||
+        tangleIn(context, *function.body))
+      return;
     std::unique_ptr<Execution> execution = execute(context, *function.body);
     const Subject subject{context, *execution, options, found};
     for (const Construct &construct : execution->constructs) followed.insert(construct.directive);
@@ -154,6 +159,8 @@ private:
         subject.remark(directive.words, "its template is not instantiated in the files given");
       else if (isUnused || !directive.statement)
         continue;
+      else if (std::optional<Obstacle> tangle = tangleIn(context, *directive.statement))
+        subject.remark(directive.words, tangle->message);
       else if (directive.has(Leaf::Task) && !visited.contains(&directive))
         subject.remark(directive.words, "no parallel region that reaches this task is in view");
       else if (directive.movesData() && !followed.contains(&directive))

@@ -71,7 +71,8 @@ void DepthWatch::see(clang::Token &token) {
   // The input ends where an operand is due, or Clang would check the long expression after all.
   const bool isTooDeep =
       operators.back() > limits::ExpressionDepth ||
-      stackStart - static_cast<const char *>(__builtin_frame_address(0)) > StackBytes / 2;
+      (std::this_thread::get_id() == thread &&
+       stackStart - static_cast<const char *>(__builtin_frame_address(0)) > StackBytes / 2);
   if (token.isOneOf(tok::l_paren, tok::l_square))
     operators.push_back(0);
   else if (token.isOneOf(tok::r_paren, tok::r_square))

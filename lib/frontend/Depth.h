@@ -1,5 +1,6 @@
 #pragma once
 
+#include <thread>
 #include <vector>
 
 namespace clang {
@@ -22,6 +23,7 @@ public:
 
 private:
   clang::Preprocessor &preprocessor;
+  std::thread::id thread = std::this_thread::get_id(); ///< Clang may go on in another for a while.
   const char *stackStart = static_cast<const char *>(__builtin_frame_address(0));
   std::vector<unsigned> operators = {0}; ///< In a row, inside each bracket that is open.
   bool hasEnded = false;

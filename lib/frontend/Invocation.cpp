@@ -95,19 +95,20 @@ std::vector<std::string> commandFor(const std::string &name, const Flags &flags,
                           getClangStripDependencyFileAdjuster())(command, name);
 }
 
-llvm::IntrusiveRefCntPtr<clang::FileManager> filesForClang() {
+llvm::IntrusiveRefCntPtr<clang::FileManager> filesForClang(const Texts &texts) {
   auto shims = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   auto files = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(ordinaryFiles());
   files->pushOverlay(shims);
   shims->addFile(std::string(ShimFolder) + "/omp.h", 0, llvm::MemoryBuffer::getMemBuffer(OmpShim));
-  shims->addFile(EmptyFile, 0, llvm::MemoryBuffer::getMemBuffer(""));
+  for (const auto &[path, text] : texts)
+    if (!llvm::sys::fs::exists(path)) shims->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(""));
   return llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), files);
 }
 
 bool areAccepted(const Flags &flags, bool isCxx) {
   Flags all = {"-x", isCxx ? "c++" : "c"};
   llvm::append_range(all, flags);
-  const auto files = filesForClang();
+  const auto files = filesForClang({{EmptyFile, ""}});
   clang::DiagnosticConsumer counter;
   clang::tooling::ToolInvocation invocation(commandFor(EmptyFile, all, std::nullopt),
                                             std::make_unique<QuietCheck>(), files.get());

@@ -17,8 +17,9 @@ namespace pwadvise::frontend {
 std::vector<std::string> commandFor(const std::string &name, const Flags &flags,
                                     std::optional<Target> target);
 
-/// The files that such a command expects. A thread needs its own.
-llvm::IntrusiveRefCntPtr<clang::FileManager> filesForClang();
+/// The files that such a command expects, with an empty one for each of `texts` that has never
+/// been saved. A thread needs its own.
+llvm::IntrusiveRefCntPtr<clang::FileManager> filesForClang(const Texts &texts);
 
 /// Whether Clang has no objection to them.
 bool areAccepted(const Flags &flags, bool isCxx);

@@ -176,7 +176,7 @@ Unit::Unit(const Input &input, const Flags &flags, const Texts &texts, std::opti
     state->errors.push_back({"compile-error", Severity::Error, {}, input.problem});
     return;
   }
-  state->files = filesForClang();
+  state->files = filesForClang(texts);
   ErrorCollector errors(*state);
   clang::tooling::ToolInvocation invocation(commandFor(input.name, flags, target),
                                             std::make_unique<KeepingAction>(*state, texts),

@@ -153,7 +153,8 @@ llvm::Expected<Json> codeActionsAt(const Subject &subject, size_t begin, size_t 
         return translator.isInDocument(span) && sharesLine(span, begin, end);
       };
       if (isWanted("quickfix") && translator.isInDocument(each.span) &&
-          (isHere(each.span) || isHere(fix.edits.front().span)))
+          (isHere(each.span) || isHere(fix.edits.front().span) ||
+           llvm::any_of(each.notes, [&](const Note &note) { return isHere(note.span); })))
         actions.push_back(
             {{"title", asUtf8(fix.message)},
              {"kind", "quickfix"},

@@ -1,5 +1,6 @@
 #include "plan/Residence.h"
 
+#include "analysis/Tangle.h"
 #include "plan/Steps.h"
 #include "plan/Unset.h"
 
@@ -109,7 +110,8 @@ private:
   void consider(Stretch stretch) {
     if (llvm::any_of(stretch.statements(),
                      [&](const Stmt *stmt) {
-                       return directives.conflictWith(*stmt, options.target).has_value();
+                       return directives.conflictWith(*stmt, options.target) ||
+                              tangleIn(context, *stmt);
                      }) ||
         !stretch.first->span.exact || !stretch.last->span.exact || stretch.first->hasAttributes ||
         (stretch.first->isLoop() && !stretch.first->keyword.exact))

@@ -16,6 +16,7 @@ Workload::Workload(analysis::Context &context, const std::vector<patterns::Verdi
     turns[verdict.loop] = std::max(
         1.0, turnsOf(context, nest, nest.root(), guess).at([](const auto &) { return Size; }));
   }
+  if (context.profile.runs.empty()) equalisePrograms();
   for (const Stmt &stmt : context.program.statements) {
     if (!stmt.function || stmt.function->isUnusedTemplate) continue;
     double own = stmt.isLoop();
@@ -24,6 +25,17 @@ Workload::Workload(analysis::Context &context, const std::vector<patterns::Verdi
     if (own > 0 && (context.profile.runs.empty() || isFirstCopy(stmt)))
       total += own * evaluationsOf(stmt);
   }
+}
+
+/// Or the program whose guesses happen to be the largest would drown all the others of its project.
+void Workload::equalisePrograms() {
+  std::map<const Function *, double> work;
+  double most = 0;
+  for (const Function &function : context.program.functions)
+    if (function.isMain && function.body)
+      most = std::max(most, work[&function] = operationsIn(*function.body).all);
+  runs.clear(), operations.clear(), calls.clear();
+  for (auto [main, own] : work) calls[main] = own > 0 ? most / own : 1;
 }
 
 bool Workload::isFirstCopy(const Stmt &stmt) {

@@ -23,6 +23,7 @@ private:
     double all = 0, parallel = 0;
   };
 
+  void equalisePrograms();
   bool isFirstCopy(const Stmt &stmt);
   double runsOf(const Stmt &stmt);
   double callsOf(const Function &function);

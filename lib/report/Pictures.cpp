@@ -78,9 +78,8 @@ std::string chartOf(const std::vector<Bar> &bars) {
 
 std::string pictureOf(const Fronts &fronts) {
   std::string content =
-      formatv(R"(<text x="{0}" y="16">{1} &#8594;</text>)"
-              R"svg(<text transform="translate(8 {0}) rotate(90)">{2} &#8594;</text>)svg",
-              Margin, escaped(fronts.counters.back()), escaped(fronts.counters.end()[-2]));
+      formatv(R"(<text x="{0}" y="16">&#8595; {1} &#8195; &#8594; {2}</text>)", Margin,
+              escaped(fronts.counters.end()[-2]), escaped(fronts.counters.back()));
   for (int row = 0; row < Rows; ++row)
     for (int column = 0; column < Columns; ++column) {
       const int64_t front = row * fronts.weights.first + column * fronts.weights.second;

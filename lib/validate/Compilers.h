@@ -3,7 +3,7 @@
 #include "validate/Files.h"
 #include "validate/Outcome.h"
 
-// The table of compilers, as compilers.json has it and docs/projects.md describes it.
+// The table of compilers, as compilers.json has it and docs/builds.md describes it.
 
 namespace pwadvise::validate {
 
