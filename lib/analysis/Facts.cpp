@@ -240,7 +240,10 @@ private:
     auto isOther = [&](const Symbol &symbol) {
       return !isConstant(symbol) && !llvm::is_contained(passed, &symbol);
     };
-    return known->second = context.solver.simplify(exists(isOther, facts), 1).value_or(1);
+    // Each call has symbols of its own, and isl is slow to unite sets that still have them all.
+    std::vector<Formula> cases;
+    for (const Formula &each : disjunctsOf(facts)) cases.push_back(exists(isOther, each));
+    return known->second = context.solver.simplify(anyOf(cases), 1).value_or(1);
   }
 
   Formula factsFromEachCall(const std::vector<const Symbol *> &wanted) {
