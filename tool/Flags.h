@@ -18,6 +18,8 @@ struct Flags {
   using Strategy = patterns::Strategy;
   using DeviceChoice = validate::DeviceChoice;
 
+  ~Flags() { cl::ResetCommandLineParser(); }
+
   cl::OptionCategory analysis{"Analysis"}, checking{"Existing directives"}, rewriting{"Rewriting"},
       validation{"Validation"}, projects{"Validation of a project"}, reports{"Reports"},
       about{"About"};

@@ -5,7 +5,6 @@
 #include "tool/Inputs.h"
 #include "validate/Validate.h"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Threading.h"
@@ -171,7 +170,6 @@ llvm::Expected<Options> parseOptions(const std::vector<std::string> &words,
   cl::getRegisteredOptions();
   cl::ResetCommandLineParser();
   Flags flags;
-  const auto forget = llvm::make_scope_exit(cl::ResetCommandLineParser);
   if (!parse(llvm::ArrayRef(words).take_front(dashes - words.begin())))
     return failure("bad usage; see --help");
   if (asksForHelp(flags)) {

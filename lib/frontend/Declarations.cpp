@@ -8,6 +8,7 @@
 #include "clang/AST/RecordLayout.h"
 #include "clang/AST/TypeLoc.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Basic/Version.h"
 #include "clang/Index/USRGeneration.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -73,6 +74,10 @@ bool isMadeQuietly(const clang::CXXRecordDecl &record) {
                     return member->getInit()->HasSideEffects(each->getASTContext());
                   });
          });
+}
+
+clang::QualType classOf(const clang::Decl &member) {
+  return member.getASTContext().getTypeDeclType(llvm::cast<clang::TypeDecl>(member.getDeclContext()));
 }
 
 bool isArithmetic(clang::QualType type) { return type.getNonReferenceType()->isArithmeticType(); }
@@ -190,10 +195,12 @@ std::vector<Member> Lowering::membersOf(const clang::RecordDecl &record) {
 const Type *Lowering::withExtents(const Type *type, clang::TypeLoc written) {
   if (!written || !type->element) return type;
   written = written.getUnqualifiedLoc().IgnoreParens();
+#if CLANG_VERSION_MAJOR < 22
   if (auto elaborated = written.getAs<clang::ElaboratedTypeLoc>())
     return withExtents(type, elaborated.getNamedTypeLoc());
+#endif
   if (auto alias = written.getAs<clang::TypedefTypeLoc>()) {
-    const clang::TypeSourceInfo *aliased = alias.getTypedefNameDecl()->getTypeSourceInfo();
+    const clang::TypeSourceInfo *aliased = alias.getTypePtr()->getDecl()->getTypeSourceInfo();
     return aliased ? withExtents(type, aliased->getTypeLoc()) : type;
   }
   auto array = written.getAs<clang::ArrayTypeLoc>();
@@ -302,7 +309,7 @@ const Field *Lowering::fieldOf(const clang::FieldDecl &decl) {
   if (!isNew) return field;
   field->name = decl.getNameAsString();
   if (decl.getAccess() == clang::AS_private || decl.getAccess() == clang::AS_protected) {
-    field->privateTo = typeOf(context.getRecordType(decl.getParent()))->identity;
+    field->privateTo = typeOf(classOf(decl))->identity;
     field->isProtected = decl.getAccess() == clang::AS_protected;
     field->getters = gettersOf(decl);
   }
@@ -380,7 +387,7 @@ Function *Lowering::functionOf(const clang::FunctionDecl &decl) {
   if (auto *method = dyn_cast<clang::CXXMethodDecl>(&decl))
     function->memberOf = function->isLambda
                              ? (cursor.function ? cursor.function->memberOf : "")
-                             : typeOf(context.getRecordType(method->getParent()))->identity;
+                             : typeOf(classOf(*method))->identity;
   function->isExternal = decl.isExternallyVisible();
   function->isConstexpr = decl.isConstexpr() && !function->isLambda;
   function->neverReturns = decl.isNoReturn();

@@ -29,8 +29,8 @@ void addNames(Scope &scope, const clang::DeclContext &context) {
     for (const clang::NamedDecl *parameter :
          *instance->getSpecializedTemplate()->getTemplateParameters())
       scope.names.insert(parameter->getNameAsString());
-    scope.hasOtherNames |= instance->getSpecializedTemplateOrPartial()
-                               .is<clang::ClassTemplatePartialSpecializationDecl *>();
+    scope.hasOtherNames |= isa<clang::ClassTemplatePartialSpecializationDecl *>(
+        instance->getSpecializedTemplateOrPartial());
   }
   for (const clang::CXXBaseSpecifier &base : record->bases())
     if (const clang::CXXRecordDecl *inherited = base.getType()->getAsCXXRecordDecl())

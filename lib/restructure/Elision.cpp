@@ -54,7 +54,7 @@ std::vector<std::vector<const Directive *>> groupsOf(const Program &program) {
   std::map<const Directive *, size_t> numbers;
   std::vector<std::vector<const Directive *>> all;
   for (const Directive &directive : program.directives) {
-    if (groups.findValue(&directive) == groups.end()) continue;
+    if (groups.findLeader(&directive) == groups.member_end()) continue;
     auto [number, isNew] = numbers.try_emplace(groups.getLeaderValue(&directive), all.size());
     (isNew ? all.emplace_back() : all[number->second]).push_back(&directive);
   }
