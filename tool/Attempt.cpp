@@ -27,14 +27,19 @@ void addRewriting(Attempt &made, frontend::Parser &parser) {
 
 /// A header may be included inside a class, or where its includer has macros with the names of
 /// ours.
-bool doHeadersCompile(const Attempt &made, const frontend::Project &project) {
+std::optional<std::string> errorAfterEditingHeaders(const Attempt &made,
+                                                    const frontend::Project &project) {
   if (llvm::none_of(made.rewrites, [](const Rewrite &each) {
         return each.file->isIncluded && !each.edits.empty();
       }))
-    return true;
+    return std::nullopt;
   const Dialect dialect =
       isOpenAcc(made.recipe.plan.value().target) ? Dialect::OpenAcc : Dialect::OpenMp;
-  return !frontend::Parser(edited(project, made.rewrites), dialect).parse().failed();
+  const frontend::Parsed parsed = frontend::Parser(edited(project, made.rewrites), dialect).parse();
+  for (const Diagnostic &each : parsed.diagnostics)
+    if (each.severity == Severity::Error)
+      return (each.span.file ? each.span.file->name + ": " : "") + each.message;
+  return std::nullopt;
 }
 
 llvm::Expected<Attempt> unfiltered(const Recipe &recipe, const Options &options) {
@@ -126,10 +131,11 @@ llvm::Expected<Attempt> attempt(const Recipe &recipe, const Options &options,
     barSuppressed(version);
     barSharedHeaders(version, options);
     addRewriting(made, parser);
-    if (made.isWhole() && !doHeadersCompile(made, project)) {
+    if (auto error = made.isWhole() ? errorAfterEditingHeaders(made, project) : std::nullopt) {
       barHeaders(version, {.id = "shared-header",
                            .message = "it is in a header, and with the headers changed a file that "
                                       "includes one would not compile",
+                           .notes = {{{}, *error}},
                            .advice = "move the function to a source file"});
       addRewriting(made, parser);
     }

@@ -92,7 +92,7 @@ void barSharedHeaders(restructure::Version &version, const Options &options) {
                   .message = "it is in a header, which this output has no place for",
                   .advice = "use -i or --diff"};
     } else {
-      if (!includers) includers.emplace(root, options.project.others);
+      if (!includers) includers.emplace(root, options.project.others, options.forcedIncludes);
       obstacle = checkIncluders(*header, *includers, options);
     }
     for (const Stmt *loop : loops)

@@ -53,6 +53,7 @@ public:
     if (database)
       llvm::copy_if(database->paths(), std::back_inserter(project.others),
                     [&](const std::string &path) { return !paths.contains(path); });
+    if (database) options.forcedIncludes = database->forcedIncludes();
     options.root = findRoot();
     project.ownsHeader = headerTest(options.root);
     return llvm::Error::success();
@@ -88,7 +89,8 @@ private:
     Names names;
     if (!frontend::isSourceName(sources.document)) {
       paths = {sources.document};
-      names = Includers(findRoot(), database ? database->paths() : Names()).of(sources.document);
+      names =
+          Includers(findRoot(), database ? database->paths() : Names(), {}).of(sources.document);
       std::erase_if(names, std::not_fn(frontend::isSourceName));
       paths.clear();
     }

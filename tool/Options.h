@@ -30,6 +30,7 @@ struct Options {
   bool serves = false;      ///< It asked for `--lsp`.
   frontend::Project project;
   std::string root; ///< The real path of the folder that holds the project.
+  std::multimap<std::string, std::string> forcedIncludes; ///< As the database has them.
   std::vector<std::string> functions;
   std::vector<LoopLocation> loops;
   std::vector<LoopLocation> exceptions;

@@ -234,12 +234,19 @@ bool areAlwaysApart(const Usage &usage, const Expr &a, const Expr &b) {
   return first.isKnown() && second.isKnown() && areApart(first, second);
 }
 
-bool isHidden(const Usage &usage, const Expr &place) {
+bool isHidden(const Usage &usage, const Expr &place, const Function &caller) {
   Trace trace(usage);
   trace.followPlace(place, {});
-  return trace.isKnown() && !usage.showsPointers() &&
-         llvm::none_of(trace.origins, [](const Origin &origin) {
-           return origin.object && origin.object->isExternal;
+  if (!trace.isKnown() || usage.showsPointers()) return false;
+  const std::set<const Variable *> &reached = usage.staticsOfCallbacks(caller);
+  auto mayPoint = [](const Variable *variable) {
+    const Type *type = variable->type;
+    while (type->isArray()) type = type->element;
+    return type->isPointer() || (type->holdsPointers && !type->isLibrary);
+  };
+  return llvm::none_of(reached, mayPoint) &&
+         llvm::none_of(trace.origins, [&](const Origin &origin) {
+           return origin.object && (origin.object->isExternal || reached.contains(origin.object));
          });
 }
 

@@ -20,8 +20,9 @@ enum class Separation {
 /// Whether two places, in any functions, lie in different objects whenever they are evaluated.
 bool areAlwaysApart(const Usage &usage, const Expr &a, const Expr &b);
 
-/// Whether only the code that is in view can know of the object that `place` lies in.
-bool isHidden(const Usage &usage, const Expr &place);
+/// Whether code that is out of view, and is called from `caller`, cannot reach the object that
+/// `place` lies in.
+bool isHidden(const Usage &usage, const Expr &place, const Function &caller);
 
 /// Follows pointers back to where they were made, through assignments, arguments and results.
 Separation separationOf(const Usage &usage, Referent a, Referent b, const Stmt &at);

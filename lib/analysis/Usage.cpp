@@ -58,6 +58,7 @@ Usage::Usage(const Program &program) {
     if (!variable.isLocal() && variable.initialiser) index(*variable.initialiser, nullptr);
   for (const Function &function : program.functions) {
     if (function.body && !function.isUnusedTemplate) index(*function.body);
+    if (function.body && !function.isUnusedTemplate) bodies.push_back(&function);
     isWholeProgram |= function.isMain && function.body;
     if (function.has(LibraryRole::Effect::StartsThread)) startsThreads = &function;
     callsUnseenCode |= !function.body && !function.library && function.hasIndirectCallers;
@@ -245,6 +246,28 @@ bool Usage::seesAllCallsOf(const Function &function) const {
   // With no call in sight, the function is waiting for callers that are yet to be written.
   return !function.hasIndirectCallers && !calledByFlags.contains(&function) &&
          (!function.isExternal || isWholeProgram) && !callsOf(function).empty();
+}
+
+const std::set<const Variable *> &Usage::staticsOfCallbacks(const Function &caller) const {
+  auto [known, isNew] = calledBack.try_emplace(&caller);
+  if (!isNew) return known->second;
+  std::set<const Function *> seen = {&caller};
+  std::vector<const Function *> pending;
+  for (const Function *function : bodies)
+    if (!function->isMain &&
+        (function->hasIndirectCallers || (function->isExternal && !isWholeProgram)))
+      pending.push_back(function);
+  while (!pending.empty()) {
+    const Function *function = pending.back();
+    pending.pop_back();
+    if (!function->body || !seen.insert(function).second) continue;
+    forEachExpr(*function->body, [&](const Expr &expr) {
+      if (expr.callee) pending.push_back(expr.callee);
+      if (expr.variable && !expr.variable->isLocal() && expr.variable->isDefined)
+        known->second.insert(expr.variable);
+    });
+  }
+  return known->second;
 }
 
 bool Usage::isNeverChanged(const Variable &variable) const {

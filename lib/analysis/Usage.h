@@ -41,6 +41,10 @@ public:
   /// Whether code that is out of view is given any pointer, or can find one in a global.
   bool showsPointers() const { return passesPointers; }
 
+  /// The program's variables of static storage that code out of view can reach by calling back, if
+  /// it does not enter `caller` again.
+  const std::set<const Variable *> &staticsOfCallbacks(const Function &caller) const;
+
   /// Whether some pointer may lead to the variable.
   bool escapes(const Variable &variable) const;
   /// Whether a pointer to it may outlive the calls that it is passed to.
@@ -102,6 +106,8 @@ private:
   bool mayChange(const Variable &variable, const Function &function, Moment from, Moment to) const;
 
   Moment now = 0;
+  std::vector<const Function *> bodies;
+  mutable std::map<const Function *, std::set<const Variable *>> calledBack;
   bool isWholeProgram = false;
   bool callsUnseenCode = false;
   bool passesPointers = false;

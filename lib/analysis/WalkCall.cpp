@@ -50,6 +50,9 @@ Value Walker::call(const Expr &call) {
     refuse("early-exit", "it can end the program through " + name, call.span, true);
   else if (callee.library)
     refuse("unknown-call", "it calls " + name + ", whose effects are not modelled", call.span);
+  else if (callee.isAmbiguous)
+    refuse("unknown-call", "it calls " + name + ", which is weak or has several definitions",
+           call.span);
   else if (!callee.body)
     refuse("unknown-call", "it calls " + name + ", whose definition is in none of the files given",
            call.span);

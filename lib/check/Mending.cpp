@@ -16,7 +16,7 @@ Span withSpaceBefore(Span span) {
 } // namespace
 
 Mending &Mending::replace(Span span, std::string text) {
-  isPossible &= span.exact && span.file->isInput;
+  isPossible &= span.exact && span.file->isInput && !span.file->isShared();
   edits.push_back({span, std::move(text)});
   return *this;
 }

@@ -198,7 +198,7 @@ const Expr *Lowering::expand(const clang::CallExpr &call, const clang::FunctionD
   const clang::FunctionDecl *callee = declared.getDefinition();
   const clang::Expr *result = callee ? resultOf(*callee) : nullptr;
   // The text of a conversion's call is that of its object, which elsewhere means something else.
-  if (!result || isa<clang::CXXConversionDecl>(callee) || !cursor.function ||
+  if (!result || isa<clang::CXXConversionDecl>(callee) || !cursor.function || callee->isWeak() ||
       functionOf(*callee)->library || !needsExpanding(*callee) ||
       !(call.isGLValue() || call.getType()->isScalarType()) ||
       !llvm::all_of(callee->parameters(),

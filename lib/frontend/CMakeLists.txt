@@ -3,6 +3,7 @@ add_layer(frontend
           Depth.cpp DirectiveReader.cpp DirectiveSyntax.cpp Files.cpp Frontend.cpp Invocation.cpp
           Library.cpp Linkage.cpp Locations.cpp LowerCall.cpp LowerDirective.cpp LowerExpr.cpp
           LowerLibrary.cpp LowerStmt.cpp Pipeline.cpp PreprocessorLog.cpp Scopes.cpp Unit.cpp
+          Unread.cpp
   USES pwadvise-model deps::clang
   PRECOMPILES <clang/AST/ASTContext.h> <clang/AST/DeclTemplate.h> <clang/AST/ExprCXX.h>
               <clang/AST/StmtCXX.h> <clang/Basic/SourceManager.h>)

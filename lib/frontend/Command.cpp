@@ -126,6 +126,16 @@ std::string absoluteIn(const std::string &directory, StringRef value, bool isHea
   return isHeader && !fs::exists(whole, absent) ? value.str() : realPathOf(whole.native());
 }
 
+/// CMake's list of headers to precompile would make system headers of them all.
+Flags flagsForListIn(const std::string &path) {
+  const std::string text = expectedToOptional(readText(path)).value_or("");
+  Flags flags;
+  for (StringRef line : llvm::split(text, '\n'))
+    if (line.consume_front("#include "))
+      flags.insert(flags.end(), {"-include", line.trim("\"<>\r").str()});
+  return flags;
+}
+
 } // namespace
 
 bool CommandReader::isAccepted(const std::string &flag, bool isCxx) {
@@ -171,7 +181,9 @@ llvm::Expected<Flags> CommandReader::flagsOf(const Words &command, const std::st
     if (value.empty() || (option == "-x" && value != "c" && value != "c++") || word == "-lineinfo")
       continue;
     if (option == "-x") isCxx = value == "c++";
-    if (isHeader || option == "-x")
+    if (isHeader && llvm::sys::path::filename(value).starts_with("cmake_pch."))
+      llvm::append_range(flags, flagsForListIn(value));
+    else if (isHeader || option == "-x")
       flags.insert(flags.end(), {option, value});
     else if (option != "--target=" || isAccepted(option + value, isCxx))
       flags.push_back(option + value);

@@ -152,6 +152,19 @@ std::optional<Input> Database::inputFor(const std::string &name) {
   return found == byPath.end() ? std::nullopt : std::optional(inputOf(name, found->second));
 }
 
+std::multimap<std::string, std::string> Database::forcedIncludes() const {
+  std::multimap<std::string, std::string> all;
+  for (const auto &[source, entries] : byPath)
+    for (const Entry &entry : entries)
+      for (auto [option, value] :
+           llvm::zip(entry.words, llvm::drop_begin(entry.words, !entry.words.empty())))
+        if (option == "-include") {
+          const path whole = path(entry.directory) / value;
+          all.emplace(source, llvm::sys::fs::exists(whole.native()) ? whole.native() : value);
+        }
+  return all;
+}
+
 Input Database::guessFor(const std::string &name) {
   const std::string own = realPathOf(name);
   auto likeness = [&](const std::string &other) {

@@ -19,6 +19,9 @@ public:
   /// For a file that it does not have: the flags of the source that lies nearest.
   Input guessFor(const std::string &name);
 
+  /// Each source's path, with the name of each header that its command has it include.
+  std::multimap<std::string, std::string> forcedIncludes() const;
+
   const std::string &name() const { return file; }
 
 private:

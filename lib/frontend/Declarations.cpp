@@ -77,7 +77,8 @@ bool isMadeQuietly(const clang::CXXRecordDecl &record) {
 }
 
 clang::QualType classOf(const clang::Decl &member) {
-  return member.getASTContext().getTypeDeclType(llvm::cast<clang::TypeDecl>(member.getDeclContext()));
+  return member.getASTContext().getTypeDeclType(
+      llvm::cast<clang::TypeDecl>(member.getDeclContext()));
 }
 
 bool isArithmetic(clang::QualType type) { return type.getNonReferenceType()->isArithmeticType(); }
@@ -385,9 +386,8 @@ Function *Lowering::functionOf(const clang::FunctionDecl &decl) {
   function->isC = decl.isExternC();
   function->isLambda = clang::isLambdaCallOperator(&decl);
   if (auto *method = dyn_cast<clang::CXXMethodDecl>(&decl))
-    function->memberOf = function->isLambda
-                             ? (cursor.function ? cursor.function->memberOf : "")
-                             : typeOf(classOf(*method))->identity;
+    function->memberOf = function->isLambda ? (cursor.function ? cursor.function->memberOf : "")
+                                            : typeOf(classOf(*method))->identity;
   function->isExternal = decl.isExternallyVisible();
   function->isConstexpr = decl.isConstexpr() && !function->isLambda;
   function->neverReturns = decl.isNoReturn();
@@ -439,6 +439,7 @@ bool Lowering::define(const clang::FunctionDecl &decl) {
       body.children.push_back(&initialise);
     }
   body.children.push_back(lower(decl.getBody()));
+  noteSymbol(*function, decl);
   return true;
 }
 

@@ -1,5 +1,7 @@
 #include "frontend/Lowering.h"
 
+#include "clang/AST/Mangle.h"
+
 namespace pwadvise::frontend {
 namespace {
 
@@ -37,6 +39,7 @@ private:
     if (auto *e = dyn_cast<clang::FloatingLiteral>(&expr)) mix(e->getValue());
     if (auto *e = dyn_cast<clang::DeclRefExpr>(&expr)) addNamed(*e->getDecl());
     if (auto *e = dyn_cast<clang::MemberExpr>(&expr)) addNamed(*e->getMemberDecl());
+    if (auto *e = dyn_cast<clang::CXXConstructExpr>(&expr)) addNamed(*e->getConstructor());
     if (auto *e = dyn_cast<clang::CXXDefaultArgExpr>(&expr)) add(e->getExpr());
     if (auto *e = dyn_cast<clang::ExplicitCastExpr>(&expr)) addType(e->getType());
     if (clang::Expr::EvalResult result;
@@ -64,7 +67,19 @@ private:
       usesOwnState = true;
   }
 
-  void addType(clang::QualType type) { mix(type.getCanonicalType().getAsString(policy)); }
+  void addType(clang::QualType type) {
+    mix(type.getCanonicalType().getAsString(policy));
+    while (!type->getPointeeType().isNull() || type->isArrayType())
+      type = type->isArrayType() ? context.getBaseElementType(type) : type->getPointeeType();
+    // Two units may each have their own class of one name.
+    const clang::RecordDecl *record = type->getAsRecordDecl();
+    if (!record || !(record = record->getDefinition()) || type->isDependentType() ||
+        record->isInvalidDecl() || locations.isInSystemHeader(record->getLocation()) ||
+        !seen.insert(record).second)
+      return;
+    mix(context.getTypeSize(type));
+    for (const clang::FieldDecl *field : record->fields()) addNamed(*field);
+  }
   void mix(const auto &value) { hash = llvm::hash_combine(hash, value); }
 
   const Locations &locations;
@@ -82,10 +97,19 @@ std::optional<Definition> Lowering::definitionOf(const clang::FunctionDecl &decl
       locations.isInSystemHeader(own->getLocation()))
     return std::nullopt;
   const Span place = locations.spanOf(own->getLocation());
-  if (!isRepeated(*own) || !place.file || !place.file->isIncluded)
+  if (own->isWeak()) return Definition{Kind::Weak, place};
+  if (!place.file || !(place.file->isIncluded || linkage.mayRepeatUnit()))
     return Definition{Kind::Only, place};
   const Fingerprint body(own->getBody(), locations, context);
-  return Definition{body.usesOwnState ? Kind::Only : Kind::Repeated, place, body.text()};
+  return Definition{body.usesOwnState ? Kind::Only : Kind::Repeated, place, "", body.text()};
+}
+
+void Lowering::noteSymbol(Function &function, const clang::FunctionDecl &decl) {
+  bool hasLoop = false;
+  forEachStmt(*function.body, [&](const Stmt &stmt) { hasLoop |= stmt.isLoop(); });
+  if (!hasLoop || decl.isTemplated() || (decl.isExternallyVisible() && !isRepeated(decl))) return;
+  function.symbol = clang::ASTNameGenerator(context).getName(&decl);
+  function.form = Fingerprint(decl.getBody(), locations, context).text();
 }
 
 std::optional<Definition> Lowering::definitionOf(const clang::VarDecl &decl) {
@@ -95,11 +119,14 @@ std::optional<Definition> Lowering::definitionOf(const clang::VarDecl &decl) {
     if (!own && each->isThisDeclarationADefinition()) own = each;
   if (!own || locations.isInSystemHeader(own->getLocation())) return std::nullopt;
   const Span place = locations.spanOf(own->getLocation());
-  if (own->isInline() || clang::isTemplateInstantiation(own->getTemplateSpecializationKind()))
-    return Definition{Kind::Repeated, place,
-                      Fingerprint(own->getInit(), locations, context).text()};
-  return Definition{isTentative ? Kind::Tentative : Kind::Only, place,
-                    typeOf(own->getType())->identity};
+  if (own->isWeak()) return Definition{Kind::Weak, place};
+  const std::string &type = typeOf(own->getType())->identity;
+  if (isTentative) return Definition{Kind::Tentative, place, type};
+  const bool isRepeated = own->isInline() || linkage.mayRepeatUnit() ||
+                          clang::isTemplateInstantiation(own->getTemplateSpecializationKind());
+  if (!isRepeated) return Definition{Kind::Only, place, type};
+  const Fingerprint value(own->getInit(), locations, context);
+  return Definition{value.usesOwnState ? Kind::Only : Kind::Repeated, place, type, value.text()};
 }
 
 } // namespace pwadvise::frontend

@@ -5,6 +5,7 @@
 #include "frontend/Library.h"
 #include "frontend/Pipeline.h"
 #include "frontend/Unit.h"
+#include "frontend/Unread.h"
 
 #include "clang/Basic/Version.h"
 #include "llvm/ADT/STLExtras.h"
@@ -125,7 +126,14 @@ Parsed Parser::parse(const Texts &edited) {
   runPipeline(jobs.size(), project.jobs, compile, add);
 
   parsed.brokenInputs = broken.size();
-  linkage.finish();
+  std::set<std::string> unread;
+  // One unit alone has no uses of another's definitions.
+  if (jobs.size() > 1) {
+    for (const std::string &path : project.others) addNamesDefinedIn(path, unread);
+    for (const Job &job : jobs)
+      if (job.isBroken) addNamesDefinedIn(job.input->name, unread);
+  }
+  linkage.finish(unread);
   claimHeaders(program, project);
   applyThreadPrivate(program);
   llvm::append_range(parsed.diagnostics, readAnnotations(program));

@@ -8,14 +8,18 @@ namespace {
 using Kind = Definition::Kind;
 
 bool canMerge(const Definition &a, const Definition &b) {
-  if (a.form != b.form) return false;
+  if (a.type != b.type || a.kind == Kind::Weak || b.kind == Kind::Weak) return false;
   if (a.kind == Kind::Tentative || b.kind == Kind::Tentative) return true;
-  return a.kind == Kind::Repeated && b.kind == Kind::Repeated && a.place.file == b.place.file &&
-         a.place.begin == b.place.begin;
+  return a.kind == Kind::Repeated && b.kind == Kind::Repeated && a.form == b.form &&
+         a.place.file == b.place.file && a.place.begin == b.place.begin;
 }
 
 Function standInFor(const Function &rival) {
-  return {.name = rival.name, .isC = rival.isC, .isExternal = true, .hasIndirectCallers = true};
+  return {.name = rival.name,
+          .isC = rival.isC,
+          .isExternal = true,
+          .isAmbiguous = true,
+          .hasIndirectCallers = true};
 }
 
 Variable standInFor(const Variable &rival) {
@@ -32,7 +36,15 @@ Variable standInFor(const Variable &rival) {
 bool &hasUnseenUses(Function &function) { return function.hasIndirectCallers; }
 bool &hasUnseenUses(Variable &variable) { return variable.isExposed; }
 
+std::string identifierOf(const Function &function) { return function.name; }
+std::string identifierOf(const Variable &variable) { return variable.identifier(); }
+
 } // namespace
+
+void Linkage::beginUnit(bool mayBeRepeated) {
+  unitStarts.push_back(program.expressions.size());
+  mayRepeat = mayBeRepeated;
+}
 
 template <class Entity>
 std::pair<Entity *, bool> Linkage::resolve(std::vector<Claim<Entity>> &claims,
@@ -45,7 +57,7 @@ std::pair<Entity *, bool> Linkage::resolve(std::vector<Claim<Entity>> &claims,
   if (isNew) claim = claims.insert(claim, {&storage.emplace_back()});
   if (definition) {
     claim->isMerged |= claim->definition && claim->definition->kind != definition->kind;
-    if (!claim->definition || definition->kind == Kind::Only) claim->definition = definition;
+    if (!claim->definition || definition->kind != Kind::Tentative) claim->definition = definition;
     claim->units.insert(unitStarts.size());
   }
   return {claim->entity, isNew};
@@ -68,16 +80,28 @@ std::pair<Field *, bool> Linkage::field(const std::string &usr) {
 }
 
 /// A use keeps its meaning only in a unit that has the definition, and in code that is that unit's
-/// alone: a header's inline function is lowered once for all.
+/// alone: what several units repeat is lowered once for all.
 template <class Entity>
 void Linkage::separateRivals(const Claims<Entity> &all, const Entity *Expr::*use,
-                             std::deque<Entity> &storage) {
+                             std::deque<Entity> &storage, const std::set<std::string> &unread) {
   std::map<const Entity *, std::pair<const std::vector<Claim<Entity>> *, const Claim<Entity> *>>
       contested;
   for (const auto &[usr, claims] : all)
     for (const Claim<Entity> &claim : claims)
-      if (claims.size() > 1) contested[claim.entity] = {&claims, &claim};
+      if (claim.definition &&
+          (claims.size() > 1 || claim.definition->kind == Kind::Weak ||
+           (claim.definition->place.file && !claim.definition->place.file->isIncluded &&
+            unread.contains(identifierOf(*claim.entity)))))
+        contested[claim.entity] = {&claims, &claim};
   if (contested.empty()) return;
+
+  std::vector<Span> merged;
+  for (const auto &[usr, claims] : functions)
+    for (const Claim<Function> &claim : claims)
+      if (claim.units.size() > 1) merged.push_back(claim.entity->span);
+  auto isInMerged = [&](Span use) {
+    return llvm::any_of(merged, [&](Span function) { return function.contains(use); });
+  };
 
   std::map<const std::vector<Claim<Entity>> *, Entity *> standIns;
   for (auto [number, expr] : llvm::enumerate(program.expressions)) {
@@ -85,7 +109,9 @@ void Linkage::separateRivals(const Claims<Entity> &all, const Entity *Expr::*use
     if (found == contested.end()) continue;
     auto [claims, claim] = found->second;
     const size_t unit = llvm::upper_bound(unitStarts, number) - unitStarts.begin();
-    if (claim->units.contains(unit) && expr.span.file && !expr.span.file->isIncluded) continue;
+    if (claim->units.contains(unit) && claim->definition->kind != Kind::Weak && expr.span.file &&
+        !expr.span.file->isIncluded && !(expr.span.file->isCompiledAgain && isInMerged(expr.span)))
+      continue;
     Entity *&standIn = standIns[claims];
     if (!standIn) standIn = &storage.emplace_back(standInFor(*claim->entity));
     expr.*use = standIn;
@@ -104,9 +130,9 @@ void Linkage::markTwins() {
   }
 }
 
-void Linkage::finish() {
-  separateRivals(functions, &Expr::callee, program.functions);
-  separateRivals(variables, &Expr::variable, program.variables);
+void Linkage::finish(const std::set<std::string> &unread) {
+  separateRivals(functions, &Expr::callee, program.functions, unread);
+  separateRivals(variables, &Expr::variable, program.variables, unread);
   markTwins();
   if (llvm::count_if(program.functions, std::mem_fn(&Function::isMain)) < 2) return;
   // The value may be that of another program's variable.

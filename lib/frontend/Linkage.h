@@ -9,12 +9,14 @@ struct Definition {
   enum class Kind {
     Only,      ///< No other unit of the same program has one.
     Tentative, ///< C's `int n;`, which old linkers merge with any other.
-    Repeated,  ///< Inline, or of a template.
+    Repeated,  ///< Other units may make the same of the same text.
+    Weak,      ///< Any other would take its place.
   };
 
   Kind kind = Kind::Only;
   Span place;
-  std::string form; ///< Equal for those that can stand for each other.
+  std::string type; ///< Of a variable.
+  std::string form; ///< Of a repeated one: equal for those that can stand for each other.
 };
 
 /// Joins what the translation units share, by USR.
@@ -25,7 +27,9 @@ class Linkage {
 public:
   explicit Linkage(Program &program) : program(program) {}
 
-  void beginUnit() { unitStarts.push_back(program.expressions.size()); }
+  /// `mayRepeat` says that another unit has the same main file.
+  void beginUnit(bool mayRepeat);
+  bool mayRepeatUnit() const { return mayRepeat; }
 
   /// The entity that the current unit means by `usr`, and whether it is new.
   std::pair<Function *, bool> function(const std::string &usr, const std::optional<Definition> &);
@@ -35,8 +39,8 @@ public:
     return fields.contains(usr) ? fields.at(usr) : nullptr;
   }
 
-  /// Once all units are there.
-  void finish();
+  /// Once all units are there. Sources that are not among them may define the names `unread`.
+  void finish(const std::set<std::string> &unread);
 
 private:
   template <class Entity> struct Claim {
@@ -53,7 +57,7 @@ private:
                                     std::deque<Entity> &storage);
   template <class Entity>
   void separateRivals(const Claims<Entity> &all, const Entity *Expr::*use,
-                      std::deque<Entity> &storage);
+                      std::deque<Entity> &storage, const std::set<std::string> &unread);
   void markTwins();
 
   Program &program;
@@ -61,6 +65,7 @@ private:
   Claims<Variable> variables;
   std::map<std::string, Field *> fields;
   std::vector<size_t> unitStarts; ///< In the program's expressions.
+  bool mayRepeat = false;
 };
 
 } // namespace pwadvise::frontend

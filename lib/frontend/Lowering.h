@@ -61,6 +61,7 @@ private:
   // Definitions.cpp
   std::optional<Definition> definitionOf(const clang::FunctionDecl &decl);
   std::optional<Definition> definitionOf(const clang::VarDecl &decl);
+  void noteSymbol(Function &function, const clang::FunctionDecl &decl);
 
   // Scopes.cpp
   bool isLibraryClass(clang::QualType type) const;

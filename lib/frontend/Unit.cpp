@@ -208,12 +208,12 @@ void Unit::addTo(Parsed &parsed, Linkage &linkage) const {
   Locations locations(program, *state->sources, state->context->getLangOpts());
   if (SourceFile *main = locations.fileOf(state->sources->getMainFileID())) {
     main->name = state->input.name;
-    main->isInput = true;
+    main->isCompiledAgain = std::exchange(main->isInput, true);
   }
   for (const auto &record : state->log) record(locations);
   Markers markers;
   for (const auto &record : state->directives) record(locations, program, markers);
-  linkage.beginUnit();
+  linkage.beginUnit(!state->input.otherFlags.empty());
   Lowering(program, linkage, locations, *state->context, state->dialect ? &markers : nullptr)
       .lowerTranslationUnit();
   acquaint(locations.filesSeen(), state->own, locations.language.CPlusPlus);

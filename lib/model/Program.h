@@ -123,6 +123,9 @@ struct Function {
   std::vector<Assumption> assumptions;
   std::vector<Span> declarations;
   Signature signature;
+  /// Of one that has loops, and of which other units may have their own: its name to a linker, and
+  /// a hash of all that its code means here.
+  std::string symbol, form;
   bool isMain = false;
   bool isC = false; ///< It has C linkage, so it throws nothing.
   bool isLambda = false;
@@ -133,6 +136,7 @@ struct Function {
   bool isInstantiation = false;
   /// Another function has the same text: in another unit, or where a header is included again.
   bool hasTwins = false;
+  bool isAmbiguous = false;      ///< It stands for whichever of several definitions is linked.
   bool isUnusedTemplate = false; ///< Its types are not known, so its body is only an outline.
   bool hasIndirectCallers = false;
 

@@ -68,9 +68,10 @@ struct SourceFile {
   std::string name; ///< As the user wrote it.
   std::string path; ///< Absolute, with links resolved.
   std::string text;
-  bool isInput = false;     ///< It is the main file of a translation unit.
-  bool isIncluded = false;  ///< By some unit, whether or not it is also an input.
-  bool isOwnHeader = false; ///< No input, but a part of the project.
+  bool isInput = false;         ///< It is the main file of a translation unit.
+  bool isIncluded = false;      ///< By some unit, whether or not it is also an input.
+  bool isCompiledAgain = false; ///< It is the main file of several, whose code differs.
+  bool isOwnHeader = false;     ///< No input, but a part of the project.
   bool isSystem = false;
   bool isCxx = false;
   bool hasBothLanguages = false; ///< It is compiled as C and as C++.
@@ -81,6 +82,9 @@ struct SourceFile {
 
   /// Whether its loops are reported.
   bool isOwn() const { return isInput || isOwnHeader; }
+
+  /// Whether its text may mean different things in different units.
+  bool isShared() const { return isIncluded || isCompiledAgain; }
 
   Position positionOf(unsigned offset) const;
   /// The offset at which the line that holds `offset` begins.

@@ -89,6 +89,29 @@ Obstacle disagreement(const Stmt &loop) {
           .advice = "move the function to the file in which it matters"};
 }
 
+/// Clang names a kernel after its file, function and line, and the linker keeps one of each name,
+/// even if the functions are static.
+std::optional<Obstacle> checkKernelNames(const Program &program,
+                                         const std::vector<Kernel> &kernels) {
+  std::map<std::string, const Function *> named;
+  for (const Kernel &kernel : kernels) {
+    const Function &function = *kernel.loop().function;
+    auto [first, isNew] = named.emplace(function.symbol, &function);
+    if (function.symbol.empty() || first->second == &function ||
+        (first->second->form == function.form && kernel.deviceGlobals.empty()))
+      continue;
+    const bool areNeverLinked = llvm::any_of(program.functions, [&](const Function &each) {
+      return each.isMain && each.span.file == function.span.file;
+    });
+    if (!areNeverLinked)
+      return Obstacle{.id = "shared-header",
+                      .message = "its function means something else each time that it is compiled, "
+                                 "and Clang would run one of the kernels for all",
+                      .advice = "give each version a name of its own, or use --emit=acc"};
+  }
+  return std::nullopt;
+}
+
 /// What a kernel needs beyond its own text would have to suit each file that includes it.
 std::optional<Obstacle> checkInHeader(const Kernel &kernel, const Linked &linked) {
   const SourceFile &file = *kernel.loop().span.file;
@@ -154,6 +177,8 @@ Plan planWith(Context &context, const std::vector<Verdict> &verdicts, const Opti
         kernels.push_back(std::move(*kernel));
     }
     if (!obstacle && !reconcile(kernels, sameText)) obstacle = disagreement(*verdict.loop);
+    if (!obstacle && options.target == Target::OmpTarget)
+      obstacle = checkKernelNames(context.program, kernels);
     for (const Verdict *instance : instances) {
       if (obstacle && !instance->obstacle) plan.declined.emplace(instance->loop, *obstacle);
       if (obstacle) continue;

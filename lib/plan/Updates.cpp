@@ -30,9 +30,11 @@ public:
         charge({}, true, *visit.loop, visit.reach);
       }
     }
-    bool isExposed = llvm::any_of(buffer.bases, [&](const Base &each) {
-      return !isHidden(context.usage, *placeOf(context, each));
-    });
+    bool isExposed =
+        !draft.course.unseen.empty() && llvm::any_of(buffer.bases, [&](const Base &each) {
+          return !isHidden(context.usage, *placeOf(context, each),
+                           *draft.region.stretch.first->function);
+        });
     for (const Stmt *stmt : isExposed ? draft.course.unseen : std::vector<const Stmt *>()) {
       const Stmt *unit = unitOf(*stmt);
       if (!unit || !updateWhole(buffer, {unit, unit}, true, draft.nest().root()))

@@ -2,6 +2,7 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
 
 namespace pwadvise::plan {
 namespace {
@@ -147,7 +148,9 @@ std::string nameFor(const Program &program, const Function &function, const Sour
       namesakes.push_back(place);
   auto number = llvm::find(namesakes, std::pair(function.span.file, function.span.begin)) -
                 namesakes.begin() + 1;
-  return unusedName(file, stemOf(function).str() + "_device" +
+  // A header and a file that includes it may each get a copy.
+  const std::string owner = file.isIncluded ? "_" + llvm::sys::path::filename(file.path).str() : "";
+  return unusedName(file, stemOf(function).str() + owner + "_device" +
                               (namesakes.size() > 1 ? "_" + std::to_string(number) : ""));
 }
 

@@ -103,9 +103,11 @@ llvm::Expected<std::map<std::string, Counts>> countRuns(const Request &request) 
     return {Verdict::Passed};
   });
   if (outcome.verdict == Verdict::Passed) return counts;
-  return llvm::createStringError("--profile failed: " + outcome.summary +
-                                 (outcome.log.empty() ? "" : "\n") +
-                                 llvm::StringRef(outcome.log).rtrim());
+  const bool hasRivals = llvm::StringRef(outcome.log).contains("multiple definition of");
+  return llvm::createStringError(
+      "--profile failed: " + outcome.summary +
+      (hasRivals ? "; name the files of one program, or give --build-cmd" : "") +
+      (outcome.log.empty() ? "" : "\n") + llvm::StringRef(outcome.log).rtrim());
 }
 
 } // namespace pwadvise::validate
