@@ -24,7 +24,8 @@ def long_file() -> str:
         own = sample.read_text()
         if "mpi.h" in own or text.count("\n") >= 1000:
             continue
-        for name in set(re.findall(r"^\w[\w *]*?(\w+) ?[(\[{]", own, re.MULTILINE)) - {"struct", "enum"}:
+        names = set(re.findall(r"^\w[\w *]*?(\w+) ?[(\[{]", own, re.MULTILINE))
+        for name in names - {"struct", "enum"}:
             own = re.sub(rf"\b{name}\b", f"{sample.stem}_{name}", own)
         text += own + "".join(f"#undef {name}\n" for name in re.findall(r"#define (\w+)", own))
     return text

@@ -119,6 +119,11 @@ std::optional<std::string> mpiHeadersFor(StringRef wrapper) {
   return std::nullopt;
 }
 
+bool isLinkedName(StringRef word) {
+  return !word.starts_with('-') &&
+         llvm::is_contained({".a", ".o", ".so"}, llvm::sys::path::extension(word));
+}
+
 /// The name of a header that is not there stays as it is, since it is also searched for.
 std::string absoluteIn(const std::string &directory, StringRef value, bool isHeader) {
   const fs::path whole = fs::path(directory) / value.str();
@@ -166,6 +171,10 @@ llvm::Expected<Flags> CommandReader::flagsOf(const Words &command, const std::st
       next();
       continue;
     }
+    // A command that also links has what a validation needs to do so.
+    if (word.starts_with("-Wl,")) flags.push_back(word);
+    if (isLinkedName(word) && llvm::sys::fs::exists(absoluteIn(directory, word, false)))
+      flags.push_back(absoluteIn(directory, word, false));
     auto starts = [&](StringRef option) { return word.starts_with(option); };
     const auto *pathOption = llvm::find_if(PathOptions, starts);
     const auto *textOption = llvm::find_if(TextOptions, starts);

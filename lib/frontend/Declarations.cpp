@@ -27,7 +27,7 @@ std::pair<Entity *, bool> entityOf(const clang::NamedDecl &decl, bool isShared,
   llvm::SmallString<64> usr;
   isShared = isShared && !clang::index::generateUSRForDecl(&decl, usr);
   auto found = isShared ? link(usr.str().str()) : std::pair(&storage.emplace_back(), true);
-  inUnit[decl.getCanonicalDecl()] = found.first;
+  inUnit.try_emplace(decl.getCanonicalDecl(), found.first);
   return found;
 }
 

@@ -73,9 +73,9 @@ private:
       type = type->isArrayType() ? context.getBaseElementType(type) : type->getPointeeType();
     // Two units may each have their own class of one name.
     const clang::RecordDecl *record = type->getAsRecordDecl();
-    if (!record || !(record = record->getDefinition()) || type->isDependentType() ||
-        record->isInvalidDecl() || locations.isInSystemHeader(record->getLocation()) ||
-        !seen.insert(record).second)
+    if (record) record = record->getDefinition();
+    if (!record || type->isDependentType() || record->isInvalidDecl() ||
+        locations.isInSystemHeader(record->getLocation()) || !seen.insert(record).second)
       return;
     mix(context.getTypeSize(type));
     for (const clang::FieldDecl *field : record->fields()) addNamed(*field);

@@ -213,15 +213,15 @@ std::optional<Obstacle> checkRepetition(const Verdict &verdict) {
 }
 
 std::optional<Obstacle> checkSize(Context &context, const Nest &nest) {
-  const Obstacle tooSmall{"too-small", "it is too short to repay the start of a parallel region; "
-                                       "--cost-model=off rewrites it anyway"};
+  Obstacle tooSmall{"too-small", "it is too short to repay the start of a parallel region; "
+                                 "--cost-model=off rewrites it anyway"};
   if (context.profile.find(*nest.root().stmt)) {
     std::map<const Loop *, double> turns = {{nullptr, 1}};
-    for (const Loop &loop : nest.loops)
-      if ((turns[&loop] =
-               turns[loop.parent] * typical(context, turnsOf(context, nest, loop, InnerTurns))) >=
-          FewestIterations)
-        return std::nullopt;
+    for (const Loop &loop : nest.loops) {
+      turns[&loop] =
+          turns[loop.parent] * typical(context, turnsOf(context, nest, loop, InnerTurns));
+      if (turns[&loop] >= FewestIterations) return std::nullopt;
+    }
     return tooSmall;
   }
   std::map<const Loop *, Integer> iterations = {{nullptr, Integer(1)}};

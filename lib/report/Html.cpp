@@ -140,6 +140,7 @@ private:
   std::string loops() const {
     if (report.loops.empty()) return "";
     std::vector<const LoopSummary *> ranked;
+    ranked.reserve(report.loops.size());
     for (const LoopSummary &loop : report.loops) ranked.push_back(&loop);
     sortByShare(ranked);
     std::string rows;

@@ -60,7 +60,7 @@ class Client:
 
     def published(self, name: str, version: int) -> list[Message]:
         wanted = {"uri": uri_of(name), "version": version}.items()
-        message = self.receive(lambda each: wanted <= each.get("params", {}).items())
+        message = self.receive(lambda each: bool(wanted <= each.get("params", {}).items()))
         return list(message["params"]["diagnostics"])
 
     def diagnose(self, name: str, text: str) -> list[Message]:
