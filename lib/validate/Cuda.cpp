@@ -57,7 +57,8 @@ Path findCuda12() {
   }
   for (const Path &folder : usualFolders())
     if (isCuda12(folder)) return folder;
-  throw Stop{Verdict::NotRun, "Clang 19 needs CUDA 12 to build for a GPU; run 'make cuda', or set "
+  throw Stop{Verdict::NotRun, "Clang 19 needs CUDA 12 to build for a GPU; run 'make cuda' or "
+                              "share/pwadvise/install-cuda, or set "
                               "PWADVISE_CUDA to the folder of a CUDA 12 toolkit"};
 }
 
