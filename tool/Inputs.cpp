@@ -50,10 +50,11 @@ public:
     }
     if (llvm::none_of(project.inputs, [](const Input &each) { return each.problem.empty(); }))
       return failure(project.inputs.front().problem);
-    if (database)
+    if (database) {
       llvm::copy_if(database->paths(), std::back_inserter(project.others),
                     [&](const std::string &path) { return !paths.contains(path); });
-    if (database) options.forcedIncludes = database->forcedIncludes();
+      options.forcedIncludes = database->forcedIncludes();
+    }
     options.root = findRoot();
     project.ownsHeader = headerTest(options.root);
     return llvm::Error::success();

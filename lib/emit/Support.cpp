@@ -1,6 +1,7 @@
 #include "emit/Support.h"
 
 #include "emit/Layout.h"
+#include "model/Unicode.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -246,7 +247,7 @@ constexpr std::array Pieces = {
 /// Where a line can go that all of the file's functions see: after the last `#include` before
 /// `limit` that is outside any conditional and any declaration, or else at the start.
 unsigned startOfDefinitions(const SourceFile &file, unsigned limit) {
-  unsigned offset = llvm::StringRef(file.text).starts_with("\xEF\xBB\xBF") ? 3 : 0;
+  unsigned offset = file.text.starts_with(ByteOrderMark) ? ByteOrderMark.size() : 0;
   int nesting = 0;
   bool followsInclude = false;
   for (const PreprocessorLine &line : file.preprocessorLines) {

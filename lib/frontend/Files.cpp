@@ -2,6 +2,7 @@
 
 #include "model/Diagnostic.h"
 #include "model/Limits.h"
+#include "model/Unicode.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -90,7 +91,7 @@ llvm::Expected<std::string> readText(const std::string &name) {
   llvm::Expected<std::string> bytes = readBytes(name);
   if (!bytes) return bytes;
   StringRef text = *bytes;
-  text.consume_front("\xEF\xBB\xBF");
+  text.consume_front(ByteOrderMark);
   if (std::string converted;
       isUtf16(text) && llvm::convertUTF16ToUTF8String({text.data(), text.size()}, converted))
     return converted;

@@ -173,11 +173,6 @@ private:
   plan::Plan surveyed; ///< Only to ask for the support code of the surveys.
 };
 
-const SourceFile *fileAt(const std::string &path, const Program &program) {
-  auto found = std::ranges::find(program.files, path, &SourceFile::path);
-  return found == program.files.end() ? nullptr : &*found;
-}
-
 } // namespace
 
 void addChecks(validate::Variant &variant, const std::vector<validate::Source> &sources,
@@ -186,8 +181,8 @@ void addChecks(validate::Variant &variant, const std::vector<validate::Source> &
   const Program &rewritten = *edited.program;
   variant.checkingTexts = variant.raceTexts = variant.fenceTexts = variant.texts;
   for (auto [at, source] : llvm::enumerate(sources)) {
-    const SourceFile *old = fileAt(source.path, *original.program),
-                     *now = fileAt(source.path, rewritten);
+    const SourceFile *old = restructure::fileAt(source.path, *original.program),
+                     *now = restructure::fileAt(source.path, rewritten);
     if (!variant.texts[at] || !old || !now) continue;
     const Side before(*original.program, *old), after(rewritten, *now);
     Instrumenter instrumenter(original, edited, before, after, keepsOrder);

@@ -42,7 +42,7 @@ void describeRegions(Report &report, const restructure::Rewriting &rewriting) {
       std::vector<std::string> sections;
       for (const plan::DataRegion::Resident &resident : region.residents)
         if (&Movements.at(static_cast<size_t>(resident.transfer.direction)) == &movement) {
-          summary.arrays.push_back({textOf(resident.section), movement.name});
+          summary.arrays.push_back(rangeOf(resident.section, resident.transfer.direction));
           sections.push_back(quote(summary.arrays.back().section));
         }
       if (!sections.empty())

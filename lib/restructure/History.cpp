@@ -4,8 +4,8 @@
 
 namespace pwadvise::restructure {
 
-const SourceFile *counterpartOf(const SourceFile &file, const Program &program) {
-  auto found = std::ranges::find(program.files, file.path, &SourceFile::path);
+const SourceFile *fileAt(const std::string &path, const Program &program) {
+  auto found = std::ranges::find(program.files, path, &SourceFile::path);
   return found == program.files.end() ? nullptr : &*found;
 }
 

@@ -57,7 +57,12 @@ private:
   std::map<std::string, File> files; ///< Those that have changed, by path.
 };
 
+/// Null if the program has no such file.
+const SourceFile *fileAt(const std::string &path, const Program &program);
+
 /// The file with the same path in another version of the program.
-const SourceFile *counterpartOf(const SourceFile &file, const Program &program);
+inline const SourceFile *counterpartOf(const SourceFile &file, const Program &program) {
+  return fileAt(file.path, program);
+}
 
 } // namespace pwadvise::restructure

@@ -1,5 +1,6 @@
 #include "validate/CheckBuilds.h"
 
+#include "model/Unicode.h"
 #include "validate/CheckList.h"
 #include "validate/Compilers.h"
 #include "validate/Manifest.h"
@@ -29,7 +30,7 @@ Texts withHeader(const char *name, Texts texts) {
   for (std::optional<std::string> &text : texts) {
     if (!text) continue;
     llvm::StringRef own = *text;
-    own.consume_front("\xEF\xBB\xBF");
+    own.consume_front(ByteOrderMark);
     text = header + own.str();
   }
   return texts;
