@@ -16,6 +16,7 @@ LAYERS = [
     "patterns",
     "lib/plan",
     "lib/emit",
+    "lib/cuda",
     "lib/check",
     "lib/restructure",
     "lib/report",

@@ -3,6 +3,7 @@
 #include "report/Describe.h"
 #include "tool/Barring.h"
 #include "tool/Checking.h"
+#include "tool/Compiling.h"
 #include "tool/Profiling.h"
 #include "tool/Progress.h"
 #include "tool/Retargeting.h"
@@ -22,14 +23,19 @@ void judge(restructure::Version &version, const frontend::Project &project) {
 
 void addRewriting(Attempt &made, frontend::Parser &parser) {
   made.rewriting = restructure::rewrite(made.version, parser, made.recipe.plan.value());
-  for (Rewrite &rewrite : made.rewrites) rewrite.edits = made.rewriting->editsFor(*rewrite.file);
+  for (Rewrite &rewrite : made.rewrites) {
+    rewrite.edits = made.rewriting->editsFor(*rewrite.file);
+    const cuda::Companion *companion = made.rewriting->companionOf(*rewrite.file);
+    rewrite.companion = companion ? std::optional(*companion) : std::nullopt;
+  }
 }
 
 /// A header may be included inside a class, or where its includer has macros with the names of
 /// ours.
 std::optional<std::string> errorAfterEditingHeaders(const Attempt &made,
                                                     const frontend::Project &project) {
-  if (llvm::none_of(made.rewrites, [](const Rewrite &each) {
+  if (made.recipe.plan.value().target == Target::Cuda ||
+      llvm::none_of(made.rewrites, [](const Rewrite &each) {
         return each.file->isIncluded && !each.edits.empty();
       }))
     return std::nullopt;
@@ -91,10 +97,8 @@ std::vector<Recipe> recipesFor(const Options &options) {
   case validate::Goal::Benchmark:
     for (Target target : options.rewrites
                              ? std::vector{plan.target}
-                             : std::vector{Target::Omp, Target::OmpTarget, Target::Acc}) {
-      plan.target = target;
-      recipes.push_back({nameOf(target), plan});
-    }
+                             : std::vector{Target::Omp, Target::OmpTarget, Target::Acc})
+      recipes.push_back({nameOf(target), options.planFor(target)});
   }
   return recipes;
 }
@@ -130,7 +134,8 @@ llvm::Expected<Attempt> attempt(const Recipe &recipe, const Options &options,
   if (recipe.plan && options.candidate.empty()) {
     barSuppressed(version);
     barSharedHeaders(version, options);
-    addRewriting(made, parser);
+    do addRewriting(made, parser);
+    while (barUncompilable(made, project));
     if (auto error = made.isWhole() ? errorAfterEditingHeaders(made, project) : std::nullopt) {
       barHeaders(version, {.id = "shared-header",
                            .message = "it is in a header, and with the headers changed a file that "

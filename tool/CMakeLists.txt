@@ -1,5 +1,5 @@
 add_executable(pwadvise
-  main.cpp Attempt.cpp Barring.cpp Blame.cpp Checking.cpp Configuration.cpp Flags.cpp Help.cpp
+  main.cpp Attempt.cpp Barring.cpp Blame.cpp Checking.cpp Compiling.cpp Configuration.cpp Flags.cpp Help.cpp
   Includers.cpp Inputs.cpp Options.cpp Output.cpp Profiling.cpp Progress.cpp Reporting.cpp
   Retargeting.cpp Saving.cpp Selection.cpp Serving.cpp Validation.cpp)
 set_property(SOURCE Help.cpp PROPERTY COMPILE_DEFINITIONS PWADVISE_VERSION="${PROJECT_VERSION}")

@@ -108,7 +108,7 @@ llvm::Error checkCombination(const Flags &flags) {
                                      &flags.tune, &flags.validate, &flags.bundle})
     if (flag->getNumOccurrences() > 0 && flags.emit.getNumOccurrences() == 0 && !flags.benchmark &&
         !flags.check)
-      return failure(nameOf(*flag) + " needs --emit=omp-target, acc, acc-kernels or omp");
+      return failure(nameOf(*flag) + " needs --emit=omp-target, acc, acc-kernels, cuda or omp");
   for (const cl::Option *flag : Some{&flags.runArguments, &flags.buildCommand, &flags.input,
                                      std::addressof(flags.environment)})
     if (flag->getNumOccurrences() > 0 && !flags.runsProgram())
@@ -133,6 +133,8 @@ llvm::Error checkCombination(const Flags &flags) {
       flags.device == DeviceChoice::Gpu)
     return failure(
         "--emit=omp runs on the host's threads; --device=gpu needs --emit=omp-target or acc");
+  if (flags.emit == Target::Cuda && !flags.fixesFile.empty())
+    return failure("--export-fixes cannot create the files that --emit=cuda needs; use --diff");
   int destinations = !flags.output.empty() + flags.inPlace + flags.diff;
   if (destinations > 1) return failure("only one of -o, -i and --diff may be given");
   if (destinations > 0 && !flags.candidate.empty())

@@ -100,6 +100,7 @@ struct Flags {
       cl::values(choice("omp-target", Target::OmpTarget, "OpenMP, on a GPU"),
                  choice("acc", Target::Acc, "OpenACC 'parallel loop'"),
                  choice("acc-kernels", Target::AccKernels, "OpenACC 'kernels loop'"),
+                 choice("cuda", Target::Cuda, "CUDA kernels, in a .cu file beside each source"),
                  choice("omp", Target::Omp, "OpenMP, on the host's cores"))};
   cl::opt<std::string> output{"o", cl::value_desc("PATH"), cl::desc("Write to this file or folder"),
                               cl::cat(rewriting)};

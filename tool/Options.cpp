@@ -130,6 +130,8 @@ llvm::Expected<Options> optionsOf(const Flags &flags) {
                            flags.costModel == "on",
                            machine,
                            {flags.assumesNoAlias, flags.strictFp, flags.strategy}},
+                  .costs = {flags.costs.begin(), flags.costs.end()},
+                  .isUntuned = flags.tune == Untuned,
                   .output = flags.output == "-" ? "" : flags.output.getValue(),
                   .isInPlace = flags.inPlace,
                   .showsDiff = flags.diff,
@@ -138,6 +140,7 @@ llvm::Expected<Options> optionsOf(const Flags &flags) {
                   .candidate = flags.candidate,
                   .request = requestOf(flags)};
   if (llvm::Error error = tuningOf(flags.tune).moveInto(options.plan.tuning)) return error;
+  options.plan = options.planFor(flags.emit);
   if (std::optional<std::string> problem = validate::checkSettings(options.request.settings))
     return failure(*problem);
   if (options.validates || options.diagnoses)
@@ -162,6 +165,16 @@ bool parse(llvm::ArrayRef<std::string> words) {
 }
 
 } // namespace
+
+plan::Options Options::planFor(Target target) const {
+  plan::Options own = plan;
+  own.target = target;
+  own.machine = plan::machineFor(target);
+  llvm::cantFail(setCosts(own.machine, costs));
+  // A kernel is new code in any case, so nothing speaks for leaving its loops as they were.
+  if (target == Target::Cuda && !own.tuning && !isUntuned) own.tuning = &plan::Tunings.front();
+  return own;
+}
 
 llvm::Expected<Options> parseOptions(const std::vector<std::string> &words,
                                      const std::string &document) {

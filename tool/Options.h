@@ -49,6 +49,8 @@ struct Options {
   bool rewrites = false;
   bool retargets = false;
   plan::Options plan;
+  std::vector<std::string> costs; ///< What `--cost` sets.
+  bool isUntuned = false;         ///< It asked for `--tune=off`.
   std::string output;
   bool isInPlace = false;
   bool showsDiff = false;
@@ -63,6 +65,8 @@ struct Options {
     return showsDiff ||
            (rewrites && output.empty() && !isInPlace && !validates && fixesFile.empty());
   }
+  /// `plan` for another model, with that model's own defaults.
+  plan::Options planFor(Target target) const;
   bool ranksLoops() const { return summarises || profiles || format == Format::Html; }
 };
 

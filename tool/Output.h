@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cuda/Companion.h"
 #include "emit/Edit.h"
 #include "tool/Options.h"
 #include "tool/Saving.h"
@@ -10,9 +11,17 @@ namespace pwadvise::tool {
 struct Rewrite {
   const SourceFile *file;
   std::vector<Edit> edits;
+  std::optional<cuda::Companion> companion;
 
   std::string text() const { return emit::applied(emit::wholeOf(*file), edits); }
+  std::string diff() const;
 };
+
+/// Where the companion goes, if the rewritten file goes to `path`.
+std::string companionPathOf(const Rewrite &rewrite, const std::string &path);
+
+/// Fails if a file is there that is not an earlier companion of the same source.
+llvm::Error checkReplaceable(const std::string &path, const Rewrite &rewrite);
 
 /// `project` with the texts of `rewrites`.
 frontend::Project edited(frontend::Project project, const std::vector<Rewrite> &rewrites);

@@ -36,8 +36,7 @@ llvm::Expected<lsp::Analysis> analyse(const std::vector<std::string> &words,
   if (!question.target) keepFewInputs(project);
   Recipe recipe;
   if (question.target) {
-    recipe.plan = options->plan;
-    recipe.plan->target = *question.target;
+    recipe.plan = options->planFor(*question.target);
     recipe.plan->weighsCost &= !question.isAtAnyCost;
   }
 
@@ -53,6 +52,12 @@ llvm::Expected<lsp::Analysis> analyse(const std::vector<std::string> &words,
   if (llvm::Error error = attempt(recipe, *options, project, choose).moveInto(loops)) return error;
   lsp::Analysis analysis{loops.report, loops.isWhole() ? loops.edits() : std::vector<Edit>(),
                          attempts};
+  for (const Rewrite &rewrite : loops.rewrites) {
+    if (!rewrite.companion) continue;
+    const std::string path = companionPathOf(rewrite, rewrite.file->path);
+    if (llvm::Error error = checkReplaceable(path, rewrite)) return error;
+    analysis.newFiles[path] = rewrite.companion->text;
+  }
   if (question.checksDirectives && loops.isWhole() && mayHaveDirectives(text)) {
     if (llvm::Error error = checkDirectives(*options).moveInto(directives)) return error;
     llvm::copy_if(directives.report.diagnostics, std::back_inserter(analysis.report.diagnostics),

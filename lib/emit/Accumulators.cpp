@@ -8,34 +8,43 @@
 
 namespace pwadvise::emit {
 
-std::vector<Edit> withAccumulators(const std::vector<plan::Accumulator> &accumulators,
-                                   std::vector<Edit> edits) {
-  std::vector<Edit> openings, closings;
-  Lines loads, stores;
+std::vector<Surrounding>
+useAccumulators(const std::vector<plan::Accumulator> &accumulators, std::vector<Edit> &edits,
+                const std::function<std::string(const plan::Accumulator &)> &declare) {
+  std::vector<Surrounding> all;
   for (const plan::Accumulator &each : accumulators) {
+    if (all.empty() || all.back().statement != each.loop) all.push_back({each.loop});
+    auto &[loop, loads, stores] = all.back();
     const std::string &name = each.variable->name;
     Span first = each.places.front()->span;
     std::string place = applied(first, editsIn(first, edits)),
                 test = analysis::textOf(each.existsIf);
     bool isSure = each.existsIf.isTrue();
-    loads.push_back(llvm::formatv(isSure ? "__typeof__({0}) {1} = {0};"
-                                         : "__typeof__({0}) {1} = {2} ? {0} : 0;",
-                                  place, name, test));
+    loads.push_back(llvm::formatv(
+        isSure ? "{1} = {0};" : "{1} = {2} ? {0} : 0;", place,
+        declare ? declare(each) : llvm::formatv("__typeof__({0}) {1}", place, name).str(), test));
     stores.push_back(
         llvm::formatv(isSure ? "{0} = {1};" : "if ({2}) {0} = {1};", place, name, test));
     for (const Expr *use : each.places) {
       std::erase_if(edits, [&](const Edit &edit) { return use->span.overlaps(edit.span); });
       edits.push_back({use->span, name});
     }
+  }
+  return all;
+}
 
-    if (&each != &accumulators.back() && std::next(&each)->loop == each.loop) continue;
-    Layout layout(*each.loop);
-    auto [opening, closing] = each.loop->parent->hasBraces
-                                  ? std::pair(layout.linesBefore(loads), layout.linesAfter(stores))
-                                  : layout.enclosing(loads, stores);
-    openings.push_back(opening);
-    closings.insert(closings.begin(), closing);
-    loads.clear(), stores.clear();
+std::vector<Edit> surrounded(std::vector<Edit> edits, const std::vector<Surrounding> &all) {
+  std::vector<Edit> openings, closings;
+  for (const auto &[stmt, before, after] : all) {
+    Layout layout(*stmt);
+    if (!stmt->parent->hasBraces) {
+      auto [opening, closing] = layout.enclosing(before, after);
+      openings.push_back(opening);
+      closings.insert(closings.begin(), closing);
+      continue;
+    }
+    if (!before.empty()) openings.push_back(layout.linesBefore(before));
+    if (!after.empty()) closings.insert(closings.begin(), layout.linesAfter(after));
   }
   llvm::append_range(edits, closings);
   llvm::append_range(edits, openings);

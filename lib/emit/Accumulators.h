@@ -1,15 +1,23 @@
 #pragma once
 
+#include "emit/Layout.h"
 #include "plan/Kernel.h"
 
 namespace pwadvise::emit {
 
-/// `edits`, and those that put variables in the place of elements for the length of a loop:
-///
-///   __typeof__(c[i][j]) c_value = c[i][j];
-///   for (k = 0; k < n; k++) c_value += a[i][k] * b[k][j];
-///   c[i][j] = c_value;
-std::vector<Edit> withAccumulators(const std::vector<plan::Accumulator> &accumulators,
-                                   std::vector<Edit> edits);
+/// New lines on either side of a statement.
+struct Surrounding {
+  const Stmt *statement;
+  Lines before, after;
+};
+
+/// Adds to `edits` the accumulators' names in the place of their elements. Returns what loads and
+/// stores them, for each loop from the outermost.
+std::vector<Surrounding>
+useAccumulators(const std::vector<plan::Accumulator> &accumulators, std::vector<Edit> &edits,
+                const std::function<std::string(const plan::Accumulator &)> &declare = {});
+
+/// `edits`, and those that write `all`, of which the outer ones come first.
+std::vector<Edit> surrounded(std::vector<Edit> edits, const std::vector<Surrounding> &all);
 
 } // namespace pwadvise::emit

@@ -36,6 +36,7 @@ std::string boundText(const analysis::Formula &bound) {
 } // namespace
 
 Directives directivesFor(const plan::Kernel &kernel, const Carriers &carriers) {
+  if (kernel.target == Target::Cuda) return {};
   Directives out =
       isOpenAcc(kernel.target) ? openAccFor(kernel, carriers) : openMpFor(kernel, carriers);
   for (const plan::Transfer &transfer : kernel.transfers)
@@ -112,7 +113,8 @@ const DataWords &dataWordsOf(Target target) {
   static constexpr DataWords OpenAcc = {"acc data", "acc enter data", "acc exit data", "acc update",
                                         "copyin(",  "copyout(",       "copy(",         "create(",
                                         "delete(",  "self(",          "device("};
-  return isOpenAcc(target) ? OpenAcc : OpenMp;
+  static constexpr DataWords Cuda = {.enter = "pw_enter", .exit = "pw_exit", .update = "pw_update"};
+  return target == Target::Cuda ? Cuda : isOpenAcc(target) ? OpenAcc : OpenMp;
 }
 
 std::vector<std::string> sectionsOf(const plan::Kernel &kernel,

@@ -28,7 +28,8 @@ Directives directivesFor(const plan::Kernel &kernel, const Carriers &carriers);
 Directives openMpFor(const plan::Kernel &kernel, const Carriers &carriers);
 Directives openAccFor(const plan::Kernel &kernel, const Carriers &carriers);
 
-/// The words of a model's data directives. Those of clauses end where their list begins.
+/// The words of a model's data directives. Those of clauses end where their list begins. CUDA has
+/// functions in their place, and no clauses.
 struct DataWords {
   const char *structured, *enter, *exit, *update;
   const char *in, *out, *both, *neither, *release, *toHost, *toDevice;

@@ -2,6 +2,7 @@
 
 #include "analysis/FormulaText.h"
 #include "emit/Backend.h"
+#include "emit/CudaCalls.h"
 #include "emit/Declare.h"
 #include "emit/Survey.h"
 #include "plan/Steps.h"
@@ -24,6 +25,18 @@ std::string aliasOf(const analysis::Base &base, const std::string &name, const s
   const Type &type = base.object ? *base.object->type : *base.pointer->type;
   return definitionOf(
       type, name, flag.empty() || base.variable() ? value : flag + " ? " + value + " : 0", file);
+}
+
+/// A call of `function` for each of the sections, if all the tests pass.
+std::string callsOf(const char *function, const Lines &sections, const Lines &tests,
+                    const Layout &layout, unsigned levels) {
+  Printer out(layout, levels);
+  const bool isShort = tests.size() == 1 && sections.size() == 1;
+  if (!tests.empty()) out.open(layout.test(tests, levels), !isShort);
+  for (const std::string &section : sections)
+    out.list(function + std::string("("), {"PW_HERE", section}, ");");
+  if (!tests.empty()) out.close();
+  return out.text;
 }
 
 /// The new lines around one statement.
@@ -72,6 +85,14 @@ private:
 
   std::string directive(const char *name, const Clauses &clauses, const Layout &place,
                         unsigned levels = 0) const {
+    const Lines tests = region.flag.empty() ? testsOf(region.guard) : std::vector{region.flag};
+    if (target == Target::Cuda) {
+      Lines sections;
+      for (const plan::DataRegion::Resident &each : region.residents)
+        sections.push_back(
+            sectionArgument(each.transfer.name, each.transfer.section, each.transfer.direction));
+      return callsOf(name, sections, tests, place, levels);
+    }
     Directive out = {name};
     for (const auto &[opening, directions] : clauses) {
       std::vector<std::string> sections;
@@ -80,8 +101,7 @@ private:
           sections.push_back(sectionText(resident.transfer.name, resident.transfer.section));
       addClause(out, opening, sections);
     }
-    addCondition(out, "if(",
-                 region.flag.empty() ? testsOf(region.guard) : std::vector{region.flag});
+    addCondition(out, "if(", tests);
     return place.pragma(out, levels);
   }
 
@@ -160,11 +180,18 @@ Lines linesOf(const std::vector<plan::Update> &updates, bool isBefore, Target ta
       name = known->second;
     }
     addInstantiation(aliases, update.section, target);
-    std::string section = sectionText(name, update.section);
+    std::string section =
+        target == Target::Cuda
+            ? sectionArgument(name, update.section, isBefore ? Direction::Out : Direction::In)
+            : sectionText(name, update.section);
     if (!llvm::is_contained(byCondition[update.condition], section))
       byCondition[update.condition].push_back(section);
   }
-  for (auto &[condition, sections] : byCondition)
+  for (auto &[condition, sections] : byCondition) {
+    if (target == Target::Cuda)
+      lines.push_back(callsOf(words.update, std::exchange(sections, {}),
+                              condition.empty() ? Lines() : Lines{condition}, layout,
+                              levels + !aliases.empty()));
     // A variable may appear only once in a directive.
     while (!sections.empty()) {
       std::vector<std::string> own;
@@ -179,6 +206,7 @@ Lines linesOf(const std::vector<plan::Update> &updates, bool isBefore, Target ta
       if (!condition.empty()) addClause(directive, "if(", {condition});
       lines.push_back(layout.pragma(directive, levels + !aliases.empty()));
     }
+  }
   if (aliases.empty()) return lines;
   llvm::append_range(aliases, lines);
   return layout.braced("", aliases);

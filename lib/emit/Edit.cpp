@@ -69,6 +69,12 @@ std::vector<MarkedLine> markedLines(const SourceFile &file, const std::vector<Ed
   return out;
 }
 
+std::string labelOf(std::string_view name) {
+  while (name.starts_with("./") || name.starts_with('/')) name.remove_prefix(name.find('/') + 1);
+  // A tab tells `patch` where a name with spaces ends.
+  return std::string(name) + (name.find(' ') == std::string_view::npos ? "\n" : "\t\n");
+}
+
 } // namespace
 
 Span wholeOf(const SourceFile &file) {
@@ -146,6 +152,14 @@ std::vector<Edit> joined(const std::vector<Edit> &edits) {
   return all;
 }
 
+std::string creatingDiff(const std::string &name, const std::string &text) {
+  std::string diff = "--- /dev/null\n+++ b/" + labelOf(name) + "@@ -0,0 +1," +
+                     std::to_string(llvm::count(text, '\n')) + " @@\n";
+  for (llvm::StringRef line : llvm::split(llvm::StringRef(text).drop_back(), '\n'))
+    diff += "+" + line.str() + "\n";
+  return diff;
+}
+
 std::string unifiedDiff(const SourceFile &file, const std::vector<Edit> &edits) {
   if (edits.empty()) return "";
   std::vector<MarkedLine> lines = markedLines(file, edits);
@@ -154,11 +168,7 @@ std::string unifiedDiff(const SourceFile &file, const std::vector<Edit> &edits) 
     auto to = lines.begin() + static_cast<ptrdiff_t>(std::min(at + ContextLines + 1, lines.size()));
     return std::any_of(from, to, [](const MarkedLine &line) { return line.mark != ' '; });
   };
-  std::string_view name = file.name;
-  while (name.starts_with("./") || name.starts_with('/')) name.remove_prefix(name.find('/') + 1);
-  // A tab tells `patch` where a name with spaces ends.
-  std::string label =
-      std::string(name) + (name.find(' ') == std::string_view::npos ? "\n" : "\t\n");
+  const std::string label = labelOf(file.name);
   std::string diff = "--- a/" + label + "+++ b/" + label;
   size_t oldLine = 1, newLine = 1;
   for (size_t at = 0; at < lines.size();) {

@@ -22,6 +22,9 @@ std::vector<Edit> joined(const std::vector<Edit> &edits);
 /// The edits of one file as a unified diff, which `patch -p1` and `git apply` accept.
 std::string unifiedDiff(const SourceFile &file, const std::vector<Edit> &edits);
 
+/// The same for a new file, whose lines all end.
+std::string creatingDiff(const std::string &name, const std::string &text);
+
 Span wholeOf(const SourceFile &file);
 
 } // namespace pwadvise::emit

@@ -1,5 +1,6 @@
 #include "emit/Emit.h"
 
+#include "emit/CudaCalls.h"
 #include "emit/DataRegions.h"
 #include "emit/KernelWriter.h"
 #include "emit/Support.h"
@@ -36,7 +37,9 @@ bool areWrittenAlike(const plan::Kernel &a, const plan::Kernel &b) {
   return &a == &b || textOf(a) == textOf(b);
 }
 
-std::vector<Edit> editsFor(const plan::Plan &plan, const SourceFile &file) {
+std::vector<Edit> editsFor(const plan::Plan &plan, const SourceFile &file,
+                           const std::vector<std::string> &switches) {
+  const bool isCuda = !plan.kernels.empty() && plan.kernels.front().target == Target::Cuda;
   std::vector<Edit> edits = regionEditsFor(plan, file);
   // A directive that names a routine must not come between another and its function.
   std::map<std::tuple<unsigned, bool, std::string>, Edit> routines;
@@ -66,7 +69,7 @@ std::vector<Edit> editsFor(const plan::Plan &plan, const SourceFile &file) {
       bool isInVariant = llvm::any_of(kernel.variants, [&](const plan::Variant &each) {
         return each.function == update->function;
       });
-      if (update->span.file == &file && !kernel.loop().contains(update) && !isInVariant &&
+      if (update->span.file == &file && !kernel.loop().contains(update) && !isInVariant && !isCuda &&
           written.insert(update->span.begin).second)
         edits.push_back(Layout(*update).insert(model.atomicUpdate));
     }
@@ -82,8 +85,9 @@ std::vector<Edit> editsFor(const plan::Plan &plan, const SourceFile &file) {
   // At one offset, support comes first, then variants, links and the rest. A global is linked only
   // once.
   std::vector<Edit> all;
-  if (std::optional<Edit> support = defineSupport(plan, file)) all.push_back(*support);
-  llvm::append_range(all, defineVariants(plan, file));
+  if (auto support = defineSupport(plan, file, isCuda ? prototypesFor(plan, file, switches) : ""))
+    all.push_back(*support);
+  if (!isCuda) llvm::append_range(all, defineVariants(plan, file));
   std::set<std::string> linked;
   for (const auto &[key, edit] : links)
     if (linked.insert(key.second).second) all.push_back(edit);

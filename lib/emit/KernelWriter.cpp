@@ -2,6 +2,8 @@
 
 #include "analysis/FormulaText.h"
 #include "emit/Accumulators.h"
+#include "emit/Body.h"
+#include "emit/CudaCalls.h"
 #include "emit/DataRegions.h"
 #include "emit/Declare.h"
 #include "emit/Mapping.h"
@@ -21,17 +23,19 @@ using llvm::formatv;
 
 KernelWriter::KernelWriter(const plan::Kernel &kernel)
     : kernel(kernel), loop(kernel.loop()), file(*loop.span.file), layout(loop),
-      shape(textOf(kernel.shape, loop, layout)) {
-  for (const Variable *variable : kernel.lastValues.carried)
-    carriers.push_back(unusedName(file, variable->name + "_last"));
-  directives = directivesFor(kernel, carriers);
-}
+      shape(textOf(kernel, layout)), carriers(carriersOf(kernel)),
+      directives(directivesFor(kernel, carriers)) {}
 
 std::vector<Edit> KernelWriter::edits() const {
   bool needsBlock = !kernel.survey.isEmpty() || !before(0).empty() || !after().empty() ||
                     kernel.shape.turn || kernel.scaffold;
   bool isInBlock = kernel.survey.isEmpty() && loop.parent->hasBraces && layout.beginsLine;
-  if (kernel.guard.isTrue() && !needsBlock && (kernel.asserted.isTrue() || isInBlock)) {
+  if (kernel.target == Target::Cuda) {
+    needsBlock = !kernel.survey.isEmpty() || !before(0).empty() || !after().empty() ||
+                 !loop.function->signature.arguments.empty();
+    if (kernel.guard.isTrue() && !needsBlock && (kernel.asserted.isTrue() || isInBlock))
+      return {{loop.span, ended(preamble(), 0) + parallel(0)}};
+  } else if (kernel.guard.isTrue() && !needsBlock && (kernel.asserted.isTrue() || isInBlock)) {
     std::vector<Edit> all = {layout.insert(directives.levels.front())};
     all.front().text.insert(0, ended(preamble(), 0));
     llvm::append_range(all, innerEdits());
@@ -90,6 +94,12 @@ std::string KernelWriter::guarded(unsigned levels) const {
 /// The loop with its directives, and the statements that belong with it.
 std::string KernelWriter::parallel(unsigned levels) const {
   Printer out(layout, levels);
+  if (kernel.target == Target::Cuda) {
+    out.lines(before(levels));
+    printCalls(out, kernel, shape);
+    out.lines(after());
+    return out.text;
+  }
   if (kernel.scaffold) out.line(kernel.scaffold->comment);
   out.lines(before(levels));
   bool hasPasses = !kernel.shape.scans.empty(), isInRegion = hasPasses && offloads(kernel.target);
@@ -137,7 +147,7 @@ Lines KernelWriter::before(unsigned levels) const {
                             textOf(rows.table.length)));
   }
   llvm::append_range(lines, shape.before);
-  if (kernel.mapping) llvm::append_range(lines, preludeOf(kernel));
+  if (kernel.mapping && kernel.target != Target::Cuda) llvm::append_range(lines, preludeOf(kernel));
   for (const Directive &declaration : directives.declarations)
     lines.push_back(layout.pragma(declaration, levels));
   for (auto [variable, carrier] : llvm::zip(kernel.lastValues.carried, carriers))
@@ -194,74 +204,25 @@ std::vector<Edit> KernelWriter::statementEdits() const {
     if (loop.contains(update)) all.push_back(Layout(*update).insert(directives.atomicUpdate));
   for (const Stmt *write : kernel.atomicWrites)
     all.push_back(Layout(*write).insert(directives.atomicWrite));
-  addFailureEdits(all);
+  llvm::append_range(all, failureEditsFor(kernel));
   llvm::append_range(all, kernel.replacements);
-  return withAccumulators(kernel.accumulators, all);
-}
-
-void KernelWriter::addFailureEdits(std::vector<Edit> &edits) const {
-  const plan::Failures &failures = kernel.failures;
-  for (const Stmt *branch : failures.dropped)
-    edits.push_back({branch->span, "{ /* ruled out before the loop */ }"});
-  for (auto [branch, needsGoto] : failures.caught) {
-    Layout own(*branch->parent);
-    std::string noting =
-        formatv("{{{3}if ((long){0} {1} {2}) {2} = {0};{3}{4};{5}}", failures.counter->name,
-                failures.isAscending ? "<" : ">", failures.first->name, own.nextLine(1),
-                needsGoto ? "goto " + labelFor("next_turn", loop) : "continue", own.nextLine());
-    if (!branch->parent->isAssertion()) {
-      edits.push_back({branch->span, noting});
-      continue;
-    }
-    Span test = (*branch->parent->expr)[0].span;
-    bool isAlone = own.beginsLine && branch->parent->parent->hasBraces;
-    std::string opening = isAlone ? "" : "{" + own.nextLine(), closing = isAlone ? "" : "}";
-    if (!isAlone || file.text.find_first_not_of(" \t\r", branch->span.end) !=
-                        file.text.find('\n', branch->span.end))
-      closing.insert(0, own.nextLine());
-    edits.push_back({{&file, branch->span.begin, test.begin, true},
-                     opening + "#ifndef NDEBUG" + own.nextLine() + "if (!("});
-    edits.push_back({{&file, test.end, branch->span.end, true},
-                     llvm::join_items("", ")) ", noting, own.nextLine(), "#endif", closing)});
-  }
-}
-
-Lines KernelWriter::bodyEnd() const {
-  Lines lines;
-  for (auto [variable, carrier] : llvm::zip(kernel.lastValues.carried, carriers))
-    lines.push_back(formatv("{0} = {1};", carrier, variable->name));
-  if (!lines.empty())
-    lines =
-        layout.braced("if (" + textOf(kernel.lastValues.isLast, analysis::Width::Int) + ")", lines);
-  if (llvm::any_of(llvm::make_second_range(kernel.failures.caught), std::identity()))
-    lines.push_back(labelFor("next_turn", loop) + ":;");
-  return lines;
+  const std::vector<Surrounding> loads = useAccumulators(kernel.accumulators, all);
+  return surrounded(all, loads);
 }
 
 /// What goes at the start of the body of the innermost parallel loop, and what at its end.
 std::pair<std::vector<Edit>, std::vector<Edit>>
 KernelWriter::bodyEdits(const std::vector<Edit> &inside) const {
   const Stmt &innermost = *kernel.parallelLoops.back();
-  const Stmt &body =
-      innermost.form == Stmt::LoopForm::Range ? *innermost.body->children.back() : *innermost.body;
-  Lines last = bodyEnd();
+  const Stmt &body = writtenBodyOf(innermost);
+  Lines last = bodyEndOf(kernel, layout);
   if (shape.bodyStart.empty() && last.empty()) return {};
   Layout own(innermost);
   std::string start, end;
   for (const std::string &line : shape.bodyStart) start += own.nextLine(1) + line;
   for (const std::string &line : last) end += own.nextLine(1) + line;
 
-  // The body keeps a scope of its own if it declares a name that the new code does, or if a `goto`
-  // would pass its declarations.
-  bool clashes = false;
-  for (const Stmt *child : body.children)
-    for (const Stmt *declaration : child->children)
-      clashes |= declaration->variable &&
-                 (!kernel.failures.caught.empty() ||
-                  llvm::any_of(kernel.shape.steppings, [&](const plan::Stepping &each) {
-                    return each.variable->name == declaration->variable->name;
-                  }));
-  if (!body.hasBraces || clashes) {
+  if (!body.hasBraces || needsOwnScope(kernel, body)) {
     Span gap = {&file, innermost.header.end, body.span.begin, true};
     // A directive before the body has taken the blanks already, and begins a line of its own.
     bool isBlank = gap.text().find_first_not_of(" \t") == std::string_view::npos &&

@@ -38,8 +38,6 @@ private:
   std::vector<Edit> innerEdits() const;
   std::vector<Edit> levelEdits() const;
   std::vector<Edit> statementEdits() const;
-  void addFailureEdits(std::vector<Edit> &edits) const;
-  Lines bodyEnd() const;
   std::pair<std::vector<Edit>, std::vector<Edit>> bodyEdits(const std::vector<Edit> &inside) const;
 
   const plan::Kernel &kernel;

@@ -150,12 +150,12 @@ Edit Layout::linesAfter(const Lines &lines) const {
 }
 
 std::string Layout::list(const std::string &opening, const std::vector<std::string> &items,
-                         const std::string &closing) const {
+                         const std::string &closing, unsigned levels) const {
   std::vector<std::string> pieces = items;
   if (pieces.empty()) return opening + closing;
   for (std::string &piece : pieces) piece += &piece == &pieces.back() ? closing : ",";
   pieces.front().insert(0, opening);
-  return fill(pieces, 0, "");
+  return fill(pieces, levels, "");
 }
 
 unsigned Layout::startOfComments() const {

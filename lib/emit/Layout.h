@@ -38,7 +38,7 @@ public:
   std::string test(const std::vector<std::string> &tests, unsigned levels = 0) const;
   /// `opening`, the items with commas between them, and `closing`, likewise.
   std::string list(const std::string &opening, const std::vector<std::string> &items,
-                   const std::string &closing) const;
+                   const std::string &closing, unsigned levels = 0) const;
 
   /// The same, with `&&` between them.
   std::string conjunction(const std::string &opening, const std::vector<std::string> &tests,

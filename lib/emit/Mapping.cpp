@@ -296,6 +296,10 @@ public:
     close(2);
   }
 
+  /// Those of CUDA are printed by its own back end.
+  void operator()(const plan::Grid &) {}
+  void operator()(const plan::Product &) {}
+
 private:
   void open(const std::string &type, const std::string &counter, const std::string &first,
             const std::string &end) {

@@ -68,9 +68,9 @@ void Printer::open(const std::string &header, bool hasBraces) {
   ++levels;
 }
 
-void Printer::close() {
+void Printer::close(const std::string &ending) {
   --levels;
-  if (braces.back()) line("}");
+  if (braces.back()) line("}" + ending);
   braces.pop_back();
 }
 

@@ -20,9 +20,14 @@ public:
   void line(const std::string &code);
   void lines(const Lines &code);
   void pragma(const Directive &directive) { line(layout.pragma(directive, levels)); }
+  /// As `Layout::list` has it.
+  void list(const std::string &opening, const Lines &items, const std::string &closing) {
+    line(layout.list(opening, items, closing, levels));
+  }
   /// A header, and a brace after it or not. What follows is inside it, until `close`.
   void open(const std::string &header, bool hasBraces = true);
-  void close();
+  /// `ending` follows the brace.
+  void close(const std::string &ending = "");
   /// The same for an `if` with a brace, and for its `else`.
   void openTest(const std::vector<std::string> &tests) { open(layout.test(tests, levels)); }
   void otherwise(const std::string &test = "");

@@ -30,8 +30,13 @@ std::string declared(const ScanPlan &planned, const std::string &name, const Sou
                                   : declarationLike(*planned.running, name, file);
 }
 
-std::string startOf(const ScanPlan &planned, const SourceFile &file) {
-  return formatv("{0} = {1};", declared(planned, planned.running->name, file),
+std::string declaredInside(const ScanPlan &planned, const SourceFile &file, const Declarer &inKernel) {
+  const Variable &running = *planned.running;
+  return inKernel ? inKernel(running, running.name) : declared(planned, running.name, file);
+}
+
+std::string startOf(const ScanPlan &planned, const SourceFile &file, const Declarer &inKernel = {}) {
+  return formatv("{0} = {1};", declaredInside(planned, file, inKernel),
                  identityOf(planned.scan.op(), *planned.running->type));
 }
 
@@ -68,12 +73,14 @@ void addSparing(std::vector<Edit> &edits, const ScanPlan &planned) {
 
 } // namespace
 
-void addScans(ShapeText &text, const plan::Shape &shape, const SourceFile &file) {
+void addScans(ShapeText &text, const plan::Kernel &kernel, const Declarer &inKernel) {
+  const plan::Shape &shape = kernel.shape;
+  const SourceFile &file = *kernel.loop().span.file;
   for (const ScanPlan &planned : shape.scans) {
-    text.before.push_back(
-        formatv("{0}[{1}];", declared(planned, planned.totals, file), shape.blocks));
-    text.blockStart.push_back(formatv("{0} = {1}[{2}];",
-                                      declared(planned, planned.running->name, file),
+    if (!kernel.scansInTiles())
+      text.before.push_back(
+          formatv("{0}[{1}];", declared(planned, planned.totals, file), shape.blocks));
+    text.blockStart.push_back(formatv("{0} = {1}[{2}];", declaredInside(planned, file, inKernel),
                                       planned.totals, shape.block));
     if (!planned.scan.isInPlace()) continue;
     text.before.push_back(startOf(planned, file));
@@ -81,40 +88,50 @@ void addScans(ShapeText &text, const plan::Shape &shape, const SourceFile &file)
   }
 }
 
-void printTotals(Printer &out, const plan::Kernel &kernel, const Directive &directive,
-                 const ShapeText &text, const Layout &layout) {
-  const plan::Shape &shape = kernel.shape;
-  const Stmt &loop = kernel.loop();
-  const SourceFile &file = *loop.span.file;
+Lines termsOf(const plan::Kernel &kernel, const Layout &layout) {
   std::vector<Edit> edits = kernel.replacements;
-  for (const ScanPlan &planned : shape.scans) {
+  for (const ScanPlan &planned : kernel.shape.scans) {
     if (!planned.scan.isInPlace()) continue;
-    addCarrying(edits, planned, shape);
+    addCarrying(edits, planned, kernel.shape);
     addSparing(edits, planned);
   }
+  return bodyOf(kernel.shape.totals, kernel.loop(), layout, edits);
+}
 
-  out.line("/* pwadvise: a scan in blocks, whose totals come first */");
-  out.pragma(directive);
-  out.open(text.blockHeader);
+void printBlockTotal(Printer &out, const plan::Kernel &kernel, const ShapeText &text,
+                     const Layout &layout, const Declarer &inKernel) {
+  const plan::Shape &shape = kernel.shape;
   out.line(text.blockStart.front());
-  for (const ScanPlan &planned : shape.scans) out.line(startOf(planned, file));
+  for (const ScanPlan &planned : shape.scans)
+    out.line(startOf(planned, *kernel.loop().span.file, inKernel));
   out.open(text.header);
   out.lines(text.bodyStart);
-  out.lines(bodyOf(shape.totals, loop, layout, edits));
+  out.lines(termsOf(kernel, layout));
   out.close();
   for (const ScanPlan &planned : shape.scans)
     out.line(formatv("{0}[{1}] = {2};", planned.totals, shape.block, planned.running->name));
-  out.close();
+}
 
+void printStarts(Printer &out, const plan::Kernel &kernel, const ShapeText &text) {
   out.line(std::string(plan::BlocksMarker));
   out.open(text.blockHeader);
-  for (const ScanPlan &planned : shape.scans) {
-    std::string own = formatv("{0}[{1}]", planned.totals, shape.block);
-    out.line(formatv("{0} = {1};", declared(planned, planned.total, file), own));
+  for (const ScanPlan &planned : kernel.shape.scans) {
+    std::string own = formatv("{0}[{1}]", planned.totals, kernel.shape.block);
+    out.line(formatv("{0} = {1};", declared(planned, planned.total, *kernel.loop().span.file), own));
     out.line(formatv("{0} = {1};", own, planned.running->name));
     out.line(combining(planned.scan.op(), planned.running->name, planned.total));
   }
   out.close();
+}
+
+void printTotals(Printer &out, const plan::Kernel &kernel, const Directive &directive,
+                 const ShapeText &text, const Layout &layout) {
+  out.line("/* pwadvise: a scan in blocks, whose totals come first */");
+  out.pragma(directive);
+  out.open(text.blockHeader);
+  printBlockTotal(out, kernel, text, layout);
+  out.close();
+  printStarts(out, kernel, text);
 }
 
 } // namespace pwadvise::emit

@@ -19,8 +19,9 @@ using llvm::formatv;
 
 class ShapeWriter {
 public:
-  ShapeWriter(const plan::Shape &shape, const Stmt &loop, const Layout &layout)
-      : shape(shape), loop(loop), file(*loop.span.file), layout(layout),
+  ShapeWriter(const plan::Kernel &kernel, const Layout &layout, const Declarer &inKernel)
+      : kernel(kernel), shape(kernel.shape), loop(kernel.loop()), file(*loop.span.file),
+        layout(layout), inKernel(inKernel),
         blocks(textOf(shape.rows.value_or(shape.blocks))), ofBlock("[" + shape.block + "]") {}
 
   ShapeText write() && {
@@ -38,6 +39,10 @@ private:
     return declarationLike(variable, name, file);
   }
 
+  std::string declaredInside(const Variable &variable) const {
+    return inKernel ? inKernel(variable, variable.name) : declared(variable, variable.name);
+  }
+
   static std::string valueOf(const plan::Stepping &stepping, const Formula &value) {
     if (stepping.step)
       return formatv("{0} {1} {2} * {3}", stepping.start, spellingOf(stepping.step->op),
@@ -52,7 +57,7 @@ private:
       out.bodyStart.push_back(
           formatv("{0} = {1}[{2}];", loop.name, stepping.start, textOf(stepping.value)));
     else if (stepping.isUsed)
-      out.bodyStart.push_back(formatv("{0} = {1};", declared(variable, variable.name),
+      out.bodyStart.push_back(formatv("{0} = {1};", declaredInside(variable),
                                       valueOf(stepping, stepping.value)));
     if (stepping.isLive)
       out.after.push_back(formatv("{0} = {1};", variable.name, valueOf(stepping, stepping.last)));
@@ -68,7 +73,7 @@ private:
     for (const plan::Partial &partial : shape.partials)
       partial.section ? writeArray(partial) : writeScalar(partial);
     for (const plan::SelectionPlan &selection : shape.selections) writeSelection(selection);
-    addScans(out, shape, file);
+    addScans(out, kernel, inKernel);
     writeCombination();
   }
 
@@ -111,13 +116,13 @@ private:
     const Variable &variable = *partial.variable;
     if (!partial.start.empty())
       out.before.push_back(definitionOf(*variable.type, partial.start, variable.name, file));
-    out.blockStart.push_back(formatv("{0} = {1}{2};", declared(variable, variable.name), choice,
+    out.blockStart.push_back(formatv("{0} = {1}{2};", declaredInside(variable), choice,
                                      partial.start.empty() ? identityOf(partial) : partial.start));
   }
 
   std::string identityOf(const plan::Partial &partial) const {
     return partial.op == Operator::Multiply             ? "1"
-           : partial.op == Operator::None && file.isCxx ? "{}"
+           : partial.op == Operator::None && (file.isCxx || inKernel) ? "{}"
                                                         : "0";
   }
 
@@ -195,10 +200,12 @@ private:
     out.edits.push_back({pointAt(file, last.span.end), " }"});
   }
 
+  const plan::Kernel &kernel;
   const plan::Shape &shape;
   const Stmt &loop;
   const SourceFile &file;
   const Layout &layout;
+  const Declarer &inKernel;
   std::string blocks, ofBlock;
   Lines combined;
   std::vector<std::string> allocated;
@@ -219,8 +226,8 @@ std::string combining(Operator op, const std::string &total, const std::string &
   return formatv("{0} {2}= {1};", total, part, spellingOf(op));
 }
 
-ShapeText textOf(const plan::Shape &shape, const Stmt &loop, const Layout &layout) {
-  return ShapeWriter(shape, loop, layout).write();
+ShapeText textOf(const plan::Kernel &kernel, const Layout &layout, const Declarer &inKernel) {
+  return ShapeWriter(kernel, layout, inKernel).write();
 }
 
 } // namespace pwadvise::emit

@@ -22,6 +22,10 @@ std::string counting(const std::string &counter, const std::string &first, const
 /// The statement that folds `part` into `total`.
 std::string combining(Operator op, const std::string &total, const std::string &part);
 
-ShapeText textOf(const plan::Shape &shape, const Stmt &loop, const Layout &layout);
+/// Declares a name with the type of a variable.
+using Declarer = std::function<std::string(const Variable &, const std::string &name)>;
+
+/// `inKernel` is for the lines inside the loops, if those are to stand in another file.
+ShapeText textOf(const plan::Kernel &kernel, const Layout &layout, const Declarer &inKernel = {});
 
 } // namespace pwadvise::emit

@@ -48,6 +48,36 @@ constexpr const char *Resident = R"(
 #endif
 )";
 
+constexpr const char *Sections = R"(
+/* n elements from p[first] on, and whether they are copied to the GPU and back. Between pw_enter
+   and pw_exit they stay there, and only pw_update copies them. */
+#define PW_IN(p, first, n) pw_section_of(p, first, n, sizeof *(p), 1)
+#define PW_OUT(p, first, n) pw_section_of(p, first, n, sizeof *(p), 2)
+#define PW_INOUT(p, first, n) pw_section_of(p, first, n, sizeof *(p), 3)
+#define PW_ROOM(p, first, n) pw_section_of(p, first, n, sizeof *(p), 0)
+#define PW_ADDRESS(p) pw_section_of(p, 0, 0, 0, 0)
+#define PW_IS_RESIDENT(p) (pw_on_device(p) != 0)
+#define PW_TEXT(...) #__VA_ARGS__
+#define PW_STRING(...) PW_TEXT(__VA_ARGS__)
+#define PW_HERE __FILE__ ":" PW_STRING(__LINE__)
+#define PW_CALLER(...) pw_caller_of(PW_HERE, PW_TEXT(__VA_ARGS__))
+typedef struct { const volatile void *pw_p; long pw_first, pw_n, pw_size; int pw_copies; } pw_section;
+typedef struct { const char *pw_where, *pw_macros; } pw_caller;
+static inline pw_section pw_section_of(const volatile void *pw_p, long pw_first, long pw_n,
+                                       long pw_size, int pw_copies) {
+  pw_section pw_made = {pw_p, pw_first, pw_n, pw_size, pw_copies};
+  return pw_made;
+}
+static inline pw_caller pw_caller_of(const char *pw_where, const char *pw_macros) {
+  pw_caller pw_made = {pw_where, pw_macros};
+  return pw_made;
+}
+@externvoid pw_enter(const char *, pw_section);
+@externvoid pw_exit(const char *, pw_section);
+@externvoid pw_update(const char *, pw_section);
+@externvoid *pw_on_device(const volatile void *);
+)";
+
 constexpr const char *AtExit = R"(
 /* Calls f when its now() is called, or else when the scope is left. */
 #define PW_AT_EXIT(name, f) pw_at_exit<decltype(f)> name = {f, false}
@@ -137,7 +167,7 @@ static inline int pw_rows_apart(struct pw_rows *pw_a, struct pw_rows *pw_b) {
 }
 )";
 
-/// Each model's directives go in the place of @enter, @address, @copy and @exit.
+/// Each model's lines go in the place of @enter, @address, @copy and @exit.
 constexpr const char *RowCopies = R"(
 /* Sends the rows to the device in one block. Entries first to first + n - 1 of the result are their
    addresses there. */
@@ -149,9 +179,8 @@ static inline char **pw_send_rows(struct pw_rows *pw, long pw_first, long pw_n) 
   pw->table = (char **)PW_RESIZE(0, pw_n * sizeof(char *));
   for (pw_i = 0; pw_i < pw->count; pw_at += pw->row[pw_i++].bytes)
     __builtin_memcpy(pw_packed + pw_at, pw->row[pw_i].start, pw->row[pw_i].bytes);
-  #pragma @enter
-  #pragma @address
-  pw_device = pw_packed;
+  @enter
+  @address
   for (pw_i = 0; pw_i < pw->count; pw_device += pw->row[pw_i++].bytes)
     pw->table[pw->row[pw_i].index - pw_first] = pw_device - pw->row[pw_i].offset;
   return pw->table;
@@ -162,8 +191,8 @@ static inline char **pw_send_rows(struct pw_rows *pw, long pw_first, long pw_n) 
 static inline void pw_rows_from_device(struct pw_rows *pw, int pw_are_written) {
   long pw_i, pw_at = 0, pw_bytes = pw->bytes + 1;
   char *pw_packed = pw->packed;
-  #pragma @copy if(pw_are_written)
-  #pragma @exit
+  @copy
+  @exit
   for (pw_i = 0; pw_are_written && pw_i < pw->count; pw_at += pw->row[pw_i++].bytes)
     __builtin_memcpy(pw->row[pw_i].start, pw_packed + pw_at, pw->row[pw_i].bytes);
   __builtin_free(pw_packed);
@@ -187,27 +216,36 @@ __attribute__((constructor)) static void pw_spin(void) {
 #endif
 )";
 
-std::string inModel(std::string text, Target target) {
+std::string inModel(std::string text, Target target, const SourceFile &file) {
   struct Spelling {
-    std::string_view mark, openMp, openAcc;
+    std::string_view mark, openMp, openAcc, cuda;
   };
-  for (auto [mark, openMp, openAcc] :
+  for (auto [mark, openMp, openAcc, cuda] :
        {Spelling{"@macro", "_OPENMP", "_OPENACC"},
         Spelling{"@header", "omp.h>\n#pragma weak omp_target_is_present", "openacc.h>"},
         Spelling{"@resident",
                  "(omp_get_default_device() < omp_get_num_devices() && \\\n   "
                  "omp_target_is_present(p, omp_get_default_device()))",
                  "(acc_deviceptr((void *)(p)) != 0 && acc_deviceptr((void *)(p)) != (void *)(p))"},
-        Spelling{"@enter", "omp target enter data map(to: pw_packed[0:pw_bytes])",
-                 "acc enter data copyin(pw_packed[0:pw_bytes])"},
-        Spelling{"@address", "omp target data use_device_ptr(pw_packed)",
-                 "acc host_data use_device(pw_packed)"},
-        Spelling{"@copy", "omp target update from(pw_packed[0:pw_bytes])",
-                 "acc update self(pw_packed[0:pw_bytes])"},
-        Spelling{"@exit", "omp target exit data map(delete: pw_packed[0:pw_bytes])",
-                 "acc exit data delete(pw_packed[0:pw_bytes])"}})
-    if (size_t at = text.find(mark); at != std::string::npos)
-      text.replace(at, mark.size(), isOpenAcc(target) ? openAcc : openMp);
+        Spelling{"@extern", "", "", file.isCxx ? "extern \"C\" " : ""},
+        Spelling{"@enter", "#pragma omp target enter data map(to: pw_packed[0:pw_bytes])",
+                 "#pragma acc enter data copyin(pw_packed[0:pw_bytes])",
+                 "pw_enter(PW_HERE, PW_IN(pw_packed, 0, pw_bytes));"},
+        Spelling{"@address",
+                 "#pragma omp target data use_device_ptr(pw_packed)\n  pw_device = pw_packed;",
+                 "#pragma acc host_data use_device(pw_packed)\n  pw_device = pw_packed;",
+                 "pw_device = (char *)pw_on_device(pw_packed);"},
+        Spelling{"@copy", "#pragma omp target update from(pw_packed[0:pw_bytes]) if(pw_are_written)",
+                 "#pragma acc update self(pw_packed[0:pw_bytes]) if(pw_are_written)",
+                 "if (pw_are_written) pw_update(PW_HERE, PW_OUT(pw_packed, 0, pw_bytes));"},
+        Spelling{"@exit", "#pragma omp target exit data map(delete: pw_packed[0:pw_bytes])",
+                 "#pragma acc exit data delete(pw_packed[0:pw_bytes])",
+                 "pw_exit(PW_HERE, PW_ROOM(pw_packed, 0, pw_bytes));"}})
+    for (size_t at = text.find(mark); at != std::string::npos; at = text.find(mark, at))
+      text.replace(at, mark.size(),
+                   target == Target::Cuda ? cuda
+                   : isOpenAcc(target)    ? openAcc
+                                          : openMp);
   return text;
 }
 
@@ -224,7 +262,12 @@ constexpr std::array Pieces = {
             return !kernel.guard.disjoint.empty() || !kernel.offloadIf.disjoint.empty();
           },
           Disjoint, [](const plan::DataRegion &region) { return !region.guard.disjoint.empty(); }},
-    Piece{"PW_IS_RESIDENT", [](const plan::Kernel &kernel) { return kernel.testsResidence; },
+    Piece{"PW_INOUT", [](const plan::Kernel &kernel) { return kernel.target == Target::Cuda; },
+          Sections},
+    Piece{"PW_IS_RESIDENT",
+          [](const plan::Kernel &kernel) {
+            return kernel.testsResidence && kernel.target != Target::Cuda;
+          },
           Resident},
     Piece{"PW_AT_EXIT", [](const plan::Kernel &) { return false; }, AtExit,
           [](const plan::DataRegion &region) { return !region.cleanUp.empty(); }},
@@ -293,7 +336,8 @@ std::string once(const std::string &text, const Piece &piece, const plan::Plan &
 
 } // namespace
 
-std::optional<Edit> defineSupport(const plan::Plan &plan, const SourceFile &file) {
+std::optional<Edit> defineSupport(const plan::Plan &plan, const SourceFile &file,
+                                  const std::string &prototypes) {
   std::string text;
   unsigned firstUse = file.text.size();
   for (const Piece &piece : Pieces) {
@@ -305,13 +349,23 @@ std::optional<Edit> defineSupport(const plan::Plan &plan, const SourceFile &file
     };
     for (const plan::Kernel &kernel : plan.kernels)
       if (piece.isUsedBy(kernel)) use(kernel.loop());
-    for (const plan::DataRegion &region : plan.regions)
-      if (piece.isUsedIn && piece.isUsedIn(region)) use(*region.stretch.first);
+    for (const plan::DataRegion &region : plan.regions) {
+      const bool makesCalls = piece.text == Sections && piece.isUsedBy(plan.kernels.front());
+      if (makesCalls || (piece.isUsedIn && piece.isUsedIn(region))) use(*region.stretch.first);
+      for (const analysis::Stretch &updated : llvm::make_first_range(region.updates))
+        if (makesCalls) use(*updated.first);
+    }
     if (isMissing)
-      text += once(inModel(piece.text, plan.kernels.front().target), piece, plan, file);
+      text += once(inModel(piece.text, plan.kernels.front().target, file), piece, plan, file);
   }
-  if (text.empty()) return std::nullopt;
-  return definitionsBefore(file, firstUse, text);
+  if (text.empty() && prototypes.empty()) return std::nullopt;
+  Edit edit = definitionsBefore(file, firstUse, text + prototypes);
+  // The launchers follow the types that an earlier rewrite has declared.
+  for (const PreprocessorLine &line : file.preprocessorLines)
+    if (!prototypes.empty() && llvm::is_contained(line.words, "PW_CALLER") &&
+        line.words.front() != "PW_CALLER")
+      edit.span = pointAt(file, file.text.find('\n', line.span.end) + 1);
+  return edit;
 }
 
 std::optional<Edit> defineDisjoint(const Stmt &user) {

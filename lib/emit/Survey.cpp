@@ -1,6 +1,7 @@
 #include "emit/Survey.h"
 
 #include "analysis/FormulaText.h"
+#include "emit/Body.h"
 #include "emit/Declare.h"
 #include "emit/Edit.h"
 #include "emit/Printer.h"
@@ -164,8 +165,7 @@ Lines linesOf(const Survey &survey, const Stmt &loop, const Layout &layout,
 
 Lines bodyOf(const Slice &slice, const Stmt &loop, const Layout &layout,
              const std::vector<Edit> &edits) {
-  return SliceWriter{slice, layout, "", edits}.bodyOf(
-      loop.form == Stmt::LoopForm::Range ? *loop.body->children.back() : *loop.body);
+  return SliceWriter{slice, layout, "", edits}.bodyOf(writtenBodyOf(loop));
 }
 
 Lines cleanUpOf(const Survey &survey) {

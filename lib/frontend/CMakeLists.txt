@@ -1,6 +1,6 @@
 add_layer(frontend
-  SOURCES Accessors.cpp Annotations.cpp Command.cpp Database.cpp Declarations.cpp Definitions.cpp
-          Depth.cpp DirectiveReader.cpp DirectiveSyntax.cpp Files.cpp Frontend.cpp Invocation.cpp
+  SOURCES Accessors.cpp Annotations.cpp Command.cpp Contents.cpp Database.cpp Declarations.cpp
+          Definitions.cpp Depth.cpp DirectiveReader.cpp DirectiveSyntax.cpp Files.cpp Frontend.cpp Invocation.cpp
           Library.cpp Linkage.cpp Locations.cpp LowerCall.cpp LowerDirective.cpp LowerExpr.cpp
           LowerLibrary.cpp LowerStmt.cpp Pipeline.cpp PreprocessorLog.cpp Scopes.cpp Unit.cpp
           Unread.cpp

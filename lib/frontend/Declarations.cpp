@@ -1,3 +1,4 @@
+#include "frontend/Contents.h"
 #include "frontend/Library.h"
 #include "frontend/Lowering.h"
 
@@ -192,10 +193,17 @@ std::vector<Member> Lowering::membersOf(const clang::RecordDecl &record) {
   return members;
 }
 
-/// `type`, with the extents of its arrays as the declaration spells them.
+/// `type`, with its innermost part and the extents of its arrays as the declaration spells them.
 const Type *Lowering::withExtents(const Type *type, clang::TypeLoc written) {
-  if (!written || !type->element) return type;
+  if (!written) return type;
   written = written.getUnqualifiedLoc().IgnoreParens();
+  if (!type->element) {
+    std::string macro = locations.macroThatIs(written.getSourceRange());
+    if (macro.empty() || macro == "bool") return type;
+    Type &out = program.types.emplace_back(*type);
+    out.macro = std::move(macro);
+    return &out;
+  }
 #if CLANG_VERSION_MAJOR < 22
   if (auto elaborated = written.getAs<clang::ElaboratedTypeLoc>())
     return withExtents(type, elaborated.getNamedTypeLoc());
@@ -259,6 +267,7 @@ Variable *Lowering::variableOf(const clang::VarDecl &decl) {
   variable->isDefined = decl.hasLocalStorage() || decl.isStaticLocal();
   variable->isFolded = context.getLangOpts().CPlusPlus && decl.getType()->isArithmeticType() &&
                        decl.isUsableInConstantExpressions(context);
+  variable->isPlainConstant = isPlainConstant(decl);
   variable->isRegister = decl.getStorageClass() == clang::SC_Register;
   variable->isExposed = decl.hasAttr<clang::AliasAttr>() || decl.hasAttr<clang::AsmLabelAttr>() ||
                         decl.hasAttr<clang::CleanupAttr>() || decl.hasAttr<clang::BlocksAttr>();
@@ -418,6 +427,7 @@ bool Lowering::define(const clang::FunctionDecl &decl) {
   function->isUnusedTemplate = decl.isTemplated();
   function->span = locations.spanOf(decl.getSourceRange());
   function->signature = signatureOf(decl);
+  function->unit = locations.fileOf(locations.sources.getMainFileID());
   auto *method = dyn_cast<clang::CXXMethodDecl>(&decl);
   if (method && method->isImplicitObjectMemberFunction() && !function->isLambda) {
     cursor.self = &program.variables.emplace_back(Variable{.name = "this",

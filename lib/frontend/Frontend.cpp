@@ -137,7 +137,7 @@ Parsed Parser::parse(const Texts &edited) {
   claimHeaders(program, project);
   applyThreadPrivate(program);
   llvm::append_range(parsed.diagnostics, readAnnotations(program));
-  if (target && !dialect) warnOfSwitchedCode(parsed, *target);
+  if (target && target != Target::Cuda && !dialect) warnOfSwitchedCode(parsed, *target);
   if (target == Target::OmpTarget) warnOfCudaNames(parsed);
   dropRepeats(parsed.diagnostics);
   return parsed;

@@ -56,6 +56,27 @@ class QuietCheck : public clang::SyntaxOnlyAction {
   }
 };
 
+class ComplaintCollector : public clang::DiagnosticConsumer {
+public:
+  explicit ComplaintCollector(const std::string &name) : name(name) {}
+
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic &info) override {
+    if (level >= clang::DiagnosticsEngine::Error) {
+      llvm::SmallString<128> message;
+      info.FormatDiagnostic(message);
+      all.push_back({message.str().str()});
+    }
+    if (all.empty() || info.getLocation().isInvalid()) return;
+    const clang::PresumedLoc place = info.getSourceManager().getPresumedLoc(info.getLocation());
+    if (place.isValid() && place.getFilename() == name) all.back().lines.push_back(place.getLine());
+  }
+
+  std::vector<Complaint> all;
+
+private:
+  const std::string &name;
+};
+
 } // namespace
 
 std::vector<std::string> commandFor(const std::string &name, const Flags &flags,
@@ -70,7 +91,7 @@ std::vector<std::string> commandFor(const std::string &name, const Flags &flags,
                                       "-Wno-int-conversion",
                                       "-Wno-incompatible-pointer-types",
                                       "-Wno-incompatible-function-pointer-types"};
-  bool hasOpenMp = target && !isOpenAcc(*target), hasOpenAcc = target && isOpenAcc(*target);
+  bool hasOpenMp = target && isOpenMp(*target), hasOpenAcc = target && isOpenAcc(*target);
   for (size_t at = 0; at < flags.size(); ++at) {
     const StringRef flag = flags[at];
     hasOpenMp |= flag == "-fopenmp";
@@ -103,6 +124,24 @@ llvm::IntrusiveRefCntPtr<clang::FileManager> filesForClang(const Texts &texts) {
   for (const auto &[path, text] : texts)
     if (!llvm::sys::fs::exists(path)) shims->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(""));
   return llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), files);
+}
+
+std::vector<Complaint> errorsInCxx(const std::string &text, const std::string &name,
+                                   const Flags &flags) {
+  const std::string path = std::string(ShimFolder) + "/text.cpp";
+  std::vector<std::string> command = commandFor(path, flags, std::nullopt);
+  std::erase(command, "-w");
+  command.emplace_back("-ferror-limit=0");
+  auto own = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  own->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(text));
+  auto both = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(ordinaryFiles());
+  both->pushOverlay(own);
+  const auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), both);
+  ComplaintCollector collector(name);
+  clang::tooling::ToolInvocation invocation(command, std::make_unique<QuietCheck>(), files.get());
+  invocation.setDiagnosticConsumer(&collector);
+  invocation.run();
+  return collector.all;
 }
 
 bool areAccepted(const Flags &flags, bool isCxx) {

@@ -1,3 +1,4 @@
+#include "frontend/Contents.h"
 #include "frontend/Lowering.h"
 
 #include "clang/AST/DeclTemplate.h"
@@ -108,7 +109,13 @@ Signature Lowering::signatureOf(const clang::FunctionDecl &decl) {
                           written.getDeclaredReturnType().getAsString(context.getPrintingPolicy()),
                       .scope = scopeOf(*decl.getDeclContext()),
                       .written = scopeOf(*place),
-                      .isTemplate = decl.getPrimaryTemplate() != nullptr};
+                      .isTemplate = decl.getPrimaryTemplate() != nullptr,
+                      .namespaces = namespacesAround(*decl.getDeclContext()),
+                      .arguments = templateArgumentsOf(decl)};
+  for (const clang::DeclContext *outer = decl.getDeclContext(); outer->isRecord();
+       outer = outer->getParent())
+    signature.classes.insert(signature.classes.begin(),
+                             llvm::cast<clang::RecordDecl>(outer)->getNameAsString());
   for (const clang::ParmVarDecl *parameter : written.parameters())
     signature.parameters.push_back(locations.spanOf(parameter->DeclaratorDecl::getSourceRange()));
   return signature;

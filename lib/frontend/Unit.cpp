@@ -1,5 +1,6 @@
 #include "frontend/Unit.h"
 
+#include "frontend/Contents.h"
 #include "frontend/Depth.h"
 #include "frontend/Invocation.h"
 #include "frontend/Lowering.h"
@@ -20,6 +21,7 @@ struct Unit::State {
 
   const Input &input;
   std::optional<Dialect> dialect;
+  bool listsContents = false;
   Program own; ///< Has only files: the user's that went into it, and those that errors point into.
   std::vector<Diagnostic> errors;
   std::set<std::string> replaced; ///< The paths of those whose text was not the disk's.
@@ -176,6 +178,7 @@ Unit::Unit(const Input &input, const Flags &flags, const Texts &texts, std::opti
     state->errors.push_back({"compile-error", Severity::Error, {}, input.problem});
     return;
   }
+  state->listsContents = target == Target::Cuda;
   state->files = filesForClang(texts);
   ErrorCollector errors(*state);
   clang::tooling::ToolInvocation invocation(commandFor(input.name, flags, target),
@@ -216,6 +219,17 @@ void Unit::addTo(Parsed &parsed, Linkage &linkage) const {
   linkage.beginUnit(!state->input.otherFlags.empty());
   Lowering(program, linkage, locations, *state->context, state->dialect ? &markers : nullptr)
       .lowerTranslationUnit();
+  if (state->listsContents) {
+    Contents &contents = program.units.emplace_back(contentsOf(*state->context, locations));
+    for (const auto &[definition, isUndone] : state->invocation->getPreprocessorOpts().Macros) {
+      const auto [name, value] = llvm::StringRef(definition).split('=');
+      contents.flags.push_back((isUndone ? "-U" : "-D") + definition);
+      if (isUndone)
+        contents.macros.erase(name.str());
+      else
+        contents.macros[name.split('(').first.str()] = value;
+    }
+  }
   acquaint(locations.filesSeen(), state->own, locations.language.CPlusPlus);
 }
 

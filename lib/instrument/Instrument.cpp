@@ -184,7 +184,9 @@ void addChecks(validate::Variant &variant, const std::vector<validate::Source> &
     const SourceFile *old = restructure::fileAt(source.path, *original.program),
                      *now = restructure::fileAt(source.path, rewritten);
     if (!variant.texts[at] || !old || !now) continue;
-    const Side before(*original.program, *old), after(rewritten, *now);
+    Side before(*original.program, *old), after(rewritten, *now);
+    for (const validate::Kernels &kernels : variant.kernels)
+      after.companions.emplace_back(kernels.name, kernels.name, kernels.text);
     Instrumenter instrumenter(original, edited, before, after, keepsOrder);
     for (const Pair &pair : pairsOf(before, after))
       variant.regions.push_back(instrumenter.add(pair, variant.regions.size() + 1));

@@ -32,7 +32,7 @@ bool isDeclaration(const Stmt &stmt) {
 /// Whether a statement that only one version has can be left out of every pair.
 bool isIdle(const Stmt &stmt) {
   const llvm::StringRef before = llvm::StringRef(stmt.span.file->text).take_front(stmt.span.begin);
-  return isDeclaration(stmt) || before.rtrim().ends_with(plan::SurveyMarker);
+  return isDeclaration(stmt) || Pragmas::onlyMoves(stmt) || before.rtrim().ends_with(plan::SurveyMarker);
 }
 
 Bag sorted(llvm::ArrayRef<std::string_view> words) {
@@ -156,7 +156,7 @@ private:
         32 + std::max(olds.size(), news.size()) - std::min(olds.size(), news.size());
     std::vector<Bag> before, after;
     for (const Stmt *old : olds) before.push_back(sorted(original.words.of(old->span)));
-    for (const Stmt *now : news) after.push_back(sorted(rewritten.words.of(now->span)));
+    for (const Stmt *now : news) after.push_back(sorted(rewritten.wordsRunBy(*now)));
     std::vector best(olds.size() + 1, std::vector<double>(news.size() + 1));
     for (size_t i = olds.size(); i-- > 0;)
       for (size_t j = news.size(); j-- > 0;) {
@@ -193,6 +193,19 @@ std::map<std::string, std::map<unsigned, const Stmt *>> functionsOf(const Side &
 }
 
 } // namespace
+
+Bag Side::wordsRunBy(const Stmt &stmt) const {
+  Bag all = words.of(stmt.span);
+  for (const std::string &launcher : pragmas.launchersIn(stmt.span))
+    for (const SourceFile &companion : companions) {
+      // A kernel stands just before its launcher.
+      const std::string_view text = companion.text;
+      const size_t end = text.find(" " + launcher + "("), start = text.rfind("__global__", end);
+      if (end != std::string_view::npos && start != std::string_view::npos)
+        llvm::append_range(all, Words(companion).of({&companion, unsigned(start), unsigned(end)}));
+    }
+  return all;
+}
 
 std::vector<Pair> pairsOf(const Side &original, const Side &rewritten) {
   Pairer pairer(original, rewritten);

@@ -14,6 +14,10 @@ struct Side {
   const SourceFile &file;
   const Words words;
   const Pragmas pragmas;
+  std::vector<SourceFile> companions; ///< Those of the whole program.
+
+  /// Its own, and those of the CUDA kernels that it launches.
+  std::vector<std::string_view> wordsRunBy(const Stmt &stmt) const;
 };
 
 /// Some statements of the original, and those that have taken their place. Each list is of

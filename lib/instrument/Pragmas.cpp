@@ -69,6 +69,24 @@ std::vector<std::string> partsOf(llvm::StringRef words, llvm::StringRef separato
   return parts;
 }
 
+bool callsLauncher(const Stmt &stmt) {
+  return stmt.is(Stmt::Kind::Expression) && stmt.expr->callee && !stmt.expr->operands.empty() &&
+         (*stmt.expr)[0].type->spelling == "pw_caller";
+}
+
+/// Whether it calls some of `functions`, perhaps under conditions, and does nothing else.
+bool onlyCalls(const Stmt &stmt, std::initializer_list<std::string_view> functions) {
+  bool calls = false, doesMore = false;
+  forEachStmt(stmt, [&](const Stmt &part) {
+    if (part.is(Stmt::Kind::Expression) && part.expr->callee &&
+        llvm::is_contained(functions, part.expr->callee->name))
+      calls = true;
+    else
+      doesMore |= !part.is(Stmt::Kind::Block) && !part.is(Stmt::Kind::If) && !part.is(Stmt::Kind::Declaration);
+  });
+  return calls && !doesMore;
+}
+
 /// The lines that follow keep their numbers.
 Edit replaced(const Pragma &pragma, const std::string &line) {
   return {pragma.span, line + std::string(llvm::count(pragma.span.text(), '\n'), '\n')};
@@ -102,6 +120,9 @@ Pragmas::Pragmas(const Program &program, const SourceFile &file) : file(file) {
     if (stmt.span.file == &file) {
       starts.insert(stmt.span.begin);
       bounds.insert({stmt.span.begin, stmt.span.end});
+      if (!callsLauncher(stmt)) continue;
+      launched.insert(stmt.span.begin);
+      launchers[stmt.span.begin] = stmt.expr->callee->name;
     }
   for (const Pragma &line : file.preprocessorLines) {
     if (line.kind != Pragma::Kind::Pragma || line.words.size() < 2 ||
@@ -123,7 +144,18 @@ bool Pragmas::holdsLaunch(const Stmt &stmt) const {
                                           [&](const Stmt *inner) { return holdsLaunch(*inner); });
 }
 
+bool Pragmas::onlyMoves(const Stmt &stmt) {
+  return onlyCalls(stmt, {"pw_enter", "pw_update", "pw_exit"});
+}
+
+std::vector<std::string> Pragmas::launchersIn(Span span) const {
+  auto names = llvm::make_second_range(
+      llvm::make_range(launchers.lower_bound(span.begin), launchers.lower_bound(span.end)));
+  return {names.begin(), names.end()};
+}
+
 bool Pragmas::onlyUpdates(const Stmt &stmt) const {
+  if (onlyCalls(stmt, {"pw_update"})) return true;
   return stmt.hasBraces &&
          llvm::all_of(stmt.children,
                       [](const Stmt *each) { return each->is(Stmt::Kind::Declaration); }) &&

@@ -7,7 +7,7 @@ namespace pwadvise::instrument {
 
 using Pragma = PreprocessorLine;
 
-/// The OpenMP and OpenACC directives of one file.
+/// The OpenMP and OpenACC directives of one file, and the calls that stand for them in CUDA.
 class Pragmas {
 public:
   Pragmas(const Program &program, const SourceFile &file);
@@ -19,6 +19,11 @@ public:
 
   /// Whether it is a block that only names some data and updates that.
   bool onlyUpdates(const Stmt &stmt) const;
+
+  /// Whether it only calls the functions that move CUDA's data.
+  static bool onlyMoves(const Stmt &stmt);
+  /// The names of the launchers that are called in `span`.
+  std::vector<std::string> launchersIn(Span span) const;
 
   std::vector<const Pragma *> in(Span span) const;
   /// From the directives that govern `first` to the updates that follow `last`.
@@ -39,6 +44,7 @@ private:
   std::vector<const Pragma *> all;
   std::set<unsigned> starts, bounds; ///< Of statements.
   std::set<unsigned> launched;
+  std::map<unsigned, std::string> launchers; ///< By the places of their calls.
 };
 
 /// Elements of an array or pointer, as a clause spells them.

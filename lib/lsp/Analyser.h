@@ -23,6 +23,7 @@ struct Analysis {
   report::Report report;
   std::vector<Edit> edits;
   std::shared_ptr<const void> owner; ///< Of the files that these point into.
+  frontend::Texts newFiles;          ///< They go with the edits.
 };
 
 using Analyser = std::function<llvm::Expected<Analysis>(const Question &)>;

@@ -15,6 +15,7 @@ const char *titleOf(Target target) {
   case Target::OmpTarget: return "Offload with OpenMP";
   case Target::Acc: return "Offload with OpenACC 'parallel'";
   case Target::AccKernels: return "Offload with OpenACC 'kernels'";
+  case Target::Cuda: return "Offload with CUDA";
   case Target::Omp: break;
   }
   return "Run on the host's cores with OpenMP";
@@ -166,7 +167,13 @@ llvm::Expected<Json> codeActionsAt(const Subject &subject, size_t begin, size_t 
   bool hasRewrite = false;
   for (Target target : Targets) {
     if (!loop || !isWanted("refactor.rewrite")) break;
+    if (!subject.workspace.takes(target)) continue;
     llvm::Expected<Analysis> rewrite = analyseRewrite(subject, *loop, target);
+    // A file of the user's may be in the way of the companion.
+    if (!rewrite && target == Target::Cuda) {
+      consumeError(rewrite.takeError());
+      continue;
+    }
     if (!rewrite) return rewrite.takeError();
     if (rewrite->edits.empty()) continue;
     hasRewrite = true;
@@ -174,10 +181,11 @@ llvm::Expected<Json> codeActionsAt(const Subject &subject, size_t begin, size_t 
         {{"title", std::string(titleOf(target)) + " (" + nameOf(target) + ")"},
          {"kind", "refactor.rewrite"},
          {"edit",
-          Translator(subject.workspace, subject.document).workspaceEditOf(rewrite->edits)}});
+          Translator(subject.workspace, subject.document).workspaceEditOf(rewrite->edits, rewrite->newFiles)}});
   }
   for (Target target : Targets) {
     if (!isWanted("source.pwadvise") || (kinds.empty() && !hasRewrite)) break;
+    if (!subject.workspace.takes(target)) continue;
     const std::string title = std::string("Rewrite the whole file (") + nameOf(target) + ")";
     actions.push_back({{"title", title},
                        {"kind", "source.pwadvise"},
@@ -212,7 +220,7 @@ llvm::Expected<Json> rewriteOf(const Subject &subject, Target target) {
   llvm::Expected<Analysis> analysis = subject.analyse(question);
   if (!analysis) return analysis.takeError();
   if (analysis->edits.empty()) return Json();
-  return Translator(subject.workspace, subject.document).workspaceEditOf(analysis->edits);
+  return Translator(subject.workspace, subject.document).workspaceEditOf(analysis->edits, analysis->newFiles);
 }
 
 } // namespace pwadvise::lsp

@@ -81,7 +81,8 @@ std::optional<Json> Translator::diagnosticOf(const Diagnostic &diagnostic, bool 
               {"message", asUtf8(message)}, {"relatedInformation", related}};
 }
 
-Json Translator::workspaceEditOf(const std::vector<Edit> &edits) {
+Json Translator::workspaceEditOf(const std::vector<Edit> &edits,
+                                 const std::map<std::string, std::string> &newFiles) {
   Json changes = Json::object(), versions = Json::object();
   for (const Edit &edit : emit::joined(edits)) {
     const std::string uri = uriOf(*edit.span.file);
@@ -90,6 +91,12 @@ Json Translator::workspaceEditOf(const std::vector<Edit> &edits) {
   }
   if (!workspace.takesVersionedEdits) return {{"changes", changes}};
   Json versioned = Json::array();
+  for (const auto &[path, text] : newFiles) {
+    const SourceFile file(path, path, "");
+    const Json start = {{"line", 0}, {"character", 0}};
+    versioned.push_back({{"kind", "create"}, {"uri", uriOf(file)}, {"options", {{"overwrite", true}}}});
+    changes[uriOf(file)].push_back({{"range", {{"start", start}, {"end", start}}}, {"newText", asUtf8(text)}});
+  }
   for (const auto &[uri, own] : changes.items())
     versioned.push_back(
         {{"textDocument", {{"uri", uri}, {"version", versions[uri]}}}, {"edits", own}});

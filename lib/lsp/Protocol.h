@@ -2,6 +2,7 @@
 
 #include "lsp/Transport.h"
 #include "model/Diagnostic.h"
+#include "model/Target.h"
 
 #include <map>
 
@@ -20,6 +21,9 @@ struct Document {
 struct Workspace {
   std::map<std::string, Document> documents; ///< By URI.
   bool takesVersionedEdits = false;
+  bool createsFiles = false; ///< As a part of an edit.
+
+  bool takes(Target target) const { return target != Target::Cuda || createsFiles; }
 };
 
 /// The lines of a text, which must outlive it.
@@ -48,7 +52,9 @@ public:
   /// An error in another file is shown at the line that leads there. Nothing else from there is.
   std::optional<Json> diagnosticOf(const Diagnostic &diagnostic, bool isOpportunity);
 
-  Json workspaceEditOf(const std::vector<Edit> &edits);
+  /// `newFiles` has texts by their paths.
+  Json workspaceEditOf(const std::vector<Edit> &edits,
+                       const std::map<std::string, std::string> &newFiles = {});
 
 private:
   const Document *documentOf(const SourceFile &file) const;

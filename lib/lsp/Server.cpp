@@ -157,6 +157,9 @@ private:
   void initialize(const Json &id, const Json &params) {
     const Json::json_pointer versioned("/capabilities/workspace/workspaceEdit/documentChanges");
     workspace.takesVersionedEdits = params.contains(versioned) && params[versioned] == true;
+    const Json::json_pointer operations("/capabilities/workspace/workspaceEdit/resourceOperations");
+    workspace.createsFiles = workspace.takesVersionedEdits && params.contains(operations) &&
+                             llvm::is_contained(params[operations], Json("create"));
     state = State::Running;
     // With the whole text each time, one message that is lost does no lasting harm.
     constexpr int FullText = 1;
@@ -179,6 +182,8 @@ private:
         llvm::find_if(Targets, [&](Target each) { return arguments.at(1) == nameOf(each); });
     if (!document || target == std::end(Targets))
       return refuse(id, InvalidParams, "it takes the URI of an open file, and a model of --emit");
+    if (!workspace.takes(*target))
+      return refuse(id, InvalidParams, "this editor cannot create the file that CUDA needs");
     answer(
         id, *document, [=](const Subject &subject) { return rewriteOf(subject, *target); },
         [this](const Json &edit) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "model/Directive.h"
+#include "model/Contents.h"
 #include "model/Stmt.h"
 
 #include <algorithm>
@@ -21,6 +22,8 @@ struct Variable {
   bool isDefined = true;
   bool isRegister = false;
   bool isFolded = false; ///< A C++ constant, whose value is built into the code that loads it.
+  /// A number whose declaration names only constants, so that another file can repeat it.
+  bool isPlainConstant = false;
   /// Another name may denote its storage, or code that the model omits may use it.
   bool isExposed = false;
   const Stmt *declaration = nullptr; ///< Of a variable declared in a block.
@@ -110,6 +113,9 @@ struct Signature {
   const Scope *scope = nullptr;   ///< In which the body's names are looked up; none for the file's.
   const Scope *written = nullptr; ///< In which the definition stands.
   bool isTemplate = false;        ///< It has template parameters of its own.
+  std::vector<std::string> namespaces; ///< As a `Declaration` has them.
+  std::vector<std::string> classes;    ///< Of which it is a member, the outermost first.
+  std::vector<TemplateArgument> arguments;
 };
 
 struct Function {
@@ -123,6 +129,7 @@ struct Function {
   std::vector<Assumption> assumptions;
   std::vector<Span> declarations;
   Signature signature;
+  const SourceFile *unit = nullptr; ///< The input with which its body was compiled.
   /// Of one that has loops, and of which other units may have their own: its name to a linker, and
   /// a hash of all that its code means here.
   std::string symbol, form;
@@ -180,6 +187,7 @@ struct Program {
   std::deque<Expr> expressions;
   std::deque<Stmt> statements;
   std::deque<Directive> directives; ///< Empty unless the parser was asked for them.
+  std::deque<Contents> units;       ///< Empty unless it was parsed for CUDA.
   const Variable *errnoVariable = nullptr;
   bool isPartial = false; ///< Some of the project's files are known to be missing from it.
 };

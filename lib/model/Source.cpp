@@ -53,6 +53,31 @@ bool hasWord(std::string_view text, const std::string &word) {
   return false;
 }
 
+std::set<std::string> wordsIn(std::string_view text) {
+  auto isLetter = [](char c) { return llvm::isAlnum(c) || c == '_' || !llvm::isASCII(c); };
+  std::set<std::string> words;
+  for (llvm::StringRef rest = text; !rest.empty();) {
+    const char first = rest.front();
+    if (rest.starts_with("//")) {
+      rest = rest.split('\n').second;
+    } else if (rest.consume_front("/*")) {
+      rest = rest.split("*/").second;
+    } else if (first == '"' || first == '\'') {
+      size_t end = 1;
+      while (end < rest.size() && rest[end] != first && rest[end] != '\n')
+        end += rest[end] == '\\' ? 2 : 1;
+      rest = rest.substr(end + 1);
+    } else {
+      // A number may have a quote between its digits.
+      const llvm::StringRef word =
+          rest.take_while([&](char c) { return isLetter(c) || (c == '\'' && llvm::isDigit(first)); });
+      if (!word.empty() && !llvm::isDigit(first)) words.insert(word.str());
+      rest = rest.drop_front(std::max<size_t>(word.size(), 1));
+    }
+  }
+  return words;
+}
+
 bool SourceFile::uses(const std::string &word) const {
   auto [known, isNew] = wordsSought.try_emplace(word);
   if (isNew)

@@ -105,6 +105,9 @@ private:
 /// Whether `word` is in `text`, other than as a part of a longer identifier.
 bool hasWord(std::string_view text, const std::string &word);
 
+/// The identifiers in `text`, outside its comments and its strings.
+std::set<std::string> wordsIn(std::string_view text);
+
 /// An identifier made of the words in `text`, which is not in `file`, its neighbours or `taken`.
 std::string unusedName(const SourceFile &file, std::string_view text,
                        const std::vector<std::string> &taken = {});

@@ -26,6 +26,7 @@ struct Type {
   Kind kind = Kind::Other;
   std::string spelling;   ///< As the source names it, without qualifiers.
   std::string identity;   ///< Equal for equal types, whatever their qualifiers.
+  std::string macro;      ///< By which a variable's declaration names it, if any.
   uint64_t bytes = 0;     ///< Zero when the size is not a constant.
   uint64_t alignment = 0; ///< Zero likewise.
   bool isSigned = false;

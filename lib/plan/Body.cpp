@@ -58,6 +58,9 @@ std::optional<Obstacle> checkOperations(const Draft &draft, const Stmt &code) {
     if (draft.replaced.contains(&expr)) return;
     if (expr.type->needsLongDouble)
       found = unsupported("GPUs have no " + quote(expr.type->spelling), expr.span);
+    else if (draft.kernel.target == Target::Cuda && expr.type->is(Type::Kind::Complex) &&
+             !expr.type->isClass)
+      found = unsupported("CUDA has no " + quote(expr.type->spelling), expr.span);
     else if (expr.callee && !expr.callee->body &&
              !(expr.callee->library && expr.callee->library->runsOnDevices))
       found = unsupported("the device libraries have no " + quote(expr.callee->name), expr.span);

@@ -209,7 +209,7 @@ bool chooseBounds(RegionDraft &draft) {
     region.exits.clear();
   }
   region.isStructured = stretch.first == stretch.last && region.exits.empty() && !mayBeLeft &&
-                        region.switches.empty();
+                        region.switches.empty() && draft.options.target != Target::Cuda;
   return llvm::all_of(region.exits, [&](const Stmt *exit) {
     return exit->span.exact && exit->keyword.exact &&
            !draft.occupants.outline.around.contains(exit);

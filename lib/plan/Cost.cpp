@@ -61,6 +61,11 @@ double operationsIn(const Stmt &stmt, unsigned depth) {
   return count;
 }
 
+Machine machineFor(Target target) {
+  if (target != Target::Cuda) return {};
+  return {.launchUs = 4, .reductionUs = 19, .frontUs = 0.5, .deviceGbs = 2600, .deviceGops = 2000};
+}
+
 Cost costOf(Context &context, const Nest &nest, const Kernel &kernel, const Machine &machine) {
   bool reduces = llvm::any_of(kernel.levels.front().scoped, [](const patterns::Scoped &each) {
     return each.sharing == patterns::Scoped::Sharing::Reduction;

@@ -22,6 +22,9 @@ struct Machine {
   double steps = 100; ///< Of a time loop whose count is not known.
 };
 
+/// The figures for a model.
+Machine machineFor(Target target);
+
 /// One run of a kernel, in seconds.
 struct Cost {
   analysis::Estimate sequential;

@@ -104,6 +104,10 @@ Directives::Directives(const Program &program) {
     }
   for (const Function &function : program.functions)
     if (function.body && function.span.file) attach(function);
+  for (const Stmt &stmt : program.statements)
+    if (stmt.expr && stmt.expr->callee && stmt.expr->callee->name == EnterFunction &&
+        !supportMarkerOf(*stmt.function))
+      residentData = stmt.span;
   for (const SourceFile &file : program.files)
     for (const Span &comment : file.comments)
       if (llvm::StringRef name = comment.text();

@@ -31,6 +31,9 @@ inline constexpr std::string_view VariantMarker = "/* pwadvise: for the device, 
 /// The start of the comment before the loops over a wavefront's tiles.
 inline constexpr std::string_view WavefrontMarker = "/* pwadvise: a wavefront";
 
+/// The function by which rewritten code begins to keep data on a CUDA device.
+inline constexpr std::string_view EnterFunction = "pw_enter";
+
 /// The marker before `function`, if it is support code.
 const Span *supportMarkerOf(const Function &function);
 

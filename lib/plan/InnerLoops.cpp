@@ -23,16 +23,10 @@ constexpr int64_t MostParts = 32, MostPartialSums = 128;
 constexpr int64_t LanesOfRow = 4, ShortRowsInChunk = 64;
 
 /// Clang's `min` and `max` would lose an infinity.
-bool canBeClause(Operator op, const Type &type) {
+bool canBeClause(Operator op, const Type &type, Target target) {
   return (type.isIntegral() || type.isFloating()) && !type.isEnum && type.bytes >= 4 &&
-         (!type.isFloating() || (op != Operator::Min && op != Operator::Max));
-}
-
-/// Whether each iteration of the band has a `variable` of its own.
-bool isOwnedByIteration(const Draft &draft, const Variable &variable) {
-  const Scoped *outer = draft.verdict.parallelism.find(variable);
-  return outer ? outer->sharing == Sharing::Private
-               : draft.kernel.loop().contains(variable.declaration) && !variable.type->isReference;
+         (target == Target::Cuda || !type.isFloating() ||
+          (op != Operator::Min && op != Operator::Max));
 }
 
 bool addClauseFor(const Draft &draft, const Scoped &own, Level &level) {
@@ -42,7 +36,7 @@ bool addClauseFor(const Draft &draft, const Scoped &own, Level &level) {
   });
   level.scoped.push_back(own);
   if (own.sharing == Sharing::Private) return isOwnedByIteration(draft, variable);
-  return own.sharing == Sharing::Reduction && canBeClause(own.op, *variable.type) &&
+  return own.sharing == Sharing::Reduction && canBeClause(own.op, *variable.type, draft.kernel.target) &&
          (isRootsTotal || isOwnedByIteration(draft, variable));
 }
 
@@ -54,16 +48,9 @@ bool addClauseFor(const Draft &draft, const patterns::Update &update, Level &lev
     auto known = std::ranges::find(level.scoped, each.variable, &Scoped::variable);
     if (known != level.scoped.end()) return known->op == update.op;
     level.scoped.push_back({each.variable, Sharing::Reduction, update.op});
-    return each.loop->contains(level.loop) && canBeClause(update.op, update.type());
+    return each.loop->contains(level.loop) && canBeClause(update.op, update.type(), draft.kernel.target);
   }
   return false;
-}
-
-bool isNarrow(const Draft &draft) {
-  Estimate width = 1;
-  for (const Loop *loop : bandOf(draft))
-    width = width * estimateOf(draft.context, draft.nest(), loop->turns(), NarrowBand);
-  return typical(draft.context, width) <= NarrowBand;
 }
 
 /// Whether threads that share `loop` would touch neighbouring elements, where those that share the
@@ -78,8 +65,6 @@ bool isBetterAlong(const Draft &draft, const Loop &loop) {
   }
   return gain > 0;
 }
-
-bool hasSetRange(const Loop &loop) { return loop.counter && !loop.range.mentions(isVarying); }
 
 /// Adds a level for the outermost loops inside `outer` that can have one. Fails if that would leave
 /// a long loop to one thread.
@@ -96,6 +81,10 @@ bool findLevels(const Draft &draft, const Loop &outer, std::vector<Level> &level
       return false;
   }
   return true;
+}
+
+bool canShare(const Draft &draft, const std::vector<Level> &levels) {
+  return draft.kernel.target != Target::Cuda || groupFor(draft, levels);
 }
 
 /// The one loop in the body of a band of one, if what comes before it only sets temporaries.
@@ -138,6 +127,21 @@ bool fitsRegisters(const Draft &draft, const Loop &loop, const Level &level) {
 
 } // namespace
 
+bool isOwnedByIteration(const Draft &draft, const Variable &variable) {
+  const Scoped *outer = draft.verdict.parallelism.find(variable);
+  return outer ? outer->sharing == Sharing::Private
+               : draft.kernel.loop().contains(variable.declaration) && !variable.type->isReference;
+}
+
+bool isNarrow(const Draft &draft) {
+  Estimate width = 1;
+  for (const Loop *loop : bandOf(draft))
+    width = width * estimateOf(draft.context, draft.nest(), loop->turns(), NarrowBand);
+  return typical(draft.context, width) <= NarrowBand;
+}
+
+bool hasSetRange(const Loop &loop) { return loop.counter && !loop.range.mentions(isVarying); }
+
 std::optional<Level> innerLevelFor(const Draft &draft, const Loop &loop) {
   const Kernel &kernel = draft.kernel;
   if (!loop.counter || checkHeader(loop, kernel.target) || isMiscounted(loop, kernel.target))
@@ -165,6 +169,7 @@ std::optional<Level> innerLevelFor(const Draft &draft, const Loop &loop) {
 
 void addHelpers(Draft &draft, const std::vector<Level> &levels) {
   Kernel &kernel = draft.kernel;
+  if (kernel.target == Target::Cuda) kernel.group = groupFor(draft, levels);
   for (const Level &level : levels) kernel.parallelLoops.push_back(level.loop);
   llvm::append_range(kernel.levels, levels);
   kernel.launch = {reduces(kernel) ? MostReducingTeams : 0, draft.tuning->helpers};
@@ -184,7 +189,7 @@ std::vector<Level> levelsInsidePoints(Draft &draft) {
            TurnsWorthLaunch;
   };
   if (!findLevels(draft, *wavefront.band.axes.back().loop, levels) ||
-      llvm::none_of(levels, repaysLaunch))
+      llvm::none_of(levels, repaysLaunch) || !canShare(draft, levels))
     return {};
   return levels;
 }
@@ -195,7 +200,7 @@ bool shareInnerLoops(Draft &draft) {
     return isBetterAlong(draft, *draft.nest().find(*level.loop));
   };
   if (!findLevels(draft, *bandOf(draft).back(), levels) || levels.empty() ||
-      !(isNarrow(draft) || llvm::all_of(levels, isBetter)))
+      !(isNarrow(draft) || llvm::all_of(levels, isBetter)) || !canShare(draft, levels))
     return false;
   addHelpers(draft, levels);
   return true;
@@ -207,6 +212,7 @@ bool spreadThinly(Draft &draft) {
     return false;
   Launch &launch = draft.kernel.launch;
   launch.threads = draft.tuning->thinThreads;
+  if (draft.kernel.target == Target::Cuda) return true;
   // Should the band be wide after all, the runtime's own number of teams would not fill the device.
   const Loop &root = draft.nest().root();
   if (bandOf(draft).size() == 1 && !root.turns().mentions(isInner) &&
@@ -272,6 +278,21 @@ bool mapToLanes(Draft &draft) {
   draft.kernel.parallelLoops.push_back(&loop);
   int64_t threads = draft.tuning->threads;
   draft.kernel.launch = {quotient(mapping.band.front().count, threads / LanesOfRow) + 1, threads};
+  return true;
+}
+
+bool shareRows(Draft &draft) {
+  std::vector<Level> levels;
+  for (const Loop *loop : loopsIn(draft, *bandOf(draft).back())) {
+    auto isAlong = [&](const Access &access) { return runsAlong(access, *loop); };
+    if (!loop->counter || hasSetRange(*loop) || llvm::none_of(draft.nest().accesses, isAlong))
+      continue;
+    if (std::optional<Level> level = innerLevelFor(draft, *loop)) levels.push_back(*level);
+  }
+  if (levels.empty() || !canShare(draft, levels)) return false;
+  addHelpers(draft, levels);
+  draft.kernel.group.value().threads = LanesOfRow;
+  draft.kernel.launch.threads = draft.tuning->threads;
   return true;
 }
 

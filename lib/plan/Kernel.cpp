@@ -162,7 +162,7 @@ OrObstacle<Kernel> kernelFor(Context &context, const patterns::Verdict &verdict,
   if (!obstacle) obstacle = checkText(verdict.nest, target);
   for (auto step : {checkBody, chooseRoutines, chooseReductions, chooseLoops, chooseLastValues,
                     chooseRowCopies, chooseTuning, chooseLaunch, chooseAliases, chooseTransfers,
-                    chooseFailures, chooseReplacements, checkTuning, settleGuard})
+                    chooseFailures, chooseCaptures, chooseReplacements, checkTuning, settleGuard})
     if (!obstacle) obstacle = step(draft);
   if (obstacle && draft.kernel.isTuned)
     return kernelFor(context, verdict, target, options, linked, nullptr);

@@ -111,6 +111,28 @@ struct LastValues {
   analysis::Formula isLast = 1;
 };
 
+/// Something of the host's that a CUDA kernel names.
+struct Capture {
+  enum class Kind {
+    Value,
+    Elements, ///< The kernel has a pointer to them.
+    Object,   ///< The kernel has a reference to it.
+    Member,   ///< Elements that a pointer in another capture leads to.
+    Private,  ///< Each thread declares its own.
+    Copied,   ///< The same, and that begins as the host's.
+    Total,    ///< The same, and the host's is combined with them all.
+  };
+
+  Kind kind;
+  std::string name; ///< In the kernel.
+  const Type *type; ///< Of an element, or else of the whole.
+  std::string text; ///< On the host.
+  std::optional<Transfer> transfer;
+  Operator op = Operator::None;
+  bool isUnaliased = false;   ///< It may be `restrict`.
+  bool isOnlyLaunched = false; ///< It only sizes the grid.
+};
+
 /// Everything that was decided about one loop nest. A back end only spells it.
 struct Kernel {
   Target target;
@@ -123,7 +145,13 @@ struct Kernel {
   std::optional<Scaffold> scaffold;
   bool isTuned = false;
   std::optional<Mapping> mapping;
+  std::optional<Group> group;
   Launch launch;
+  std::vector<Capture> captures;
+  /// The launcher's name, and that of each instantiation's, this one's included.
+  std::string launcher;
+  std::vector<std::pair<const Function *, std::string>> instances;
+  std::vector<const Function *> callees; ///< Those that a CUDA kernel calls as they are.
   std::vector<Accumulator> accumulators;
   LastValues lastValues;
   Failures failures;
@@ -159,11 +187,15 @@ struct Kernel {
       offloadIf; ///< Where it fails the loop runs on the host, in parallel if it was offloaded.
 
   const Stmt &loop() const { return *levels.front().loop; }
+  /// Whether a CUDA block scans a tile at a time, in place of the blocks of `shape`.
+  bool scansInTiles() const {
+    return target == Target::Cuda && !shape.scans.empty() && shape.partials.empty();
+  }
   bool hasSeveralLaunches() const { return scaffold || !shape.scans.empty(); }
   /// Whether it must not run on the host: data is on the device before a launch, or its shape suits
   /// only a device.
   bool needsDevice() const {
-    return !regions.empty() || !rowCopies.empty() ||
+    return target == Target::Cuda || !regions.empty() || !rowCopies.empty() ||
            (offloads(target) && (hasSeveralLaunches() || isTuned));
   }
 };

@@ -1,5 +1,5 @@
 #include "analysis/FormulaText.h"
-#include "plan/Headers.h"
+#include "plan/Tuner.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
@@ -46,7 +46,7 @@ bool sharesAlike(const Parallelism &root, const Parallelism &inner, const Loop &
          llvm::all_of(inner.arrayReductions, isReducedInRoot);
 }
 
-std::vector<Nested> bandOf(const Draft &draft) {
+std::vector<Nested> nestedIn(const Draft &draft) {
   const Nest &nest = draft.nest();
   std::vector<Nested> band = {{&nest.root(), draft.verdict.parallelism}};
   if (draft.kernel.shape.isChanged()) return band;
@@ -76,6 +76,11 @@ bool fitsCounters(const Draft &draft, llvm::ArrayRef<Nested> band) {
 size_t collapsibleIn(const Draft &draft, llvm::ArrayRef<Nested> band) {
   size_t count = 1;
   while (count < band.size() && isRectangular(*band[count].loop)) ++count;
+  if (draft.kernel.target == Target::Cuda) {
+    Chain loops;
+    for (const Nested &nested : band.take_front(count)) loops.push_back(nested.loop);
+    while (count > 1 && !canBeMapped(draft, llvm::ArrayRef(loops).take_front(count))) --count;
+  }
   if (isOpenAcc(draft.kernel.target))
     while (count > 1 && !fitsCounters(draft, band.take_front(count))) --count;
   // A host thread does best with the innermost loop to itself, where it can use vectors.
@@ -193,7 +198,7 @@ std::optional<Obstacle> chooseLevels(Draft &draft) {
     return std::nullopt;
   }
 
-  std::vector<Nested> band = bandOf(draft);
+  std::vector<Nested> band = nestedIn(draft);
   size_t collapsed = kernel.levels.front().collapsed = collapsibleIn(draft, band);
 
   Formula reached = 1;
@@ -210,7 +215,8 @@ std::optional<Obstacle> chooseLevels(Draft &draft) {
     bool isMultiplied = collapsed > 1 && isOpenAcc(kernel.target) && !today(loop.runs()).isTrue();
     if (loop.counter->hasWiderBound || hasLastValues || isMultiplied) draft.require(loop.runs());
   }
-  if (!offloads(kernel.target) || kernel.shape.isChanged()) return std::nullopt;
+  if (!offloads(kernel.target) || kernel.target == Target::Cuda || kernel.shape.isChanged())
+    return std::nullopt;
   std::vector<Nested> threads = pointsOf(draft, *band[collapsed - 1].loop);
   if (threads.empty() && band.size() > collapsed) threads = {band.back()};
   addThreadLevel(draft, threads);

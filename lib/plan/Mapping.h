@@ -81,16 +81,72 @@ struct Parts {
   bool isNarrow; ///< The inner loop's turns can be counted in an `int`.
 };
 
+/// The band's loops on up to three dimensions of a CUDA grid. Each strides by the size of the grid,
+/// so that this is only a matter of speed:
+///
+///   for (int i : pw::y(1, n - 2))
+///     for (int j : pw::x(0, i + 1)) ...
+struct Grid {
+  struct Dimension {
+    std::vector<size_t> loops; ///< Places in the band. Several share one counter.
+    analysis::Formula size;    ///< The most iterations that they have together.
+  };
+  std::vector<Dimension> dimensions; ///< From the outermost.
+  size_t along = 0;                  ///< The one that is x. The innermost of the others is y.
+  int64_t rows = 1;                  ///< The neighbours along y that one thread takes.
+  std::optional<Bins> bins;
+};
+
+/// A band of two loops around a third, as in a product of matrices. A block takes a square of the
+/// band, each of its threads keeps several points in registers, and what the points of a row or of
+/// a column all read goes through shared memory, for `Depth` turns of the third loop at a time.
+struct Product {
+  static constexpr int64_t Side = 16, Points = 4, Depth = 16; ///< Threads, and points of each.
+
+  struct Operand {
+    std::vector<const Expr *> places; ///< All alike.
+    std::string name;
+    size_t axis;  ///< The one of the band's loops that picks it.
+    bool isAlong; ///< Its neighbours in memory are those of the third loop.
+  };
+  Header inner;
+  std::vector<Header> box; ///< The band's loops, widened to a rectangle.
+  std::vector<Operand> operands;
+  std::vector<const Variable *> carried; ///< What a point keeps from one part of its body to the next.
+};
+
+/// An inner loop whose iterations the threads of a `Group` take in turn.
+struct SharedLoop {
+  const Stmt *loop;
+  const Variable *counter;
+  const Expr *first, *bound;
+  Operator test;
+  analysis::Integer step;
+  std::vector<patterns::Scoped> totals; ///< Those that the iteration goes on to use.
+};
+
+/// CUDA threads that run one iteration together. All run all of it, with variables of their own,
+/// except that they share some loops and leave the other writes to memory to their leader.
+struct Group {
+  int64_t threads; ///< A part of a warp, or a whole block.
+  std::vector<SharedLoop> loops;
+  std::vector<const Stmt *> leaders;
+  bool synchronises = false; ///< Some of them read what others write.
+};
+
 /// How the iterations of a band reach the threads of a device, in one launch, where a directive on
 /// the loops as they are would be slower.
 struct Mapping {
   std::vector<Header> band;
   bool isNarrow = false; ///< Its points can be counted in 32 bits.
-  std::variant<Strips, Strides, Lanes, Bins, Staging, Parts> form;
+  std::variant<Strips, Strides, Lanes, Bins, Staging, Parts, Grid, Product> form;
 };
 
 /// The points of a column that one thread takes together.
 int64_t rowsOf(const Mapping &mapping);
+
+/// Null if it has none.
+const Bins *binsIn(const Mapping &mapping);
 
 /// The arrays whose bins have a store.
 std::vector<const Bins::Array *> storedBinsOf(const Mapping &mapping);

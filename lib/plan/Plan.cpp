@@ -1,5 +1,6 @@
 #include "plan/Plan.h"
 
+#include "plan/Launchers.h"
 #include "plan/Residence.h"
 #include "plan/Unset.h"
 
@@ -179,6 +180,7 @@ Plan planWith(Context &context, const std::vector<Verdict> &verdicts, const Opti
     if (!obstacle && !reconcile(kernels, sameText)) obstacle = disagreement(*verdict.loop);
     if (!obstacle && options.target == Target::OmpTarget)
       obstacle = checkKernelNames(context.program, kernels);
+    if (!obstacle && options.target == Target::Cuda) obstacle = checkInstances(kernels);
     for (const Verdict *instance : instances) {
       if (obstacle && !instance->obstacle) plan.declined.emplace(instance->loop, *obstacle);
       if (obstacle) continue;
@@ -297,6 +299,7 @@ Plan planFor(Context &context, const std::vector<Verdict> &verdicts, const Optio
   }
   for (const DataRegion &region : plan.regions)
     llvm::append_range(plan.initialisers, *initialisersFor(context, region.stretch));
+  if (options.target == Target::Cuda) nameLaunchers(plan);
   return plan;
 }
 

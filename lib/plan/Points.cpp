@@ -166,21 +166,25 @@ bool mapToPoints(Draft &draft) {
   return true;
 }
 
-bool mapToBins(Draft &draft) {
-  Kernel &kernel = draft.kernel;
-  if (holdsLongLoop(draft, *bandOf(draft).back())) return false;
-  Bins bins;
+Bins binsOf(const Draft &draft, int64_t copies) {
+  Bins bins{.copies = copies};
   int64_t bytes = 0;
+  if (holdsLongLoop(draft, *bandOf(draft).back())) return bins;
   for (const patterns::ArrayReduction &reduction : draft.verdict.parallelism.arrayReductions)
     if (std::optional<Bins::Array> array = binsFor(draft, reduction)) {
       bins.arrays.push_back(*array);
       bytes += elementBytesOf(*array->variable);
     }
+  // With one bin less, the same bin of each copy lies in another bank of the memory.
+  if (bytes > 0) bins.room = BinBytes / bytes / copies - 1;
+  return bins;
+}
+
+bool mapToBins(Draft &draft) {
+  Kernel &kernel = draft.kernel;
+  Bins bins = binsOf(draft, CopiesOfBins);
   if (bins.arrays.empty()) return false;
   int64_t threads = threadsThatCombine(draft), mostTeams = AllThreads / threads;
-  bins.copies = CopiesOfBins;
-  // With one bin less, the same bin of each copy lies in another bank of the memory.
-  bins.room = BinBytes / bytes / bins.copies - 1;
   if (isOpenAcc(kernel.target)) {
     threads = draft.tuning->threads, mostTeams = BinningGangs;
     bins.copies = CopiesInStore, bins.room = RoomInStore;

@@ -90,6 +90,12 @@ bool canBeAtomic(const patterns::Update &update, const Kernel &kernel) {
                         : update.isAtomicForm && stmt.span.file->isInput &&
                               !function.isInstantiation && !function.hasTwins &&
                               !function.isConstexpr && !function.isLambda;
+  // For CUDA the parts of the statement are written out again.
+  if (target == Target::Cuda && stmt.expr)
+    isEditable &= stmt.expr->span.exact && update.places.front()->span.exact &&
+                  (stmt.expr->op != Operator::None ||
+                   llvm::all_of(withoutImplicitConversions((*stmt.expr)[1]).operands,
+                                [](const Expr *side) { return side->span.exact; }));
   return isEditable && isBare && !type.is(Type::Kind::Complex) &&
          (type.bytes == 4 || type.bytes == 8 || (!offloads(target) && type.bytes < 4));
 }
@@ -133,7 +139,7 @@ bool reduceInAlias(Draft &draft, const ArrayReduction &reduction, const patterns
     if (std::exchange(alias.isStoredBack, true)) continue;
     draft.kernel.levels.front().scoped.push_back(
         {alias.variable, patterns::Scoped::Sharing::Reduction, update.op});
-    if (isExtremumOfFloats(update.op, *place->type) && !isOpenAcc(draft.kernel.target))
+    if (isExtremumOfFloats(update.op, *place->type) && isOpenMp(draft.kernel.target))
       draft.kernel.unboundedExtrema.push_back(alias.variable);
   }
   return true;
@@ -173,7 +179,7 @@ bool reduceInClause(Draft &draft, const ArrayReduction &reduction) {
   const Access &sample = *reduction.accesses.front();
   const Variable *variable = sample.base.variable();
   Target target = draft.kernel.target;
-  if (isOpenAcc(target) || !isReplaceable(draft, reduction) || sample.place->type->isClass ||
+  if (!isOpenMp(target) || !isReplaceable(draft, reduction) || sample.place->type->isClass ||
       isExtremumOfFloats(reduction.op, *sample.place->type))
     return false;
   int64_t room = offloads(target) ? DeviceCopyBytes : LargestCopyBytes;
@@ -240,7 +246,7 @@ void reduceScalar(Draft &draft, Scoped &scoped) {
     noteOtherStrategy(draft, variable.name, Strategy::Private, variable.span);
   } else {
     std::set<const Variable *> seen;
-    if (isExtremumOfFloats(scoped.op, *variable.type) && !isOpenAcc(kernel.target) &&
+    if (isExtremumOfFloats(scoped.op, *variable.type) && isOpenMp(kernel.target) &&
         mayBeInfinite(draft.context.usage, variable, kernel.loop(), seen))
       kernel.unboundedExtrema.push_back(&variable);
     noteOtherStrategy(draft, variable.name, Strategy::Builtin, variable.span);

@@ -9,6 +9,7 @@ using namespace analysis;
 
 /// Whether a directive before `user` can make `global` visible on the device.
 bool canDeclare(const Draft &draft, const Variable &global, const Function &user) {
+  if (draft.kernel.target == Target::Cuda) return global.isPlainConstant;
   const SourceFile *file = draft.verdict.loop->span.file;
   if (!global.span.file || file->isIncluded) return false;
   bool isWritten = llvm::any_of(draft.nest().accesses, [&](const Access &access) {
@@ -147,6 +148,18 @@ std::optional<Obstacle> markAllForOpenMp(Draft &draft, const std::vector<const E
   return std::nullopt;
 }
 
+/// CUDA gets a copy of each, with `__device__` before it.
+std::optional<Obstacle> listForCuda(Draft &draft, const std::vector<const Expr *> &calls) {
+  for (const Expr *call : calls) {
+    const Function &callee = *call->callee;
+    if (!callee.span.exact || callee.isAmbiguous)
+      return unsupported("it calls " + quote(callee.name) + ", which a macro defines", call->span);
+    if (!draft.redirected.contains(call) && !llvm::is_contained(draft.kernel.callees, &callee))
+      draft.kernel.callees.push_back(&callee);
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
 std::optional<Obstacle> chooseRoutines(Draft &draft) {
@@ -179,6 +192,7 @@ std::optional<Obstacle> chooseRoutines(Draft &draft) {
 
   std::vector<const Expr *> calls;
   findPlainCalls(draft, loop, calls);
+  if (kernel.target == Target::Cuda) return listForCuda(draft, calls);
   for (const Expr *call : calls)
     for (const Variable *global : globalsOf(*call->callee))
       kernel.deviceGlobals.emplace_back(global, call->callee);

@@ -3,6 +3,8 @@
 #include "analysis/Formula.h"
 #include "model/Stmt.h"
 
+#include <array>
+
 namespace pwadvise::plan {
 
 /// New loops that take the place of a band's headers, and run its points in another order. Each
@@ -27,9 +29,23 @@ struct Scaffold {
     const Stmt *loop = nullptr;
     const Variable *counter = nullptr;
   };
+  /// An array whose elements a CUDA block keeps in shared memory while it works on a tile. They are
+  /// indexed as the tile's points are: by the thread's own, and by the step.
+  struct Window {
+    struct Use {
+      const Expr *place;
+      std::array<int64_t, 2> turns;  ///< How far its element is from the point's own.
+      std::array<int64_t, 2> points; ///< The same, in the tile.
+    };
+    std::string name;
+    std::vector<Use> uses; ///< The first is the point's own, and is written.
+    std::array<int64_t, 2> least, size;
+  };
+
   std::string comment;
   std::vector<std::string> transforms;
   std::vector<Line> lines;
+  std::optional<Window> window;
   int64_t threads = 0; ///< That each team can use.
   analysis::Formula launches = 1;
   int64_t pointsInTurn = 1; ///< How many one thread runs in a launch.

@@ -36,6 +36,7 @@ std::optional<Obstacle> addScans(Draft &draft) {
         scan.isInPlace() ? &draft.declare(stem + "_running", update.type()) : scan.base.object;
     const ScanPlan &planned = shape.scans.emplace_back(ScanPlan{
         scan, running, draft.declare(stem + "_of").name, draft.declare(stem + "_total").name});
+    if (draft.kernel.scansInTiles()) continue;
     draft.extraTransfers.push_back({.section = {.isWhole = true},
                                     .direction = Transfer::Direction::InOut,
                                     .name = planned.totals,

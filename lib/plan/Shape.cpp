@@ -57,7 +57,8 @@ public:
         }))
       return std::nullopt;
 
-    bool replacesHeader = misshapen || needsBlocks();
+    bool replacesHeader = misshapen || needsBlocks() ||
+                          (draft.kernel.target == Target::Cuda && llvm::any_of(scoped, isStepped));
     if (!replacesHeader && llvm::none_of(scoped, isStepped)) return std::nullopt;
     if (!canEditBody(loop) || (replacesHeader && !canReplaceHeader()))
       return misshapen.value_or(Obstacle{

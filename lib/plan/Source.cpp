@@ -21,6 +21,7 @@ bool isDirectiveWord(llvm::StringRef word, Target target) {
   auto isIn = [&](llvm::StringRef words) {
     return llvm::is_contained(llvm::split(words, ' '), word);
   };
+  if (target == Target::Cuda) return false;
   return isIn(ClauseWords) || isIn(offloads(target) ? DeviceWords : HostWords) ||
          (isOpenAcc(target) && isIn("create self device worker num_gangs num_workers"));
 }

@@ -84,6 +84,9 @@ std::optional<Obstacle> chooseAliases(Draft &draft);
 /// Works out the text of each use of an alias and, for a device, of each call of an accessor.
 std::optional<Obstacle> chooseReplacements(Draft &draft);
 
+/// Lists what a CUDA kernel takes from the host.
+std::optional<Obstacle> chooseCaptures(Draft &draft);
+
 /// Decides what is copied to the device and back.
 std::optional<Obstacle> chooseTransfers(Draft &draft);
 

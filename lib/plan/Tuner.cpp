@@ -31,18 +31,19 @@ bool isPlain(const Draft &draft) {
          sharesOnlyTotals(draft);
 }
 
-bool canBeMapped(const Draft &draft) {
+} // namespace
+
+bool canBeMapped(const Draft &draft, llvm::ArrayRef<const Loop *> band) {
   std::vector<Axis> axes;
-  for (const Loop *loop : bandOf(draft)) {
+  for (const Loop *loop : band) {
+    // CUDA has no other way, and there the body keeps its braces.
     if (loop->turns().mentions(isInner) || loop->counter->first.mentions(isInner) ||
-        loop->stmt->body->declaresMore)
+        (loop->stmt->body->declaresMore && draft.kernel.target != Target::Cuda))
       return false;
     axes.push_back({.loop = loop});
   }
   return !checkBand(draft.nest(), axes);
 }
-
-} // namespace
 
 Chain bandOf(const Draft &draft) {
   Chain band = {&draft.nest().root()};
@@ -130,6 +131,7 @@ bool beginTuning(Draft &draft) {
 
 std::optional<Obstacle> chooseTuning(Draft &draft) {
   Kernel &kernel = draft.kernel;
+  if (kernel.target == Target::Cuda) return chooseGrid(draft);
   // Under `kernels`, the compiler chooses the mapping.
   if (!beginTuning(draft) || !isPlain(draft) || kernel.target == Target::AccKernels)
     return std::nullopt;
@@ -137,7 +139,7 @@ std::optional<Obstacle> chooseTuning(Draft &draft) {
     tuneForHost(draft);
     return std::nullopt;
   }
-  bool isMappable = canBeMapped(draft);
+  bool isMappable = canBeMapped(draft, bandOf(draft));
   // GCC has too little room for arrays of a gang's own.
   if (isMappable && draft.tuning->usesTeamMemory &&
       (mapToBins(draft) ||
@@ -184,7 +186,13 @@ std::optional<Obstacle> checkTuning(Draft &draft) {
   std::set<const Variable *> hidden;
   if (const auto *staging = kernel.mapping ? std::get_if<Staging>(&kernel.mapping->form) : nullptr)
     for (const Staging::Array &array : staging->arrays) hidden.insert(array.variable);
-  if (const auto *bins = kernel.mapping ? std::get_if<Bins>(&kernel.mapping->form) : nullptr)
+  if (const auto *product = kernel.mapping ? std::get_if<Product>(&kernel.mapping->form) : nullptr)
+    for (const Product::Operand &operand : product->operands)
+      llvm::append_range(edited, operand.places);
+  if (kernel.scaffold && kernel.scaffold->window)
+    for (const Scaffold::Window::Use &use : kernel.scaffold->window->uses)
+      edited.push_back(use.place);
+  if (const Bins *bins = kernel.mapping ? binsIn(*kernel.mapping) : nullptr)
     for (const Bins::Array &array : bins->arrays) {
       hidden.insert(array.variable);
       for (const Bins::Update &update : array.updates) llvm::append_range(edited, update.places);

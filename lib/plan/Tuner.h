@@ -21,6 +21,12 @@ bool holdsLongLoop(const Draft &draft, const analysis::Loop &outer);
 /// Whether `access` goes from one element to the next as `loop` steps.
 bool runsAlong(const analysis::Access &access, const analysis::Loop &loop);
 
+/// Whether the loop's range follows from the counters around it, and not from data.
+bool hasSetRange(const analysis::Loop &loop);
+
+/// Whether a thread for each iteration of the band would leave a device mostly idle.
+bool isNarrow(const Draft &draft);
+
 /// Whether the guard lets another name lead to the same elements.
 bool mayHaveTwin(const Draft &draft, const analysis::Base &base);
 
@@ -63,6 +69,26 @@ bool mapToPoints(Draft &draft);
 bool shareInnerLoops(Draft &draft);
 /// Gives a narrow band of long iterations small teams, so that it reaches more multiprocessors.
 bool spreadThinly(Draft &draft);
+
+/// Puts the band on a CUDA grid, in the shape that suits it.
+std::optional<Obstacle> chooseGrid(Draft &draft);
+/// Whether the headers of a band can give way to new ones.
+bool canBeMapped(const Draft &draft, llvm::ArrayRef<const analysis::Loop *> band);
+/// Whether CUDA threads could share these loops, and what the rest of the iteration needs then.
+std::optional<Group> groupFor(const Draft &draft, const std::vector<Level> &levels);
+/// Has a few neighbouring threads share inner loops whose ranges the data gives.
+bool shareRows(Draft &draft);
+/// The arrays that a team can add to in bins of its own, and the room that each has.
+Bins binsOf(const Draft &draft, int64_t copies);
+/// `band` may have a range that depends on the loop around it, which `box` does not.
+std::optional<Product> productFor(Draft &draft, const patterns::Chain &band);
+/// The header of a loop of such a band, in terms of the counters around it.
+Header takeSlopedHeader(Draft &draft, const analysis::Loop &loop);
+/// The least and the greatest of `value` in the loops of `band`, if it is linear in their counters.
+std::pair<analysis::Formula, analysis::Formula> spanOf(const analysis::Formula &value,
+                                                       const patterns::Chain &band);
+/// Whether each iteration of the band has a `variable` of its own.
+bool isOwnedByIteration(const Draft &draft, const Variable &variable);
 
 /// Chooses a schedule, and the loops that get `simd`.
 void tuneForHost(Draft &draft);

@@ -4,17 +4,6 @@ add_layer(report
   USES pwadvise-restructure nlohmann_json::nlohmann_json)
 target_include_directories(pwadvise-report PRIVATE ${CMAKE_CURRENT_BINARY_DIR})
 
-# embed(OUTPUT FOLDER file...) writes the initialisers of an array of each file's name and text.
-function(embed output folder)
-  foreach(file ${ARGN})
-    file(READ ${folder}/${file} text)
-    string(REGEX REPLACE "\\.[a-z]+$" "" name ${file})
-    string(APPEND all "{\"${name}\", R\"embedded(${text})embedded\"},\n")
-    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${folder}/${file})
-  endforeach()
-  file(CONFIGURE OUTPUT ${output} CONTENT "@all@" @ONLY)
-endfunction()
-
 set(docs ${PROJECT_SOURCE_DIR}/docs)
 file(GLOB pages RELATIVE ${docs} CONFIGURE_DEPENDS ${docs}/defects/*.md ${docs}/patterns/*.md)
 embed(Pages.inc ${docs} diagnostics.md directives.md ${pages})

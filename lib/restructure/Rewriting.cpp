@@ -59,6 +59,7 @@ public:
     made.version->judgeAll();
     made.plan = plan::planFor(made.version->context, made.version->verdicts, options,
                               emit::areWrittenAlike);
+    made.companions = cuda::companionsOf(*made.version->program, made.plan);
     for (const Verdict &verdict : made.version->verdicts) {
       Span origin = made.history.originOf(verdict.loop->keyword);
       made.byOrigin.emplace(std::pair(origin.file, origin.begin), &verdict);
@@ -192,8 +193,15 @@ std::vector<const Verdict *> Rewriting::descendantsOf(const Stmt &loop) const {
   return found;
 }
 
+const cuda::Companion *Rewriting::companionOf(const SourceFile &original) const {
+  auto found = llvm::find_if(companions, [&](const cuda::Companion &each) { return each.file->path == original.path; });
+  return found == companions.end() ? nullptr : &*found;
+}
+
 std::vector<Edit> Rewriting::editsFor(const SourceFile &original) const {
-  std::vector<Edit> edits = emit::editsFor(plan, *counterpartOf(original, *version->program));
+  const cuda::Companion *companion = companionOf(original);
+  std::vector<Edit> edits = emit::editsFor(plan, *counterpartOf(original, *version->program),
+                                           companion ? companion->switches : std::vector<std::string>());
   return history.steps.empty() ? edits : emit::composed(original, history.editsOf(original), edits);
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "cuda/Companion.h"
 #include "frontend/Frontend.h"
 #include "restructure/History.h"
 
@@ -39,11 +40,14 @@ struct Rewriting {
   std::shared_ptr<Version> version;
   History history;
   plan::Plan plan;
+  std::vector<cuda::Companion> companions;
   /// The verdicts of `version`, by where their loops' keywords are in the user's text.
   std::multimap<std::pair<const SourceFile *, unsigned>, const patterns::Verdict *> byOrigin;
 
   /// The loops of `version` that are the user's `loop`, or copies of its header.
   std::vector<const patterns::Verdict *> descendantsOf(const Stmt &loop) const;
+  /// Null if the file has none.
+  const cuda::Companion *companionOf(const SourceFile &original) const;
   std::vector<Edit> editsFor(const SourceFile &original) const;
 };
 

@@ -1,5 +1,6 @@
 #include "validate/Build.h"
 
+#include "cuda/Helpers.h"
 #include "validate/Overlay.h"
 #include "validate/Process.h"
 #include "validate/Stop.h"
@@ -43,19 +44,18 @@ Flags withoutSideFiles(const Flags &flags) {
 class Builder {
 public:
   Builder(const Request &request, const Project *project, const Toolchain &tools,
-          const std::string &buildTime)
-      : request(request), project(project), tools(tools), buildTime(buildTime) {}
+          const std::string &buildTime, const Path &shelf)
+      : request(request), project(project), tools(tools), buildTime(buildTime), shelf(shelf) {}
 
   void build(const Version &version, const Path &program, const Variant *variant = nullptr) {
+    for (const Kernels &kernels : variant ? variant->kernels : std::vector<Kernels>())
+      kernelObjects.push_back(compile(version, kernels));
     if (project) return buildProject(version, program, variant ? variant->texts : Texts());
     Flags link = flagsFor(version);
     overlay.emplace(request.sources, variant ? variant->texts : Texts());
     for (const Source &source : request.sources)
       if (!source.isHeader) link.push_back(compile(version, source));
-    if (version.parallel) {
-      link.push_back(compileProbe());
-      llvm::append_range(link, tools.linkFlags);
-    }
+    if (version.parallel) llvm::append_range(link, parallelLinkFlags());
     // The user's flags follow the objects, since they may name libraries.
     std::vector<Flags> seen;
     for (const Source &source : request.sources)
@@ -68,16 +68,10 @@ public:
         request.sources.front().directory);
   }
 
-  /// Of the user's flags, nvcc gets those that define macros and find headers.
   void buildReference(const Path &program) {
     const Source &first = request.sources.front();
     Flags flags = tools.modelFlags;
-    for (auto flag = first.flags.begin(); flag != first.flags.end(); ++flag) {
-      const llvm::StringRef text = *flag;
-      if (!llvm::is_contained({"-D", "-U", "-I"}, text.take_front(2))) continue;
-      flags.push_back(*flag);
-      if (text.size() == 2 && flag + 1 != first.flags.end()) flags.push_back(*++flag);
-    }
+    llvm::append_range(flags, macroFlagsOf(first));
     flags.insert(flags.end(), {request.reference, compileProbe(), "-o", program});
     llvm::append_range(flags, tools.linkFlags);
     run(reference, tools.cxxCompiler, flags, first.directory);
@@ -86,6 +80,7 @@ public:
   /// Asks the preprocessor, so that headers, `_Pragma` and `#ifdef _OPENMP` are allowed for. The
   /// flags of a project's files are not known, so there any directive counts.
   bool originalHasDirectives() {
+    if (tools.directivePrefix.empty()) return false;
     if (project)
       return llvm::any_of(project->codeFiles(),
                           [&](const Path &file) { return hasLaunch(readFile(file)); });
@@ -100,7 +95,7 @@ public:
 private:
   /// GCC cannot link a program for a GPU with both OpenACC and OpenMP turned on.
   bool keepsOpenMp(const Version &version) const {
-    return tools.directivePrefix == "omp" || (request.isPort && !version.parallel);
+    return tools.directivePrefix != "acc" || (request.isPort && !version.parallel);
   }
 
   Flags usersFlags(const Version &version, const Source &source) const {
@@ -122,10 +117,7 @@ private:
     Wrapping wrapping = {tools.cCompiler, tools.cxxCompiler, flagsFor(version)};
     wrapping.keepsOpenMp = keepsOpenMp(version);
     Flags &link = wrapping.linkFlags;
-    if (version.parallel) {
-      link.push_back(compileProbe());
-      llvm::append_range(link, tools.linkFlags);
-    }
+    if (version.parallel) llvm::append_range(link, parallelLinkFlags());
     link.insert(link.end(), {tools.runtimeFlag, "-lm"});
     // A build may run what it has linked, to generate code or to test the compiler.
     for (const Path &library : tools.libraries)
@@ -161,6 +153,30 @@ private:
     return object;
   }
 
+  Path compile(const Version &version, const Kernels &kernels) {
+    const std::string key = kernels.text + llvm::join(kernels.flags, " ");
+    const Path folder = shelf / std::to_string(std::hash<std::string>()(key));
+    Path object = folder / "kernels.o";
+    if (exists(object)) return object;
+    create_directories(folder);
+    writeFile(folder / kernels.name,
+              tools.place == Place::Gpu ? kernels.text : cuda::emulated(kernels.text, kernels.name));
+    Flags flags = tools.kernelFlags;
+    // nvcc splits an option at its commas.
+    for (const std::string &flag : kernels.flags)
+      flags.push_back(tools.place == Place::Gpu ? llvm::join(llvm::split(flag, ','), "\\,") : flag);
+    flags.insert(flags.end(), {"-c", "./" + kernels.name, "-o", object});
+    run(version, tools.kernelCompiler, flags, folder);
+    return object;
+  }
+
+  Flags parallelLinkFlags() {
+    Flags flags = kernelObjects;
+    flags.push_back(compileProbe());
+    llvm::append_range(flags, tools.linkFlags);
+    return flags;
+  }
+
   Path compileProbe() {
     Path object = scratch.path() / "probe.o";
     if (exists(object)) return object;
@@ -189,6 +205,8 @@ private:
   const Project *project;
   const Toolchain &tools;
   const std::string &buildTime;
+  const Path shelf;
+  Flags kernelObjects;
   const ScratchFolder scratch;
   std::optional<Overlay> overlay;
   unsigned units = 0;
@@ -196,25 +214,35 @@ private:
 
 } // namespace
 
+Flags macroFlagsOf(const Source &source) {
+  Flags flags;
+  for (auto flag = source.flags.begin(); flag != source.flags.end(); ++flag) {
+    if (!llvm::is_contained({"-D", "-U", "-I"}, llvm::StringRef(*flag).take_front(2))) continue;
+    flags.push_back(*flag);
+    if (flag->size() == 2 && flag + 1 != source.flags.end()) flags.back() += *++flag;
+  }
+  return flags;
+}
+
 Workshop::Workshop(const Request &request, Destination destination) : request(request) {
   if (!request.project.buildCommand.empty())
     ownBuild = std::make_unique<Project>(request, destination);
 }
 
 void Workshop::buildOriginal(const Toolchain &tools, const Path &program) const {
-  Builder(request, project(), tools, buildTime).build(original, program);
+  Builder(request, project(), tools, buildTime, shelf.path()).build(original, program);
 }
 
 void Workshop::buildVariant(const Variant &variant, const Toolchain &tools, const Path &program,
                             const Path &baselineProgram) const {
-  Builder builder(request, project(), tools, buildTime);
+  Builder builder(request, project(), tools, buildTime, shelf.path());
   builder.build(rewritten, program, &variant);
   if (!baselineProgram.empty() && !request.testsOwnDirectives && builder.originalHasDirectives())
     builder.build(baseline, baselineProgram);
 }
 
 void Workshop::buildReference(const Toolchain &tools, const Path &program) const {
-  Builder(request, project(), tools, buildTime).buildReference(program);
+  Builder(request, project(), tools, buildTime, shelf.path()).buildReference(program);
 }
 
 } // namespace pwadvise::validate

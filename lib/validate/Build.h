@@ -27,6 +27,7 @@ private:
   const Request &request;
   std::unique_ptr<const Project> ownBuild;
   const std::string buildTime = std::to_string(std::time(nullptr)); ///< One `__TIME__` for all.
+  const ScratchFolder shelf; ///< Has the objects of CUDA kernels, which several programs share.
 };
 
 } // namespace pwadvise::validate

@@ -14,7 +14,7 @@ target_compile_options(pwadvise-validate-run PRIVATE
 add_layer(validate
   SOURCES Build.cpp CheckBuilds.cpp Compilers.cpp Counting.cpp Cuda.cpp Doctor.cpp DoctorReport.cpp
           Installation.cpp Needs.cpp Overlay.cpp Project.cpp Toolchain.cpp Validate.cpp
-  USES pwadvise-validate-run deps::llvm)
+  USES pwadvise-validate-run pwadvise-cuda deps::llvm)
 
 add_subdirectory(runtime)
 configure_file(compilers.json ${PWADVISE_SUPPORT_DIR}/compilers.json COPYONLY)

@@ -40,7 +40,11 @@ Recipe forRegions(Recipe recipe) {
   Variant &variant = recipe.variant;
   if (variant.regions.empty()) refuse("no loop could be told from the original");
   variant.texts = withHeader("check-calls.h", variant.checkingTexts);
-  if (isOpenAcc(variant.target)) {
+  if (variant.target == Target::Cuda) {
+    const bool isOnGpu = recipe.tools.place == Place::Gpu;
+    recipe.tools.probe = supportFile(isOnGpu ? "check-cuda.c" : "check-emulator.c");
+    recipe.wrap({"pw_enter", "cudaMemcpy"});
+  } else if (isOpenAcc(variant.target)) {
     recipe.tools.probe = supportFile("check-acc.c");
     recipe.wrap({"GOACC_data_start", "GOACC_enter_data", "GOACC_exit_data", "GOACC_update"});
   } else if (offloads(variant.target)) {
@@ -113,7 +117,10 @@ std::vector<Path> buildChecks(const Workshop &workshop, const Request &request,
     if (!applies(check, tools.place)) continue;
     const Outcome trouble = caught([&] {
       if (llvm::is_contained(request.settings.skipped, nameOf(check))) refuse("--skip names it");
-      if (const char *family = isOpenAcc(variant.target) ? "gcc" : "clang"; tools.family != family)
+      if (variant.target == Target::Cuda && check != Check::Regions)
+        refuse("it cannot follow CUDA's kernels; validate --emit=omp-target as well");
+      if (const char *family = isOpenAcc(variant.target) ? "gcc" : "clang";
+          variant.target != Target::Cuda && tools.family != family)
         refuse(std::string("for this model it needs ") + family);
       const Recipe recipe = recipeFor({variant, tools});
       workshop.buildVariant(recipe.variant, recipe.tools, bundle / programOf(check));

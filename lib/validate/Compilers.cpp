@@ -73,8 +73,8 @@ Mode readMode(const std::string &, Fields &fields) {
   Mode mode;
   std::string place;
   fields.required("model", mode.model);
-  if (!llvm::is_contained({"omp", "omp-target", "acc"}, mode.model))
-    fields.fail("'model' must be omp, omp-target or acc");
+  if (!llvm::is_contained({"omp", "omp-target", "acc", "cuda"}, mode.model))
+    fields.fail("'model' must be omp, omp-target, acc or cuda");
   fields.required("place", place);
   if (!placeNamed(place))
     fields.fail("'place' must be gpu, host-device, host-fallback or host-threads");

@@ -11,7 +11,7 @@ using Flags = std::vector<std::string>;
 
 /// How a compiler builds for one programming model and one place.
 struct Mode {
-  std::string model; ///< "omp", "omp-target" or "acc".
+  std::string model; ///< "omp", "omp-target", "acc" or "cuda".
   Place place = Place::Gpu;
   std::vector<std::string> needs; ///< Files without which the next mode is tried.
   Flags flags;

@@ -11,6 +11,12 @@ namespace pwadvise::validate {
 /// tried, and then the usual places. Throws `Stop` if there is none.
 Path findCuda12();
 
+/// The first nvcc in those places, of any version. Throws `Stop` if there is none.
+Path findNvccProgram();
+
+/// Its static runtime library.
+Path findCudaRuntime();
+
 bool isCuda12Assembler(const Path &ptxas);
 
 } // namespace pwadvise::validate

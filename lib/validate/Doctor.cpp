@@ -29,11 +29,17 @@ struct Model {
   const char *directive;
 };
 
-constexpr std::array<Model, 3> models = {
+constexpr const char *tinyKernel = R"(#include <cuda_runtime.h>
+static __global__ void nothing() {}
+extern "C" void launch() { nothing<<<1, 1>>>(); }
+)";
+
+constexpr std::array<Model, 4> models = {
     {{Target::Omp, "#pragma omp parallel for reduction(+: sum)"},
      {Target::OmpTarget,
       "#pragma omp target teams distribute parallel for map(from: a) reduction(+: sum)"},
-     {Target::Acc, "#pragma acc parallel loop copyout(a) reduction(+: sum)"}}};
+     {Target::Acc, "#pragma acc parallel loop copyout(a) reduction(+: sum)"},
+     {Target::Cuda, "void launch(void); launch();"}}};
 
 Outcome trySample(Request request, const Mode &mode, bool hasGpu) {
   const Model &model =
@@ -43,6 +49,7 @@ Outcome trySample(Request request, const Mode &mode, bool hasGpu) {
   writeFile(source, tinyProgram);
   request.sources = {{source, scratch.path()}};
   request.variants = {{"", model.target, {replaced(tinyProgram, "// DIRECTIVE", model.directive)}}};
+  if (model.target == Target::Cuda) request.variants.front().kernels = {{"tiny.cu", tinyKernel}};
   request.device = mode.place == Place::Gpu ? DeviceChoice::Gpu : DeviceChoice::Host;
   request.settings.skipped = {checkNames.begin(), checkNames.end()};
 

@@ -38,6 +38,7 @@ std::string Installation::expand(const std::string &text) const {
       {"{triple}", [&] { return ask("-dumpmachine"); }},
       {"{arch}", [&] { return llvm::StringRef(ask("-dumpmachine")).split('-').first.str(); }},
       {"{cuda12}", findCuda12},
+      {"{cudart}", findCudaRuntime},
       {"{sm}", [&] { return architecturesFor(gpus); }},
       {"{cc}", [&] { return replaced(architecturesFor(gpus), "sm_", "cc"); }}};
   std::string result = text;

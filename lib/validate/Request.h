@@ -16,8 +16,20 @@ struct Source {
   bool isHeader = false; ///< It is only included. Such sources come last, and have no flags.
 };
 
+/// Those of its flags that define macros and find headers, which is all that nvcc needs.
+std::vector<std::string> macroFlagsOf(const Source &source);
+
 /// For each source, the new text if it changed.
 using Texts = std::vector<std::optional<std::string>>;
+
+/// A file of CUDA kernels that a rewrite adds.
+struct Kernels {
+  std::string name;
+  std::string text;
+  std::vector<std::string> flags; ///< Those that define macros.
+
+  bool operator==(const Kernels &) const = default;
+};
 
 /// One rewrite of the program.
 struct Variant {
@@ -29,6 +41,7 @@ struct Variant {
   std::vector<Region> regions;
   Texts raceTexts;  ///< The same, in a form that the race detector can follow.
   Texts fenceTexts; ///< And in one that the fence can.
+  std::vector<Kernels> kernels;
 };
 
 enum class DeviceChoice { Auto, Gpu, Host };

@@ -34,13 +34,40 @@ bool hasCxx(const Request &request) {
          llvm::any_of(request.sources, std::mem_fn(&Source::isCxx));
 }
 
+bool asksForFusing(const Request &request) {
+  return llvm::any_of(request.sources, [](const Source &source) {
+    return llvm::is_contained(source.flags, "-ffp-contract=fast");
+  });
+}
+
+/// The newest architecture also gets PTX, which the driver compiles for any later GPU.
+Flags nvccFlagsFor(const Path &nvcc, const std::vector<Gpu> &gpus, bool mayFuse) {
+  Flags flags = {"-O3", "-w", "-std=c++17", "-Xcompiler=-ffp-contract=off,-fPIC"};
+  if (!mayFuse) flags.emplace_back("--fmad=false");
+  std::string all = architecturesFor(gpus);
+  if (gpus.empty() && !isCuda12Assembler(nvcc)) all = replaced(all, "sm_70", "sm_75");
+  for (llvm::StringRef name : llvm::split(all, ','))
+    flags.push_back(llvm::formatv(all.ends_with(name) ? "-gencode=arch=compute_{0},code=[{1},compute_{0}]"
+                                                      : "-gencode=arch=compute_{0},code={1}",
+                                  name.rsplit('_').second, name));
+  return flags;
+}
+
+void addKernelCompiler(Toolchain &tools, const Compiler &compiler, const Wish &wish) {
+  tools.directivePrefix.clear();
+  if (wish.onGpu) {
+    tools.kernelCompiler = findNvccProgram();
+    tools.kernelFlags = nvccFlagsFor(tools.kernelCompiler, wish.gpus, asksForFusing(wish.request));
+  } else {
+    tools.kernelCompiler = findCompiler(compiler.cxx);
+    tools.kernelFlags = {"-std=gnu++17", "-O2", "-w", "-Wno-narrowing", "-ffp-contract=off", "-fPIC", "-x", "c++"};
+  }
+}
+
 /// Makes `-ffp-contract=off` hold on the GPU too, unless the user's flags override it.
 void forbidFusing(Toolchain &tools, const Mode &mode, const Installation &installation,
                   const Request &request) {
-  auto fuses = [](const Source &source) {
-    return llvm::is_contained(source.flags, "-ffp-contract=fast");
-  };
-  if (mode.unfuse.empty() || llvm::any_of(request.sources, fuses)) return;
+  if (mode.unfuse.empty() || asksForFusing(request)) return;
   const std::string flag = installation.expand(mode.unfuse);
   // A driver splits at spaces the options that it passes on.
   if (!llvm::is_contained(flag, ' ') && (mode.unfuseNeeds.empty() || findProgram(mode.unfuseNeeds)))
@@ -67,6 +94,7 @@ Toolchain toolchainOf(const Compiler &compiler, const Mode &mode, const Installa
   for (const std::string &library : mode.libraries)
     if (auto found = installation.locate(library)) tools.libraries.push_back(*found);
   forbidFusing(tools, mode, installation, wish.request);
+  if (wish.target == Target::Cuda) addKernelCompiler(tools, compiler, wish);
   return tools;
 }
 
@@ -90,7 +118,7 @@ Toolchain fulfil(const Wish &wish) {
                    (compilers.size() == 1 ? " with " + compilers.front().name : "")};
 
   const Installation installation(*compiler, wish.gpus);
-  requireKnownGpu(*compiler, wish.gpus);
+  if (wish.target != Target::Cuda) requireKnownGpu(*compiler, wish.gpus);
   std::string missing;
   for (const Mode &mode : llvm::make_filter_range(compiler->modes, isMet)) {
     const auto absent = llvm::find_if(
@@ -133,18 +161,14 @@ Toolchain findToolchain(const Request &request, Target target, Destination desti
 }
 
 Toolchain findNvcc(const Request &request, Destination destination) {
-  Toolchain tools = {.family = "nvcc",
-                     .cCompiler = findCompiler({"gcc-12", "gcc"}),
-                     .cxxCompiler = findCuda12() / "bin" / "nvcc",
-                     .modelFlags = {"-O3", "-w", "--fmad=false", "-Xcompiler=-ffp-contract=off"},
-                     .linkFlags = {"-Xlinker=--wrap=cudaLaunchKernel"},
-                     .probe = supportFile("probe-cuda.c")};
-  const std::string all =
-      architecturesFor(destination == Destination::Here ? gpusFor(request) : std::vector<Gpu>());
-  for (llvm::StringRef name : llvm::split(all, ','))
-    tools.modelFlags.push_back(
-        llvm::formatv("-gencode=arch=compute_{0},code={1}", name.rsplit('_').second, name));
-  return tools;
+  const Path nvcc = findNvccProgram();
+  return {.family = "nvcc",
+          .cCompiler = findCompiler({"gcc-12", "gcc"}),
+          .cxxCompiler = nvcc,
+          .modelFlags = nvccFlagsFor(
+              nvcc, destination == Destination::Here ? gpusFor(request) : std::vector<Gpu>(), false),
+          .linkFlags = {"-Xlinker=--wrap=cudaLaunchKernel,--wrap=__cudaLaunchKernel"},
+          .probe = supportFile("probe-cuda.c")};
 }
 
 } // namespace pwadvise::validate

@@ -20,6 +20,8 @@ struct Toolchain {
   Path probe;                           ///< C source that counts launches.
   std::vector<Path> libraries;          ///< What a machine without the compiler needs.
   std::vector<std::string> notes;
+  Path kernelCompiler; ///< For the files that CUDA adds: nvcc, or for the host one of C++.
+  std::vector<std::string> kernelFlags;
 };
 
 /// Whether the programs will run on the machine that builds them.

@@ -6,7 +6,7 @@ foreach(file Counters.h probe.h probe-acc.c probe-cuda.c probe-omp.c probe-omp-t
              probe-acc-events.c probe-gomp.c
              probe-none.c target-calls.h Findings.h check.h check-calls.h check-device.h
              check-numbers.h check-acc.c check-omp.c check-omp-target.c device-memory.h fence.c
-             fence-calls.h)
+             fence-calls.h probe-emulator.c check-launchers.h check-cuda.c check-emulator.c)
   configure_file(${file} ${PWADVISE_SUPPORT_DIR}/${file} COPYONLY)
 endforeach()
 

@@ -1,0 +1,43 @@
+// Provides: pw::Bins
+
+namespace pw {
+
+/* Stands for an array that is only added to. A block adds to its first elements in shared memory,
+   where neighbouring threads have different copies so that they seldom collide. */
+template <class T, int Room, int Copies> struct Bins {
+  using Storage = T[Copies * Room];
+  T *own, *array;
+
+  struct Bin {
+    const Bins &bins;
+    long k;
+    __device__ void operator+=(T term) const {
+      if ((unsigned long)k < Room) atomic(bins.own[threadIdx.x % Copies * Room + k]) += term;
+      else atomic(bins.array[k]) += term;
+    }
+    __device__ void operator-=(T term) const { *this += -term; }
+    __device__ void operator++(int) const { *this += 1; }
+    __device__ void operator--(int) const { *this -= 1; }
+    __device__ void operator++() const { *this += 1; }
+    __device__ void operator--() const { *this -= 1; }
+  };
+  __device__ Bin operator[](long k) const { return {*this, k}; }
+
+  __device__ static Turns all(long count) {
+    return {0, count, 1, threadIdx.y * blockDim.x + threadIdx.x, blockDim.y * blockDim.x};
+  }
+  __device__ Bins(Storage &storage, T *array) : own(storage), array(array) {
+    for (int k : all(Copies * Room)) own[k] = 0;
+    __syncthreads();
+  }
+  __device__ ~Bins() {
+    __syncthreads();
+    for (int k : all(Room)) {
+      T sum = 0;
+      for (int copy = 0; copy < Copies; copy++) sum += own[copy * Room + k];
+      if (sum != 0) atomic(array[k]) += sum;
+    }
+  }
+};
+
+} // namespace pw
