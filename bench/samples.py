@@ -16,7 +16,7 @@ from pathlib import Path
 from statistics import geometric_mean
 from typing import Any
 
-MODELS = ("omp", "omp-target", "acc")
+MODELS = ("omp", "omp-target", "acc", "cuda")
 REFERENCE = "CUDA"
 
 

@@ -8,6 +8,7 @@
 #include "tool/Progress.h"
 #include "tool/Retargeting.h"
 #include "tool/Selection.h"
+#include "validate/Validate.h"
 
 namespace pwadvise::tool {
 namespace {
@@ -99,6 +100,9 @@ std::vector<Recipe> recipesFor(const Options &options) {
                              ? std::vector{plan.target}
                              : std::vector{Target::Omp, Target::OmpTarget, Target::Acc})
       recipes.push_back({nameOf(target), options.planFor(target)});
+    // The emulator's times would say nothing.
+    if (!options.rewrites && validate::buildsCudaForGpu(options.request, !options.bundle.empty()))
+      recipes.push_back({nameOf(Target::Cuda), options.planFor(Target::Cuda)});
   }
   return recipes;
 }

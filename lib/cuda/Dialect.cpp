@@ -26,7 +26,12 @@ constexpr std::pair<const char *, const char *> CWords[] = {
     {"_Alignof", "alignof"},      {"_Static_assert", "static_assert"}};
 
 constexpr const char *Extremum =
-    "template <class T> __host__ __device__ constexpr T {0}(T a, T b) {{ return {1} ? b : a; }";
+    R"(template <class T> __host__ __device__ constexpr T {0}(T a, T b) {{ return {1} ? b : a; }
+template <class T> __host__ __device__ constexpr T {0}(initializer_list<T> all) {{
+  T best = *all.begin();
+  for (T each : all) best = {0}(best, each);
+  return best;
+})";
 
 /// Library functions that a device lacks are given, and CUDA's classes stand for the library's.
 Lines standardLibraryFor(const Slice &slice) {

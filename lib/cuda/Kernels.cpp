@@ -8,7 +8,6 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "llvm/Support/Path.h"
 
 namespace pwadvise::cuda {
 namespace {
@@ -147,8 +146,7 @@ private:
                                 : std::holds_alternative<plan::Grid>(kernel.mapping->form)
                                     ? ""
                                     : ": " + purposeOf(*kernel.mapping);
-    out.line(formatv("/* From {0} in {1}{2}. */", loop.function->name,
-                     llvm::sys::path::filename(loop.span.file->name), purpose));
+    out.line(formatv("/* From {0}{1}. */", loop.function->name, purpose));
     out.line(formatv("static __global__ __launch_bounds__({0})", threadsOf(kernel)));
     out.open(layout.list("void " + nameOf(body) + "(", passing.parameters, ")"));
     out.lines(passing.first);

@@ -67,11 +67,11 @@ public:
       if (llvm::none_of(own, [&](const Contents *unit) { return defines(*unit, *callee); }))
         units[&unitOf(callee->unit)];
     for (const Contents *unit : own) units[unit];
+    for (size_t number = 0; number < kernels.size(); ++number) addKernel(number);
     for (auto &[unit, pieces] : units)
       for (const Declaration &declaration : unit->declarations)
         if (!declaration.scope || isPrototypeInBlock(declaration))
           pieces.push_back(pieceOf(declaration, *unit));
-    for (size_t number = 0; number < kernels.size(); ++number) addKernel(number);
 
     std::vector<UnitPieces> all;
     for (auto &[unit, pieces] : units) all.push_back({unit, std::move(pieces)});
@@ -181,6 +181,11 @@ private:
       mark(declaration, edits);
     } else if (declaration.kind == Kind::Type) {
       piece.origin = withAttributes(declaration.span);
+      const Span &span = declaration.span;
+      if (const std::string name = unnamedTypeAt(span.file->positionOf(span.begin)); mentioned.contains(name)) {
+        piece.names.push_back(name);
+        edits.push_back({pointAt(*span.file, span.begin + StringRef(span.text()).take_while(llvm::isAlpha).size()), " " + name});
+      }
       trim(declaration, unit, edits);
     } else if (declaration.kind == Kind::Using && declaration.names.empty()) {
       const StringRef text = declaration.span.text();
@@ -209,6 +214,9 @@ private:
       pieces.push_back(std::move(piece));
     };
 
+    const Types types(unit, function);
+    const std::string code = kernelsOf(kernel, types);
+    mentioned.merge(wordsIn(code));
     for (const auto &[parameter, text, type] : function.signature.arguments)
       add({.origin = start,
            .text = formatv(type.empty() ? "using {0} = {1};" : "constexpr auto {0} = ({2}){1};",
@@ -229,10 +237,10 @@ private:
       piece.users.clear();
       add(piece);
     }
-    const Types types(unit, function);
     for (const plan::Variant &variant : kernel.variants) {
       const Span &own = variant.function->span;
       const std::string head = headOf(variant, types);
+      mentioned.merge(wordsIn(head));
       std::vector<Edit> edits = variant.edits;
       addAtomics(own, edits);
       const bool isLater = own.file == start.file && own.begin > start.begin && variant.function->memberOf.empty();
@@ -245,7 +253,7 @@ private:
       if (isLater) isShared ? pieces.push_back(prototype) : add(prototype);
       isShared ? pieces.push_back(definition) : add(definition);
     }
-    add({.origin = loop.span, .text = kernelsOf(kernel, types), .users = {number}});
+    add({.origin = loop.span, .text = code, .users = {number}});
   }
 
   static std::string headOf(const plan::Variant &variant, const Types &types) {
@@ -271,6 +279,7 @@ private:
   std::vector<const Contents *> own;
   llvm::MapVector<const Contents *, std::vector<Piece>> units;
   std::set<std::pair<std::vector<std::string>, std::string>> sharedVariants;
+  std::set<std::string> mentioned; ///< By new code.
 };
 
 } // namespace

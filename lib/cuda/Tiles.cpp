@@ -34,7 +34,7 @@ public:
         columns(writer.kernel.mapping.value().band.back()), inner(*product.inner.loop),
         depth(writer.name(*product.inner.counter, "_tile")),
         turn(writer.name(*product.inner.counter, "_turn")),
-        point(writer.name("point")) {
+        point("pw_point") {
     for (const Header &header : product.box) {
       tiles.push_back(writer.name(*header.counter, "_tile"));
       counts.push_back(textOf(header.count));

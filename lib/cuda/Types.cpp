@@ -12,8 +12,8 @@ std::string without(llvm::StringRef text, const char *part) {
 }
 
 std::string extentOf(const Type &array) {
-  if (!array.extent) return "";
-  const bool needsVariables = anyExpr(*array.extent, [](const Expr &part) {
+  if (!array.extent && array.bytes == 0) return "";
+  const bool needsVariables = !array.extent || anyExpr(*array.extent, [](const Expr &part) {
     return !part.measured.empty() || (part.variable && !part.variable->isPlainConstant);
   });
   return needsVariables && array.bytes > 0 ? std::to_string(array.bytes / array.element->bytes)
@@ -45,6 +45,9 @@ std::string Types::compose(const Type &type, std::string declarator, bool keepsC
 std::string Types::nameOf(const Type &type) const {
   if (!type.macro.empty()) return type.macro;
   if (type.is(Type::Kind::Bool)) return "bool";
+  static const llvm::Regex unnamed("\\(unnamed .*:([0-9]+):([0-9]+)\\)$");
+  if (llvm::SmallVector<llvm::StringRef> parts; unnamed.match(type.spelling, &parts))
+    return unnamedTypeAt({unsigned(std::stoul(parts[1].str())), unsigned(std::stoul(parts[2].str()))});
   const bool isCxx = function.span.file->isCxx;
   if ((!isCxx && type.is(Type::Kind::Record)) ||
       llvm::all_of(wordsIn(type.spelling), [&](const auto &word) { return meansTheSame(word); }))
@@ -73,6 +76,10 @@ bool Types::meansTheSame(const std::string &word) const {
     scopes.insert(each.scope ? each.scope->begin + own.size() + 1 : each.namespaces.size());
   }
   return scopes.size() == 1;
+}
+
+std::string unnamedTypeAt(Position position) {
+  return "pw_type_" + std::to_string(position.line) + "_" + std::to_string(position.column);
 }
 
 const Type &declaredTypeOf(const Expr &place) {

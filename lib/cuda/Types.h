@@ -24,6 +24,9 @@ private:
   const Function &function;
 };
 
+/// The name that is given to a `struct`, `union` or `enum` which has none.
+std::string unnamedTypeAt(Position position);
+
 /// The type of a number in an array, as the array's declaration names it.
 const Type &declaredTypeOf(const Expr &place);
 

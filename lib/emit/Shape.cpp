@@ -53,12 +53,15 @@ private:
 
   void writeStepping(const plan::Stepping &stepping) {
     const Variable &variable = *stepping.variable;
+    plan::Stepping inside = stepping;
+    for (const plan::Capture &capture : kernel.captures)
+      if (!stepping.start.empty() && capture.text == stepping.start) inside.start = capture.name;
     if (variable.name.empty())
       out.bodyStart.push_back(
-          formatv("{0} = {1}[{2}];", loop.name, stepping.start, textOf(stepping.value)));
+          formatv("{0} = {1}[{2}];", loop.name, inside.start, textOf(stepping.value)));
     else if (stepping.isUsed)
       out.bodyStart.push_back(formatv("{0} = {1};", declaredInside(variable),
-                                      valueOf(stepping, stepping.value)));
+                                      valueOf(inside, stepping.value)));
     if (stepping.isLive)
       out.after.push_back(formatv("{0} = {1};", variable.name, valueOf(stepping, stepping.last)));
   }

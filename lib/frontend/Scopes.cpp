@@ -38,6 +38,14 @@ void addNames(Scope &scope, const clang::DeclContext &context) {
       addNames(scope, *inherited);
 }
 
+void addClass(std::vector<std::string> &names, const clang::CXXRecordDecl &record) {
+  if (record.getIdentifier()) names.push_back(record.getNameAsString());
+  if (!record.hasDefinition()) return;
+  for (const clang::CXXBaseSpecifier &base : record.bases())
+    if (const clang::CXXRecordDecl *inherited = base.getType()->getAsCXXRecordDecl())
+      addClass(names, *inherited);
+}
+
 } // namespace
 
 clang::QualType plainBaseOf(clang::QualType type) {
@@ -114,8 +122,7 @@ Signature Lowering::signatureOf(const clang::FunctionDecl &decl) {
                       .arguments = templateArgumentsOf(decl)};
   for (const clang::DeclContext *outer = decl.getDeclContext(); outer->isRecord();
        outer = outer->getParent())
-    signature.classes.insert(signature.classes.begin(),
-                             llvm::cast<clang::RecordDecl>(outer)->getNameAsString());
+    addClass(signature.classes, *llvm::cast<clang::CXXRecordDecl>(outer));
   for (const clang::ParmVarDecl *parameter : written.parameters())
     signature.parameters.push_back(locations.spanOf(parameter->DeclaratorDecl::getSourceRange()));
   return signature;

@@ -114,7 +114,7 @@ struct Signature {
   const Scope *written = nullptr; ///< In which the definition stands.
   bool isTemplate = false;        ///< It has template parameters of its own.
   std::vector<std::string> namespaces; ///< As a `Declaration` has them.
-  std::vector<std::string> classes;    ///< Of which it is a member, the outermost first.
+  std::vector<std::string> classes;    ///< Of which it is a member, and their bases.
   std::vector<TemplateArgument> arguments;
 };
 

@@ -52,6 +52,23 @@ std::optional<Obstacle> checkCopies(const Draft &draft) {
   return std::nullopt;
 }
 
+/// C++ promotes an enumeration to `int` if that holds its values.
+bool dependsOnUnsignedEnum(const Expr &expr) {
+  using enum Operator;
+  const bool mayBeNegative =
+      llvm::is_contained({Subtract, Negate, Complement}, expr.op) ||
+      (!llvm::is_contained({None, Equal, NotEqual, And, Or, Not, Comma, BitAnd}, expr.op) &&
+       llvm::any_of(expr.operands, [](const Expr *each) {
+         const Expr &bare = withoutImplicitConversions(*each);
+         return bare.type->isSigned && bare.value.value_or(-1) < 0;
+       }));
+  return mayBeNegative && expr.span.file && !expr.span.file->isCxx &&
+         llvm::any_of(expr.operands, [](const Expr *each) {
+           return withoutImplicitConversions(*each).type->isEnum && each->type->isUnsigned() &&
+                  each->type->bytes == 4;
+         });
+}
+
 std::optional<Obstacle> checkOperations(const Draft &draft, const Stmt &code) {
   std::optional<Obstacle> found;
   forEachExpr(code, [&](const Expr &expr) {
@@ -61,6 +78,8 @@ std::optional<Obstacle> checkOperations(const Draft &draft, const Stmt &code) {
     else if (draft.kernel.target == Target::Cuda && expr.type->is(Type::Kind::Complex) &&
              !expr.type->isClass)
       found = unsupported("CUDA has no " + quote(expr.type->spelling), expr.span);
+    else if (draft.kernel.target == Target::Cuda && dependsOnUnsignedEnum(expr))
+      found = unsupported("C takes this enumeration for unsigned, and CUDA would not", expr.span);
     else if (expr.callee && !expr.callee->body &&
              !(expr.callee->library && expr.callee->library->runsOnDevices))
       found = unsupported("the device libraries have no " + quote(expr.callee->name), expr.span);

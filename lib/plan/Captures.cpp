@@ -67,13 +67,11 @@ public:
     for (const Region &region : kernel.regions)
       if (region.condition.empty()) addTransfer(region.transfer);
     for (const Transfer &transfer : kernel.transfers) addTransfer(transfer);
-    for (const Variable *variable : variables) add(*variable);
+    for (const Variable *variable : std::exchange(variables, {})) add(*variable);
     addLambdas();
-    std::ranges::copy_if(std::exchange(kernel.captures, {}), std::back_inserter(data),
-                         [&](const Capture &each) {
-                           if (each.kind == Kind::Value) kernel.captures.push_back(each);
-                           return each.kind != Kind::Value;
-                         });
+    std::vector<Capture> data;
+    for (const Capture &each : std::exchange(kernel.captures, {}))
+      (each.kind == Kind::Value ? kernel.captures : data).push_back(each);
     llvm::append_range(kernel.captures, data);
     return obstacle;
   }
@@ -91,7 +89,7 @@ private:
   void useIn(const Expr &expr, const Stmt &at) {
     for (const Variable *variable : expr.measured) use(*variable), wholes.insert(variable);
     if (expr.is(Expr::Kind::Address) || (expr.is(Expr::Kind::Decay) && isInRangeHeader(at)))
-      wholes.insert(expr[0].variable);
+      wholes.insert(expr[0].variable), addressed.insert(expr[0].variable);
     const bool isCounter = llvm::any_of(headers, [&](const Header &header) {
       return header.counter == expr.variable && header.loop->contains(&at);
     });
@@ -138,8 +136,9 @@ private:
   }
 
   /// A class, such as `std::complex`, cannot be an argument of a C function.
-  Capture &addNumber(const std::string &name, const std::string &text, const Type &type) {
-    if (isNumber(type)) return kernel.captures.emplace_back(Kind::Value, name, &type, text);
+  Capture &addNumber(const std::string &name, const std::string &text, const Type &type,
+                     bool mayBeClass = false) {
+    if (isNumber(type) && !mayBeClass) return kernel.captures.emplace_back(Kind::Value, name, &type, text);
     return kernel.captures.emplace_back(Kind::Object, name, &type, text,
                                         Transfer{{.isWhole = true}, Transfer::Direction::In, text});
   }
@@ -255,7 +254,7 @@ private:
     auto capture = [&](Kind kind) -> Capture & {
       return kernel.captures.emplace_back(kind, nameOf(variable), &type, variable.name);
     };
-    if (variable.isPlainConstant || isClosure(variable)) return;
+    if ((variable.isPlainConstant && !addressed.contains(&variable)) || isClosure(variable)) return;
     if (sharing == Sharing::Private)
       capture(Kind::Private).text.clear();
     else if (sharing == Sharing::Reduction)
@@ -265,9 +264,18 @@ private:
     else if (scoped && !isNumber(type) && !type.isPointer())
       capture(Kind::Copied).transfer = {{.isWhole = true}, Transfer::Direction::In, variable.name};
     else if (type.isScalar() && !type.isPointer())
-      addNumber(nameOf(variable), variable.name, type);
+      addNumber(nameOf(variable), variable.name, type, isClassElsewhere(variable));
     else
-      unread.push_back(&variable);
+      addData(variable, std::nullopt);
+  }
+
+  /// All instantiations of a template share the text of their launchers' call.
+  bool isClassElsewhere(const Variable &variable) const {
+    return loop.function->isInstantiation &&
+           llvm::any_of(draft.context.program.variables, [&](const Variable &twin) {
+             return twin.type->isClass && twin.span.file == variable.span.file &&
+                    twin.span.begin == variable.span.begin;
+           });
   }
 
   static bool isClosure(const Variable &variable) {
@@ -276,7 +284,6 @@ private:
 
   /// A lambda without captures is declared again.
   void addLambdas() {
-    for (const Variable *variable : unread) addData(*variable, std::nullopt);
     forEachStmt(*loop.function->body, [&](const Stmt &stmt) {
       if (stmt.variable && !loop.contains(&stmt) &&
           llvm::any_of(kernel.callees, [&](const Function *callee) {
@@ -291,10 +298,10 @@ private:
   Kernel &kernel;
   const Stmt &loop;
   const std::vector<Header> headers;
-  std::vector<const Variable *> variables, unread;
+  std::vector<const Variable *> variables;
   std::map<const Variable *, std::vector<const Expr *>> mentions;
   std::set<const Variable *> wholes; ///< A pointer to their first element would not do.
-  std::vector<Capture> data;
+  std::set<const Variable *> addressed; ///< A constant has no address on the device.
   std::optional<Obstacle> obstacle;
 };
 

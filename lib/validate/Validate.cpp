@@ -115,6 +115,14 @@ std::optional<std::string> checkCompilerChoice(const CompilerChoice &choice) {
   return outcome.verdict == Verdict::Passed ? std::nullopt : std::optional(outcome.summary);
 }
 
+bool buildsCudaForGpu(const Request &request, bool isBundled) {
+  const Destination destination = isBundled ? Destination::Elsewhere : Destination::Here;
+  return guarded([&]() -> Outcome {
+           const bool does = findToolchain(request, Target::Cuda, destination).place == Place::Gpu;
+           return {does ? Verdict::Passed : Verdict::NotRun};
+         }).verdict == Verdict::Passed;
+}
+
 Outcome validate(const Request &request, const Progress &progress) {
   return guarded([&] {
     const ScratchFolder scratch(scratchParent(request.settings));

@@ -20,4 +20,7 @@ Outcome validate(const Request &request, const Progress &progress);
 /// `directory` must be absent, empty or an earlier bundle.
 Outcome bundle(const Request &request, const std::string &directory, const Progress &progress);
 
+/// Whether there are the tools, and a GPU unless it `isBundled`.
+bool buildsCudaForGpu(const Request &request, bool isBundled);
+
 } // namespace pwadvise::validate
