@@ -114,9 +114,9 @@ void BodyWriter::close(size_t loops) {
   while (loops-- > 0) out.close();
 }
 
-void BodyWriter::set(const plan::Header &header, const std::string &turn, const Stmt *user) {
-  if (mentions(user ? *user : *header.loop->body, *header.counter))
-    out.line(formatv("{0} = {1};", declare(*header.counter, header.counter->identifier()),
+void BodyWriter::set(const plan::Header &header, const std::string &turn, const char *attribute) {
+  if (*attribute || mentions(*header.loop->body, *header.counter))
+    out.line(formatv("{0}{1} = {2};", attribute, declare(*header.counter, header.counter->identifier()),
                      valueOf(header, turn)));
 }
 
@@ -152,6 +152,15 @@ std::vector<const Stmt *> BodyWriter::band() const {
   std::vector<const Stmt *> loops;
   for (const plan::Header &header : kernel.mapping.value().band) loops.push_back(header.loop);
   return loops;
+}
+
+std::string BodyWriter::sharerOf(size_t axis) const {
+  return kernel.group ? formatv("{0}.each", OwnGroup).str() : formatv("pw::{0}", Axes[axis]);
+}
+
+std::string BodyWriter::gridOfPoints(emit::Lines sizes) const {
+  if (kernel.group) sizes.front() = formatv("{0}L * ({1})", kernel.group->threads, sizes.front());
+  return formatv("pw::points({0}, {1})", threads, llvm::join(sizes, ", "));
 }
 
 int64_t threadsOf(const plan::Kernel &kernel) {

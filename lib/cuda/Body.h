@@ -7,6 +7,11 @@
 
 namespace pwadvise::cuda {
 
+inline constexpr std::string_view Axes = "xyz";
+
+/// For a counter whose only uses may have given way to shared memory.
+inline constexpr const char *MaybeUnused = "[[maybe_unused]] ";
+
 struct Body {
   std::string text;
   std::string grid;   ///< An expression of type `pw::Grid`.
@@ -39,8 +44,8 @@ public:
   /// `for (int i : turns) {`.
   void open(const std::string &declaration, const std::string &turns);
   void close(size_t loops);
-  /// Declares the counter with its value in a turn, if `user` mentions it.
-  void set(const plan::Header &header, const std::string &turn, const Stmt *user = nullptr);
+  /// Declares the counter with its value in a turn, if its loop's body may mention it.
+  void set(const plan::Header &header, const std::string &turn, const char *attribute = "");
   /// Declares the counters of several loops from the number of a point in their box.
   void setAll(llvm::ArrayRef<plan::Header> headers, const std::string &point,
               const std::string &firstOffset = "");
@@ -48,6 +53,10 @@ public:
   /// The body of the innermost of `loops`, with what the plan adds on either side.
   void printBody(llvm::ArrayRef<const Stmt *> loops);
   std::vector<const Stmt *> band() const;
+  /// The helper that shares a loop among the threads, or the groups, along an axis of the grid.
+  std::string sharerOf(size_t axis) const;
+  /// One that has a thread, or a group, for each point. `sizes` begin with x.
+  std::string gridOfPoints(emit::Lines sizes) const;
 
   const plan::Kernel &kernel;
   const Types &types;

@@ -85,6 +85,12 @@ private:
       }
     for (const Capture &capture : captures)
       if (isNeeded(capture)) pass(capture, passing);
+    for (const Capture &capture : captures)
+      if (kernel.scaffold && kernel.scaffold->window && capture.transfer &&
+          capture.transfer->section.base == kernel.scaffold->window->base) {
+        passing.parameters.emplace_back("pw::Bounds pw_bounds");
+        passing.arguments.push_back("pw_launch.bounds(" + capture.name + ")");
+      }
     return passing;
   }
 

@@ -19,11 +19,6 @@ std::string textOf(Span span, const std::vector<Edit> &edits) {
   return emit::applied(span, emit::editsIn(span, edits));
 }
 
-void replace(Span span, const std::string &text, std::vector<Edit> &edits) {
-  std::erase_if(edits, [&](const Edit &edit) { return span.overlaps(edit.span); });
-  edits.push_back({span, text});
-}
-
 /// Turns `x = x + y` into `x += y`, unless that has been done. `wrapper` goes around `x`.
 void compound(const Expr &update, const std::string &wrapper, std::vector<Edit> &edits) {
   const Expr &place = update[0];
@@ -166,6 +161,11 @@ std::string combinerOf(Operator op) {
   case Operator::BitXor: return "pw::BitXor";
   default: return "pw::Sum";
   }
+}
+
+void replace(Span span, const std::string &text, std::vector<Edit> &edits) {
+  std::erase_if(edits, [&](const Edit &edit) { return span.overlaps(edit.span); });
+  edits.push_back({span, text});
 }
 
 void makeAtomic(const Stmt &update, std::vector<Edit> &edits) {

@@ -23,6 +23,9 @@ struct Statements {
 Statements statementsOf(const plan::Kernel &kernel, const emit::ShapeText &shape,
                         const Types &types);
 
+/// Puts `text` in the place of `span`, and of the edits in it.
+void replace(Span span, const std::string &text, std::vector<Edit> &edits);
+
 /// Adds what makes `update` indivisible to the other edits of its function.
 void makeAtomic(const Stmt &update, std::vector<Edit> &edits);
 

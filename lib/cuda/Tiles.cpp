@@ -57,7 +57,7 @@ public:
     printLoads();
     printTurns();
     out.close();
-    openPoints(*columns.loop->body, true);
+    openPoints(true);
     printCarried("auto &{0} = {1}[{2}.number];");
     printEpilogue(writer, *columns.loop, inner);
     out.close(");");
@@ -70,14 +70,27 @@ private:
     return columns.first != product.box[1].first || columns.count != product.box[1].count;
   }
 
+  /// Whether the inner loop names the counter outside the places that panels and registers take.
+  bool isStillUsed(const Header &header) const {
+    std::vector<const Expr *> gone;
+    for (const plan::Product::Operand &operand : product.operands) llvm::append_range(gone, operand.places);
+    for (const plan::Accumulator &each : writer.kernel.accumulators) llvm::append_range(gone, each.places);
+    bool isUsed = false;
+    forEachExpr(*inner.body, [&](const Expr &use) {
+      isUsed |= use.variable == header.counter && llvm::none_of(gone, [&](const Expr *place) {
+        return anyExpr(*place, [&](const Expr &part) { return &part == &use; });
+      });
+    });
+    return isUsed;
+  }
+
   /// The points that the nest lacks are in `all`, and are given the counters of a neighbour.
-  void openPoints(const Stmt &user, bool isExact) {
+  void openPoints(bool isExact) {
     out.open(formatv("pw_square.{0}([&](pw::Point {1})", isExact ? "each" : "all", point));
-    const bool isTested = isExact && isSloped();
     for (auto [at, header] : llvm::enumerate(product.box))
-      writer.set(header, point + (at == 0 ? ".row" : ".column"),
-                 isTested ? &writer.kernel.loop() : &user);
-    if (isTested)
+      if (isExact || isStillUsed(header))
+        writer.set(header, point + (at == 0 ? ".row" : ".column"), isExact ? MaybeUnused : "");
+    if (isExact && isSloped())
       out.line(formatv("if (!pw::is_among({0}, {1}, {2})) return;", columns.counter->identifier(),
                        textOf(columns.first), textOf(columns.count)));
   }
@@ -97,7 +110,7 @@ private:
   void printStart() {
     printCarried("{3} {1}[pw::Points * pw::Points] = {{};");
     if (isSloped()) out.line("bool pw_has_points = false;");
-    openPoints(*columns.loop->body, true);
+    openPoints(true);
     if (isSloped()) out.line("pw_has_points = true;");
     printPrologue(writer, *columns.loop, inner);
     printCarried("{1}[{2}.number] = {0};");
@@ -125,15 +138,12 @@ private:
   void printTurns() {
     std::vector<Edit> edits = writer.statements.edits;
     for (const plan::Product::Operand &operand : product.operands)
-      for (const Expr *place : operand.places) {
-        std::erase_if(edits, [&](const Edit &edit) { return place->span.overlaps(edit.span); });
-        edits.push_back({place->span, formatv("{0}.at[{1}][{2}.{3}]", operand.name, turn, point,
-                                              operand.axis == 0 ? "y" : "x")});
-      }
+      for (const Expr *place : operand.places)
+        replace(place->span, formatv("{0}.at[{1}][{2}.{3}]", operand.name, turn, point, operand.axis == 0 ? "y" : "x"), edits);
     out.open(formatv("pw::through({0} - {1}, [&](int {2})", operandTextOf(product.inner.count),
                      depth, turn));
-    writer.set(product.inner, depth + " + " + turn);
-    openPoints(*inner.body, false);
+    if (isStillUsed(product.inner)) writer.set(product.inner, depth + " + " + turn);
+    openPoints(false);
     printCarried("auto &{0} = {1}[{2}.number];");
     // A `continue` needs a loop.
     const bool isLoop = isContinued(inner);

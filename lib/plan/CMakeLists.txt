@@ -3,6 +3,6 @@ add_layer(plan
           Grid.cpp Groups.cpp Headers.cpp InnerLoops.cpp Kernel.cpp
           LastValues.cpp Launchers.cpp Levels.cpp Mapping.cpp Messages.cpp Occupants.cpp Plan.cpp Points.cpp Products.cpp Reductions.cpp Replacements.cpp
           Residence.cpp Residents.cpp Routines.cpp RowCopies.cpp Scaffold.cpp Scans.cpp Shape.cpp
-          Source.cpp Tiling.cpp Transfers.cpp Tuner.cpp Unset.cpp Updates.cpp Variants.cpp
+          Source.cpp Tiling.cpp Transfers.cpp Tuner.cpp Unset.cpp Updates.cpp Variants.cpp Windows.cpp
           Workload.cpp
   USES pwadvise-patterns)

@@ -11,6 +11,9 @@ namespace {
 using namespace analysis;
 using Kind = Scaffold::Line::Kind;
 
+/// A window is filled sooner by more threads than then work on it.
+constexpr int64_t LoadersOfRow = 4;
+
 class Scaffolder {
 public:
   Scaffolder(Draft &draft, llvm::ArrayRef<Axis> axes)
@@ -32,6 +35,10 @@ public:
     if (!offloads(kernel.target) && !llvm::all_of(axes, std::mem_fn(&Axis::isRectangular)))
       kernel.levels.front().chunk = 1;
     if (!kernel.shape.selections.empty()) addBlocks();
+    scaffold.window = windowFor(draft, axes, tiling);
+    if (!scaffold.window) return;
+    scaffold.transforms.emplace_back("staging");
+    scaffold.threads *= LoadersOfRow;
   }
 
   /// No tiles: a launch for each front, and a team for each point.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "analysis/Formula.h"
+#include "analysis/Nest.h"
 #include "model/Stmt.h"
 
 #include <array>
@@ -34,12 +34,11 @@ struct Scaffold {
   struct Window {
     struct Use {
       const Expr *place;
-      std::array<int64_t, 2> turns;  ///< How far its element is from the point's own.
-      std::array<int64_t, 2> points; ///< The same, in the tile.
+      std::array<int64_t, 2> offset; ///< From the point's own element, in threads and in steps.
     };
     std::string name;
+    analysis::Base base;
     std::vector<Use> uses; ///< The first is the point's own, and is written.
-    std::array<int64_t, 2> least, size;
   };
 
   std::string comment;

@@ -18,6 +18,8 @@ Factors sizesFor(const Nest &nest, const patterns::Band &band, Target target) {
   bool isFlat = band.axes.size() - hasTime == 2;
   Factors sizes = offloads(target) ? (isFlat ? Factors{128, 128} : Factors{8, 16, 32})
                                    : (isFlat ? Factors{64, 256} : Factors{16, 16, 64});
+  // CUDA's launches cost little, and its tiles have to fit in shared memory.
+  if (isFlat && target == Target::Cuda) sizes = hasTime ? Factors{32, 32} : Factors{64, 64};
   if (isFlat && isHeavy) sizes = {32, 32};
   sizes.insert(sizes.begin(), band.axes.size() - sizes.size(), 1);
   return sizes;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "plan/Kernel.h"
 #include "model/Target.h"
 #include "patterns/Wavefront.h"
 
@@ -25,5 +26,9 @@ struct Tiling {
 /// Fails unless the tiles, and the order within them, are proved to keep every dependence.
 std::optional<Tiling> tilingOf(analysis::Context &context, const analysis::Nest &nest,
                                const patterns::Wavefront &wavefront, Target target);
+
+/// The array that a CUDA block is to keep in shared memory, if any.
+std::optional<Scaffold::Window> windowFor(Draft &draft, llvm::ArrayRef<analysis::Axis> axes,
+                                          const Tiling &tiling);
 
 } // namespace pwadvise::plan

@@ -161,6 +161,10 @@ struct Pointer {
   }
 };
 
+struct Bounds {
+  const char *first, *end;
+};
+
 /* Has the sections on the GPU during its life, and copies those that were not there already. */
 class Launch : Call {
 public:
@@ -185,6 +189,10 @@ public:
     return {device ? device - section.first * section.size : (char *)section.zeroth, section.size};
   }
   Pointer unchecked(const pw_section &section) const { return {(*this)[section].address, 0}; }
+
+  Bounds bounds(const pw_section &section) const {
+    return {on_device(section.start()), on_device(section.start()) + section.bytes()};
+  }
 
   /* Makes the GPU's copy of the pointer at `place` lead to its copy of the section. */
   void attach(const volatile void *place, const pw_section &section) {
