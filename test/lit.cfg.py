@@ -1,6 +1,7 @@
 """Configures lit. `config` is injected by lit, and filled in by lit.site.cfg.py."""
 
 import os
+import shutil
 import sys
 
 import lit.formats
@@ -19,6 +20,16 @@ config.environment["PATH"] = os.pathsep.join([
     os.path.join(config.test_source_root, "tools"),
     os.environ["PATH"],
 ])
+# The CUDA that the tests write is compiled for a GPU too, if there is an nvcc.
+data = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
+toolkit = os.environ.get("PWADVISE_CUDA") or os.path.join(data, "pwadvise", "cuda-12")
+nvcc = shutil.which("nvcc", path=os.path.join(toolkit, "bin")) or shutil.which("nvcc")
+if nvcc:
+    config.environment["NVCC"] = nvcc
+    config.available_features.add("nvcc")
+else:
+    globals()["lit_config"].note("there is no nvcc, so CUDA is only run in the emulator;"
+                                 " 'make cuda' installs one")
 for tool in ("FileCheck", "split-file"):
     config.substitutions.append((rf"\b{tool}\b", os.path.join(config.llvm_dir, "bin", tool)))
 config.substitutions.append(("%project", config.project_dir))

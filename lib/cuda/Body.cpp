@@ -24,13 +24,19 @@ std::string valueOf(const plan::Header &header, const std::string &turn) {
                                                                                   : turn);
 }
 
+bool hasTotals(const plan::Kernel &kernel) {
+  return llvm::any_of(emit::capturesOf(kernel), [](const plan::Capture &each) {
+    return each.kind == plan::Capture::Kind::Total;
+  });
+}
+
 /// Threads take turns, or blocks of them, as plan/Shape.h draws it.
 std::string printTurns(BodyWriter &writer, bool isFirstPass) {
   const plan::Shape &shape = writer.kernel.shape;
   emit::Printer &out = writer.out;
   const std::string count = shape.blocks > 0 ? textOf(shape.blocks) : textOf(shape.turns);
   writer.open("long " + (shape.blocks > 0 ? shape.block : shape.turn->name),
-              "pw::x(0, " + count + ")");
+              writer.sharerOf(0, 1) + "(0, " + count + ")");
   if (isFirstPass) {
     printBlockTotal(out, writer.kernel, writer.shape, writer.layout, writer.declare);
   } else {
@@ -41,7 +47,7 @@ std::string printTurns(BodyWriter &writer, bool isFirstPass) {
     out.lines(writer.shape.blockEnd);
   }
   out.close();
-  return formatv("pw::points({0}, {1})", writer.threads, count);
+  return writer.gridOfPoints({count});
 }
 
 /// Each block has a run of tiles. The first pass sums its terms, and the second scans each tile.
@@ -74,7 +80,7 @@ std::string printScan(BodyWriter &writer, bool isFirstPass) {
   }
   out.close();
   if (isFirstPass) forScans("{1}.add({0});");
-  return formatv("pw::points({0}, {1})", writer.threads, turns);
+  return writer.gridOfPoints({turns});
 }
 
 std::string printAny(BodyWriter &writer, bool isFirstPass) {
@@ -154,20 +160,29 @@ std::vector<const Stmt *> BodyWriter::band() const {
   return loops;
 }
 
-std::string BodyWriter::sharerOf(size_t axis) const {
-  return kernel.group ? formatv("{0}.each", OwnGroup).str() : formatv("pw::{0}", Axes[axis]);
+bool BodyWriter::strides(size_t dimensions) const {
+  return kernel.group || dimensions > 2 || hasFewBlocks(kernel);
+}
+
+std::string BodyWriter::sharerOf(size_t axis, size_t dimensions) const {
+  if (kernel.group) return formatv("{0}.each", OwnGroup);
+  return formatv("pw::{0}{1}", strides(dimensions) ? "grid_" : "", Axes[axis]);
 }
 
 std::string BodyWriter::gridOfPoints(emit::Lines sizes) const {
   if (kernel.group) sizes.front() = formatv("{0}L * ({1})", kernel.group->threads, sizes.front());
-  return formatv("pw::points({0}, {1})", threads, llvm::join(sizes, ", "));
+  return formatv("pw::{0}({1}, {2})", strides(sizes.size()) ? "spread" : "points", threads,
+                 llvm::join(sizes, ", "));
+}
+
+bool hasFewBlocks(const plan::Kernel &kernel) {
+  const auto *grid = kernel.mapping ? std::get_if<plan::Grid>(&kernel.mapping->form) : nullptr;
+  return grid ? grid->bins || (hasTotals(kernel) && !grid->isWhole) : hasTotals(kernel);
 }
 
 int64_t threadsOf(const plan::Kernel &kernel) {
   // The threads of a warp add up their parts together.
-  const bool hasTotals = llvm::is_contained(
-      llvm::map_range(kernel.captures, std::mem_fn(&plan::Capture::kind)), plan::Capture::Kind::Total);
-  return std::max(kernel.launch.threads, hasTotals ? plan::WarpThreads : 1);
+  return std::max(kernel.launch.threads, hasTotals(kernel) ? plan::WarpThreads : 1);
 }
 
 llvm::ArrayRef<plan::Scaffold::Line> hostLinesOf(const plan::Kernel &kernel) {

@@ -22,6 +22,9 @@ struct Body {
 std::vector<Body> bodiesOf(const plan::Kernel &kernel, const Types &types,
                            const emit::Layout &layout);
 
+/// Whether its grid is cut down to what a GPU runs at once, since each block has work at its end.
+bool hasFewBlocks(const plan::Kernel &kernel);
+
 /// The threads of a block.
 int64_t threadsOf(const plan::Kernel &kernel);
 
@@ -53,8 +56,10 @@ public:
   /// The body of the innermost of `loops`, with what the plan adds on either side.
   void printBody(llvm::ArrayRef<const Stmt *> loops);
   std::vector<const Stmt *> band() const;
+  /// Whether a thread may take several points. That costs registers, and so speed.
+  bool strides(size_t dimensions) const;
   /// The helper that shares a loop among the threads, or the groups, along an axis of the grid.
-  std::string sharerOf(size_t axis) const;
+  std::string sharerOf(size_t axis, size_t dimensions) const;
   /// One that has a thread, or a group, for each point. `sizes` begin with x.
   std::string gridOfPoints(emit::Lines sizes) const;
 

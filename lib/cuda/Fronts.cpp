@@ -109,7 +109,7 @@ private:
     sizes.back().insert(sizes.back().begin(), count);
     const std::string sharer =
         hasTiles ? formatv("pw::{0}_{1}", sizes.size() == 1 ? "block" : "thread", Axes[axis]).str()
-                 : writer.sharerOf(axis);
+                 : writer.sharerOf(axis, writer.kernel.levels.front().collapsed);
     writer.open("long " + line.name, formatv("{0}({1}, {2})", sharer, textOf(line.value), count));
   }
 

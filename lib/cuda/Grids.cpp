@@ -54,12 +54,12 @@ std::string printGrid(BodyWriter &writer, const plan::Grid &grid) {
     const auto headers = band.slice(dimension.loops.front(), dimension.loops.size());
     sizes[axis] = textOf(dimension.size);
     if (grid.rows == 1 || axis != 1) {
-      openDimension(writer, headers, writer.sharerOf(axis));
+      openDimension(writer, headers, writer.sharerOf(axis, count));
     } else {
       const plan::Header &rows = headers.front();
       const std::string number = writer.name(*rows.counter, "_strip");
       sizes[axis] = formatv("pw::parts({0}, {1})", sizes[axis], grid.rows);
-      writer.open("long " + number, "pw::y(0, " + sizes[axis] + ")");
+      writer.open("long " + number, writer.sharerOf(axis, count) + "(0, " + sizes[axis] + ")");
       strip = formatv("pw::strip<{0}, {1}>({2}, {3}, {4}, {5}, [&]({6})", grid.rows,
                       writer.types.unqualified(*rows.counter->type), number, textOf(rows.first),
                       textOf(rows.count), textOf(rows.step),

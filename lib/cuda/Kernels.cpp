@@ -171,14 +171,12 @@ private:
     out.list(formatv("pw::Launch pw_launch(pw_from, {0}, {{",
                      plan::launchMacroOf(*kernel.loop().span.file)),
              sections, "});");
-    bool isFew = kernel.mapping && binsIn(*kernel.mapping);
     for (const Capture &capture : captures) {
       if (capture.kind == Kind::Member)
         out.line(formatv("pw_launch.attach({0}, {1});", emit::placeOf(capture), capture.name));
       if (capture.kind == Kind::Total)
         out.line(formatv("pw::Total<{0}> {1}({2});", argumentsOfTotal(capture),
                          givenNameOf(capture.name), capture.name));
-      isFew |= capture.kind == Kind::Total;
     }
     if (kernel.scaffold) out.line(kernel.scaffold->comment);
     size_t loops = 0;
@@ -187,8 +185,11 @@ private:
         out.line(formatv("const long {0} = {1};", line.name, textOf(line.value)));
       else
         ++loops, out.open(emit::counting(line.name, textOf(line.value), analysis::signedTextOf(line.end)));
-    out.line(formatv(isFew ? "const pw::Grid pw_grid = pw::few({0});" : "const pw::Grid pw_grid = {0};",
-                     own.front().grid));
+    const std::string grid = formatv(hasFewBlocks(kernel) ? "pw::few({0})" : "{0}", own.front().grid);
+    Lines pieces;
+    llvm::transform(llvm::split(grid, ", "),
+                    std::back_inserter(pieces), std::mem_fn(&llvm::StringRef::str));
+    out.list("const pw::Grid pw_grid = ", pieces, ";");
     for (auto [body, passing] : llvm::zip(own, passings)) {
       out.list(nameOf(body) + Chevrons + "(", passing.arguments, ");");
       out.line("pw_launch.launched();");

@@ -61,7 +61,7 @@ public:
 
   void write() {
     for (Surrounding &accumulators : all) {
-      if (isInsideShared(*accumulators.statement)) continue;
+      if (isInsideShared(*accumulators.statement) || accumulators.after.empty()) continue;
       for (std::string &store : accumulators.after) store.insert(0, ifLeader);
       if (group.synchronises) accumulators.after.insert(accumulators.after.begin(), sync);
       if (group.synchronises) accumulators.after.push_back(sync);

@@ -223,7 +223,7 @@ std::string printParts(BodyWriter &writer, const plan::Parts &parts) {
     out.line(formatv("const long {0} = {1} * {2} + {3} % {2};", own, team, plan::WarpThreads, thread));
     out.line(formatv("if ({0} >= {1}) continue;", own, analysis::signedTextOf(root.count)));
     writer.set(root, own);
-    printPrologue(writer, *root.loop, inner);
+    out.copyFromBody(*root.loop, root.loop->header.end, inner.span.begin, writer.statements.edits);
   };
   auto end = [&] {
     out.close();
@@ -232,9 +232,8 @@ std::string printParts(BodyWriter &writer, const plan::Parts &parts) {
   forTotals("__shared__ {4} {1}[{5}];");
   writer.open("long " + team, "pw::block_x(0, " + teams + ")");
   begin(parts.count * plan::WarpThreads);
+  out.lines(writer.statements.aroundInner.before);
   forTotals("{0} = 0;");
-  // Neighbouring warps take neighbouring turns, whose elements are more often near each other.
-  out.line("#pragma unroll 4");
   out.open(formatv("for ({0} {1} = {2} / {3}; {1} < {4}; {1} += {5})", parts.isNarrow ? "int" : "long",
                    turn, thread, plan::WarpThreads, analysis::signedTextOf(parts.inner.count),
                    parts.count));

@@ -166,8 +166,9 @@ template <class T> T __shfl_xor_sync(unsigned mask, T value, int gap) {
 }
 
 template <class T> T atomicAdd(T *place, T term) {
-  const T old = *place;
-  return *place += term, old;
+  T old;
+  memcpy(&old, place, sizeof old);
+  return term += old, memcpy(place, &term, sizeof old), old;
 }
 template <class T> T atomicCAS(T *place, T expected, T value) {
   T old;

@@ -50,12 +50,25 @@ bool isFixedIn(const Draft &draft, const Access &access, const Loop &loop) {
          });
 }
 
+/// Whether `cell` is at a fixed place in the element of an array in which `other` is.
+bool isBeside(const Access &cell, const Access &other) {
+  return !other.path.empty() && other.path.front() == cell.path.front() &&
+         llvm::all_of(llvm::drop_begin(cell.path),
+                      [](const Step &step) { return step.field || step.index.constant(); });
+}
+
+/// A compiler leaves a load in its loop if some turns skip it.
+bool isWorthKeeping(const Draft &draft, const Access &cell, const Loop &loop) {
+  return cell.isWrite || (draft.kernel.target == Target::Cuda && cell.loop == &loop &&
+                          cell.domain != loop.domain() && !cell.base.rows);
+}
+
 /// When the element may be loaded before `loop` and stored after it, if that can be said there.
 std::optional<Formula> existenceOf(const Draft &draft, const Access &cell, const Loop &loop) {
-  // The iteration writes it anyway.
+  // The iteration writes it anyway, or touches the struct of which it is a part.
   for (const Access &other : draft.nest().accesses)
-    if (other.isWrite && other.base == cell.base && other.path == cell.path &&
-        other.loop == loop.parent && other.domain == loop.reached)
+    if (other.base == cell.base && other.loop == loop.parent && other.domain == loop.reached &&
+        (cell.isWrite ? other.isWrite && other.path == cell.path : isBeside(cell, other)))
       return 1;
   if (!loop.counter || cell.loop != &loop || cell.domain != loop.domain()) return std::nullopt;
   Formula runs = loop.runs();
@@ -72,16 +85,18 @@ std::optional<Formula> existenceOf(const Draft &draft, const Access &cell, const
 
 std::optional<Accumulator> accumulatorFor(const Draft &draft, const Access &cell, const Loop &loop,
                                           const Accesses &accesses) {
-  if (!cell.isWrite || !isFixedIn(draft, cell, loop)) return std::nullopt;
-  Accumulator accumulator{loop.stmt};
+  if (!isWorthKeeping(draft, cell, loop) || !isFixedIn(draft, cell, loop)) return std::nullopt;
+  Accumulator accumulator{.loop = loop.stmt, .isWritten = cell.isWrite};
   bool isRead = false;
   for (const Access *other : accesses) {
     if (other->path == cell.path && isFixedIn(draft, *other, loop)) {
       if (!llvm::is_contained(accumulator.places, other->place))
         accumulator.places.push_back(other->place);
       isRead |= !other->isWrite;
+      if (other->isWrite && !cell.isWrite) return std::nullopt;
       continue;
     }
+    if (!other->isWrite && !cell.isWrite) continue;
     Formula meets = meetInOneIteration(*other, {.path = cell.path, .domain = 1});
     if (!draft.context.solver.isImpossible(meets && knownAbout(draft.context, draft.nest(), meets)))
       return std::nullopt;
@@ -120,7 +135,7 @@ void addAccumulators(Draft &draft) {
                                               ? std::nullopt
                                               : accumulatorFor(draft, *cell, loop, accesses);
         if (!made) continue;
-        made->variable = &draft.declare(base.name() + "_value", *cell->place->type);
+        made->variable = &draft.declare(cell->isWrite ? base.name() + "_value" : wordsFor(*cell->place), *cell->place->type);
         taken.insert(made->places.begin(), made->places.end());
         kernel.accumulators.push_back(*made);
       }

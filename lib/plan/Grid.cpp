@@ -97,6 +97,10 @@ void mapToGrid(Draft &draft, size_t sloped, std::optional<Bins> bins) {
       draft.nest().loops.size() == band.size() && sharesOnlyTotals(draft) &&
       draft.nest().failures.empty() && !isContinued(*band.back()->stmt))
     grid.rows = draft.tuning->rows;
+  grid.isWhole = grid.rows > 1 && count == 2 && !grid.bins &&
+                 llvm::any_of(draft.nest().accesses, [&](const Access &access) {
+                   return access.isWrite && isOnePerIteration(access, band);
+                 });
   mapping.form = std::move(grid);
   kernel.mapping = std::move(mapping);
   kernel.levels.front().collapsed = 1;

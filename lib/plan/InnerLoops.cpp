@@ -102,7 +102,7 @@ const Loop *loopAfterPrologue(const Draft &draft) {
     return body.contains(own->declaration) && own->name == nest.root().counter->variable->name;
   };
   return isRepeatable && (&inner == &body || inner.parent == &body) && canEditBody(inner) &&
-                 draft.kernel.accumulators.empty() && llvm::none_of(nest.declared, hidesCounter)
+                 llvm::none_of(draft.kernel.accumulators, std::mem_fn(&Accumulator::isWritten)) && llvm::none_of(nest.declared, hidesCounter)
              ? loops.front()
              : nullptr;
 }

@@ -81,8 +81,7 @@ struct Parts {
   bool isNarrow; ///< The inner loop's turns can be counted in an `int`.
 };
 
-/// The band's loops on up to three dimensions of a CUDA grid. Each strides by the size of the grid,
-/// so that this is only a matter of speed:
+/// The band's loops on up to three dimensions of a CUDA grid:
 ///
 ///   for (int i : pw::y(1, n - 2))
 ///     for (int j : pw::x(0, i + 1)) ...
@@ -95,6 +94,8 @@ struct Grid {
   size_t along = 0;                  ///< The one that is x. The innermost of the others is y.
   int64_t rows = 1;                  ///< The neighbours along y that one thread takes.
   std::optional<Bins> bins;
+  /// Even with totals, it has a thread for each strip. Memory bounds the number of their parts.
+  bool isWhole = false;
 };
 
 /// A band of two loops around a third, as in a product of matrices. A block takes a square of the
@@ -162,12 +163,13 @@ struct Launch {
   int64_t threads = 0;
 };
 
-/// An element that an inner loop updates, and that is kept in a variable meanwhile.
+/// An element that an inner loop updates or rereads, and that is kept in a variable meanwhile.
 struct Accumulator {
   const Stmt *loop;
   const Variable *variable;
   std::vector<const Expr *> places;
   analysis::Formula existsIf = 1;
+  bool isWritten = true;
 };
 
 inline constexpr int64_t WarpThreads = 32;

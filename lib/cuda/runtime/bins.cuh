@@ -8,11 +8,21 @@ template <class T, int Room, int Copies> struct Bins {
   using Storage = T[Copies * Room];
   T *own, *array;
 
+  /* Shared memory adds to integers of 32 bits at once, and to others by trial and error. */
+  __device__ static void add(T &bin, T term) {
+    if constexpr (std::is_integral_v<T> && sizeof(T) == 8) {
+      const unsigned low = term, old = atomicAdd((unsigned *)&bin, low);
+      if (const unsigned high = (term >> 32) + (old + low < old)) atomicAdd((unsigned *)&bin + 1, high);
+    } else {
+      atomic(bin) += term;
+    }
+  }
+
   struct Bin {
     const Bins &bins;
     long k;
     __device__ void operator+=(T term) const {
-      if ((unsigned long)k < Room) atomic(bins.own[threadIdx.x % Copies * Room + k]) += term;
+      if ((unsigned long)k < Room) add(bins.own[threadIdx.x % Copies * Room + k], term);
       else atomic(bins.array[k]) += term;
     }
     __device__ void operator-=(T term) const { *this += -term; }
@@ -23,7 +33,7 @@ template <class T, int Room, int Copies> struct Bins {
   };
   __device__ Bin operator[](long k) const { return {*this, k}; }
 
-  __device__ static Turns all(long count) {
+  __device__ static Turns<> all(long count) {
     return {0, count, 1, threadIdx.y * blockDim.x + threadIdx.x, blockDim.y * blockDim.x};
   }
   __device__ Bins(Storage &storage, T *array) : own(storage), array(array) {

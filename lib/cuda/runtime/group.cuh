@@ -8,12 +8,12 @@ template <int Size> struct Group {
   const unsigned mask = Size >= 32 ? ~0u : ~(~0u << Size % 32) << (threadIdx.x % 32 - lane);
 
   /* The iterations of this group. */
-  __device__ Turns each(long first, long count, long step = 1) const {
+  __device__ Turns<> each(long first, long count, long step = 1) const {
     const long groups = blockDim.x / Size;
     return {first, count, step, blockIdx.x * groups + threadIdx.x / Size, gridDim.x * groups};
   }
   /* This thread's share of an inner loop, which stops short of `end`. */
-  __device__ Turns share(long first, long end, long step = 1) const {
+  __device__ Turns<> share(long first, long end, long step = 1) const {
     return {first, step > 0 ? parts(end - first, step) : parts(first - end, -step), step, lane, Size};
   }
 

@@ -6,13 +6,13 @@ namespace pw {
 enum { ScanThreads = 256 };
 
 /* The starts of a block's tiles of turns, which lie together. */
-__device__ inline Turns tiles_of(long turns) {
+__device__ inline Turns<> tiles_of(long turns) {
   const long tiles = parts(turns, ScanThreads), first = tiles * blockIdx.x / gridDim.x;
   return {first * ScanThreads, tiles * (blockIdx.x + 1) / gridDim.x - first, ScanThreads, 0, 1};
 }
 
 /* The thread's turn in a tile, if it has one. */
-__device__ inline Turns turn_in(long tile, long turns) {
+__device__ inline Turns<> turn_in(long tile, long turns) {
   return {tile + threadIdx.x, tile + threadIdx.x < turns, 1, 0, 1};
 }
 

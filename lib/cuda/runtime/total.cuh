@@ -50,26 +50,39 @@ template <class T, class Op> struct Parts {
   }
 };
 
+template <class T, class Op> __global__ void add_parts(Parts<T, Op> all) {
+  T value = all.start();
+  for (long block : thread_x(0, all.filled)) value = Op()(value, all.of_block[block]);
+  all.filled = 0;
+  all.add(value);
+}
+
 /* Adds the parts to the host's variable at the end of its life, always in the same order. */
 template <class T, class Op> class Total {
 public:
-  explicit Total(const pw_section &section)
-      : total(*(T *)Pointer{section.start(), section.size}), of_block((T *)allocate(room)) {}
+  explicit Total(const pw_section &section) : total(*(T *)Pointer{section.start(), section.size}) {}
   ~Total() {
+    if (filled > FewBlocks) {
+      const auto kernel = add_parts<T, Op>;
+      kernel<<<1, 1024>>>(Parts<T, Op>{of_block, total, std::exchange(filled, 1)});
+      PW_CHECK(cudaGetLastError());
+    }
     const std::unique_ptr<T[]> all(new T[filled]);
-    copy_out((char *)all.get(), (char *)of_block, filled * sizeof(T));
+    if (filled > 0) copy_out((char *)all.get(), (char *)of_block, filled * sizeof(T));
     for (unsigned block = 0; block < filled; block++) total = Op()(total, all[block]);
-    spare.emplace(room, (char *)of_block);
+    if (of_block) spare.emplace(room, (char *)of_block);
   }
 
+  /* Any grids after the first have few blocks. */
   Parts<T, Op> operator()(const Grid &grid) {
     const unsigned blocks = grid.blocks.x * grid.blocks.y * grid.blocks.z;
+    if (!of_block) of_block = (T *)allocate(room = std::max<long>(blocks, FewBlocks) * sizeof(T));
     return {of_block, total, std::exchange(filled, std::max(filled, blocks))};
   }
 
 private:
-  long room = FewBlocks * sizeof(T);
-  T &total, *of_block;
+  long room = 0;
+  T &total, *of_block = nullptr;
   unsigned filled = 0;
 };
 
