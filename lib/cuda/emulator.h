@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <ucontext.h>
-#include <vector>
+#include <utility>
 
 #define __global__
 #define __device__
@@ -27,6 +27,7 @@ struct dim3 {
 inline dim3 threadIdx, blockIdx, blockDim, gridDim;
 
 enum cudaError_t { cudaSuccess, cudaErrorMemoryAllocation, cudaErrorInvalidConfiguration };
+enum cudaDeviceAttr { cudaDevAttrMultiProcessorCount };
 enum cudaMemcpyKind { cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost };
 
 /// Are told of each launch and of each copy, if the program has them.
@@ -60,7 +61,7 @@ inline struct Block {
   unsigned made;
   jmp_buf scheduler;
   Barrier whole, ofLanes[MostThreads];
-  alignas(16) char posted[MostThreads][32];
+  void *posted[MostThreads];
 } block;
 
 inline void become(unsigned thread) {
@@ -130,39 +131,43 @@ template <class... Parameters> auto launch(void (*kernel)(Parameters...), dim3 b
   };
 }
 
-/// Returns what `read` makes of the values of all threads, between two barriers.
-template <class T, class Sync, class Read> auto exchange(T value, Sync sync, Read read) {
-  static_assert(sizeof value <= sizeof *block.posted);
-  memcpy(block.posted[self()], &value, sizeof value);
-  sync();
-  auto result = read([](unsigned thread) { return *(const T *)block.posted[thread]; });
-  sync();
-  return result;
+inline unsigned blockThreads() { return blockDim.x * blockDim.y * blockDim.z; }
+
+/// Waits for some threads. The last to come has `change` work on the values of them all.
+template <class T, class Change> T meet(T value, Barrier &barrier, unsigned threads, Change change) {
+  block.posted[self()] = &value;
+  if (barrier.arrived + 1 == threads) change([](unsigned thread) -> T & { return *(T *)block.posted[thread]; });
+  return wait(barrier, threads), value;
+}
+
+/// The same for neighbours in a warp, which `change` numbers from 0.
+template <class T, class Change> T meetLanes(T value, unsigned mask, Change change) {
+  const unsigned first = self() / WarpThreads * WarpThreads + __builtin_ctz(mask);
+  return meet(value, block.ofLanes[first], __builtin_popcount(mask), [&](auto of) {
+    change([&](unsigned lane) -> T & { return of(first + lane); });
+  });
 }
 
 } // namespace pw_emulator
 
-inline void __syncthreads() {
-  pw_emulator::wait(pw_emulator::block.whole, blockDim.x * blockDim.y * blockDim.z);
-}
+inline void __syncthreads() { wait(pw_emulator::block.whole, pw_emulator::blockThreads()); }
 
 inline int __syncthreads_or(int value) {
-  return pw_emulator::exchange(value, __syncthreads, [](auto of) {
-    for (unsigned thread = 0; thread < blockDim.x * blockDim.y * blockDim.z; thread++)
-      if (of(thread)) return 1;
-    return 0;
+  using namespace pw_emulator;
+  return meet(value, block.whole, blockThreads(), [](auto of) {
+    int any = 0;
+    for (unsigned thread = 0; thread < blockThreads(); thread++) any |= of(thread) != 0;
+    for (unsigned thread = 0; thread < blockThreads(); thread++) of(thread) = any;
   });
 }
 
-inline void __syncwarp(unsigned mask = ~0u) {
-  using namespace pw_emulator;
-  wait(block.ofLanes[self() / WarpThreads * WarpThreads + __builtin_ctz(mask)],
-       __builtin_popcount(mask));
-}
+inline void __syncwarp(unsigned mask = ~0u) { pw_emulator::meetLanes(0, mask, [](auto) {}); }
 
 template <class T> T __shfl_xor_sync(unsigned mask, T value, int gap) {
-  return pw_emulator::exchange(
-      value, [=] { __syncwarp(mask); }, [=](auto of) { return of(pw_emulator::self() ^ gap); });
+  return pw_emulator::meetLanes(value, mask, [=](auto of) {
+    for (int lane = 0; lane < __builtin_popcount(mask); lane++)
+      if (lane & gap) std::swap(of(lane), of(lane ^ gap));
+  });
 }
 
 template <class T> T atomicAdd(T *place, T term) {
@@ -198,6 +203,8 @@ inline cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, cudaMemc
 }
 inline cudaError_t cudaHostRegister(void *, size_t, unsigned) { return cudaSuccess; }
 inline cudaError_t cudaHostUnregister(void *) { return cudaSuccess; }
+inline cudaError_t cudaGetDevice(int *device) { return *device = 0, cudaSuccess; }
+inline cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr, int) { return *value = 1, cudaSuccess; }
 inline cudaError_t cudaDeviceSynchronize() { return cudaSuccess; }
 
 namespace cuda::std {
@@ -216,14 +223,9 @@ template <class T> struct WarpReduce {
   explicit WarpReduce(TempStorage &) {}
 
   template <class Op> T Reduce(T value, Op op) {
-    using namespace pw_emulator;
-    return exchange(
-        value, [] { __syncwarp(); },
-        [&](auto of) {
-          for (unsigned lane = 1; self() % WarpThreads == 0 && lane < WarpThreads; lane++)
-            value = op(value, of(self() + lane));
-          return value;
-        });
+    return pw_emulator::meetLanes(value, ~0u, [&](auto of) {
+      for (unsigned lane = 1; lane < pw_emulator::WarpThreads; lane++) of(0) = op(of(0), of(lane));
+    });
   }
 };
 
@@ -232,13 +234,13 @@ template <class T, int Threads> struct BlockScan {
   explicit BlockScan(TempStorage &) {}
 
   template <class Op> void ExclusiveScan(T term, T &result, T first, Op op, T &total) {
-    total = pw_emulator::exchange(term, __syncthreads, [&](auto of) {
-      T sum = of(0);
-      result = first;
-      for (unsigned thread = 1; thread < Threads; sum = op(sum, of(thread++)))
-        if (thread == pw_emulator::self()) result = op(first, sum);
-      return sum;
+    static T sum;
+    result = meet(term, pw_emulator::block.whole, Threads, [&](auto of) {
+      sum = std::exchange(of(0), first);
+      for (unsigned thread = 1; thread < Threads; thread++)
+        sum = op(sum, std::exchange(of(thread), op(first, sum)));
     });
+    total = sum;
   }
 };
 

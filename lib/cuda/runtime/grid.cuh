@@ -71,10 +71,13 @@ template <class... Rows> Grid points(int threads, long x, Rows... y) {
   return blocks(shape, parts(x, shape.x), parts(rows, layers), layers);
 }
 
-/* No more blocks than a large GPU runs at once, where each has work to do at its end. */
-enum { FewThreads = 132 * 2048, FewBlocks = 132 * 32 };
+/* No more blocks than the GPU runs at once, where each has work to do at its end. */
+enum { FewBlocks = 8192 };
 inline Grid few(Grid grid) {
-  unsigned room = std::min<unsigned>(FewThreads / (grid.threads.x * grid.threads.y), FewBlocks);
+  int device, processors;
+  PW_CHECK(cudaGetDevice(&device));
+  PW_CHECK(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device));
+  unsigned room = std::min<unsigned>(processors * std::min(2048 / (grid.threads.x * grid.threads.y), 32u), FewBlocks);
   for (unsigned *count : {&grid.blocks.x, &grid.blocks.y, &grid.blocks.z})
     room /= *count = std::min(*count, room);
   return grid;
