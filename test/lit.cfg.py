@@ -23,10 +23,12 @@ config.environment["PATH"] = os.pathsep.join([
 # The CUDA that the tests write is compiled for a GPU too, if there is an nvcc.
 data = os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share")
 toolkit = os.environ.get("PWADVISE_CUDA") or os.path.join(data, "pwadvise", "cuda-12")
-nvcc = shutil.which("nvcc", path=os.path.join(toolkit, "bin")) or shutil.which("nvcc")
-if nvcc:
+own_nvcc = shutil.which("nvcc", path=os.path.join(toolkit, "bin"))
+if own_nvcc:
+    config.available_features.add("cuda-12")
+    config.substitutions.append(("%cuda-12", toolkit))
+if nvcc := own_nvcc or shutil.which("nvcc"):
     config.environment["NVCC"] = nvcc
-    config.available_features.add("nvcc")
 else:
     globals()["lit_config"].note("there is no nvcc, so CUDA is only run in the emulator;"
                                  " 'make cuda' installs one")

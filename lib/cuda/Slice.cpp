@@ -29,6 +29,13 @@ bool takesArguments(const Entry &definition) {
   return text.substr(text.find(name, text.find("def") + strlen("def")) + name.size()).starts_with('(');
 }
 
+/// The helpers have their own of these.
+bool isOfEarlierRewrite(const Entry &entry) {
+  return llvm::any_of(entry.piece.names, [](const std::string &name) {
+    return llvm::is_contained({"pw_section", "pw_caller", "PW_STRING", "PW_RANGE"}, name);
+  });
+}
+
 /// The aliases in text that today's flags leave out, such as `typedef float real;`.
 void addInactiveAliases(const Step &step, const Contents &unit, std::vector<Piece> &pieces) {
   static const llvm::Regex alias("^[ \t]*(typedef[ \t][A-Za-z0-9_ \t]*[ \t]([A-Za-z0-9_]+)|"
@@ -50,6 +57,7 @@ public:
       : unit(*given.unit), slice(slice) {
     std::vector<Piece> pieces = given.pieces;
     for (const Step &step : stepsOf(unit)) add(step, pieces);
+    std::erase_if(entries, isOfEarlierRewrite);
     for (size_t kernel = 0; kernel < kernels; ++kernel) addUser(kernel);
     dropNeedless();
   }

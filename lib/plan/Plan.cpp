@@ -71,9 +71,11 @@ bool reconcile(std::vector<Kernel> &kernels, SameText sameText) {
     return llvm::all_of(kernels, [&](const Kernel &other) { return testsAllOf(kernel, other); });
   });
   if (strictest == kernels.end()) return false;
+  const bool hasFallback = llvm::any_of(kernels, [&](const Kernel &kernel) {
+    return kernel.hasFallback || kernel.guard.isTrue() != strictest->guard.isTrue();
+  });
   for (Kernel &kernel : kernels) {
-    kernel.hasFallback =
-        strictest->hasFallback || !kernel.guard.isTrue() != !strictest->guard.isTrue();
+    kernel.hasFallback = hasFallback;
     kernel.guard = strictest->guard;
     kernel.offloadIf = strictest->offloadIf;
   }

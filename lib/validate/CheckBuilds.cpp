@@ -108,19 +108,20 @@ std::string firstErrorOf(llvm::StringRef log) {
 std::vector<Path> buildChecks(const Workshop &workshop, const Request &request,
                               const Toolchain &tools, const Path &bundle) {
   const Variant &variant = request.variants.front();
-  CheckList list = {variant.regions};
+  CheckList list = {.regions = variant.regions, .hasKernels = variant.target == Target::Cuda};
   std::vector<Path> libraries;
   create_directory(bundle / entry::checks);
   for (auto [check, recipeFor] : {std::pair{Check::Regions, &forRegions},
                                   {Check::Races, &forRaces},
                                   {Check::Fence, &forFence}}) {
     if (!applies(check, tools.place)) continue;
+    if (list.hasKernels && check == Check::Races && tools.place == Place::Gpu) continue;
     const Outcome trouble = caught([&] {
       if (llvm::is_contained(request.settings.skipped, nameOf(check))) refuse("--skip names it");
-      if (variant.target == Target::Cuda && check != Check::Regions)
-        refuse("it cannot follow CUDA's kernels; validate --emit=omp-target as well");
+      if (list.hasKernels && check != Check::Regions)
+        refuse("for CUDA, compute-sanitizer does this on a GPU");
       if (const char *family = isOpenAcc(variant.target) ? "gcc" : "clang";
-          variant.target != Target::Cuda && tools.family != family)
+          !list.hasKernels && tools.family != family)
         refuse(std::string("for this model it needs ") + family);
       const Recipe recipe = recipeFor({variant, tools});
       workshop.buildVariant(recipe.variant, recipe.tools, bundle / programOf(check));

@@ -17,7 +17,7 @@ Path listIn(const Path &bundle) { return bundle / entry::checks / "list.json"; }
 Path programOf(Check check) { return Path(entry::checks) / nameOf(check); }
 
 void writeCheckList(const CheckList &list, const Path &bundle) {
-  Json json = {{"regions", Json::array()}, {"obstacles", Json::object()}};
+  Json json = {{"regions", Json::array()}, {"obstacles", Json::object()}, {"cuda-kernels", list.hasKernels}};
   for (const Region &region : list.regions)
     json["regions"].push_back({{"file", region.file},
                                {"line", region.line},
@@ -32,7 +32,7 @@ void writeCheckList(const CheckList &list, const Path &bundle) {
 std::optional<CheckList> readCheckList(const Path &bundle) try {
   if (!exists(listIn(bundle))) return std::nullopt;
   const Json json = Json::parse(readFile(listIn(bundle)));
-  CheckList list;
+  CheckList list{.hasKernels = json.value("cuda-kernels", false)};
   for (const Json &region : json.at("regions"))
     list.regions.push_back({region.at("file"), region.at("line"), region.at("new-lines").at(0),
                             region.at("new-lines").at(1), region.at("obstacle"),

@@ -14,6 +14,7 @@ constexpr const char *archerLibrary = "libarcher.so";
 struct CheckList {
   std::vector<Region> regions;
   std::map<Check, std::string> obstacles; ///< Why a check has no program.
+  bool hasKernels = false; ///< They are CUDA's, whose races the GPU's own tool looks for.
 };
 
 /// Where in a bundle the program of a check is.

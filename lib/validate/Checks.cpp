@@ -34,7 +34,7 @@ public:
 
   Depth run() {
     add(Check::Regions, &Checker::compareRegions);
-    add(Check::Races, &Checker::lookForRaces);
+    add(Check::Races, list.hasKernels ? &Checker::lookForHazards : &Checker::lookForRaces);
     if (place == Place::HostDevice || place == Place::HostFallback)
       add(Check::Fence, &Checker::fence);
     if (place == Place::Gpu) add(Check::Sanitizer, &Checker::sanitize);
@@ -136,20 +136,35 @@ private:
     return resultOf(faults, process, "kernels touched only what was mapped");
   }
 
-  CheckResult sanitize() {
+  /// Runs the rewritten program under one of compute-sanitizer's tools, which logs for `check`.
+  Finished underSanitizer(Check check, const std::string &option) {
     auto tool = llvm::sys::findProgramByName("compute-sanitizer");
     if (!tool) tool = llvm::sys::findProgramByName("compute-sanitizer", {"/usr/local/cuda/bin"});
     if (!tool) refuse("compute-sanitizer is not on PATH");
-    const Path log = launcher.findings() / (nameOf(Check::Sanitizer) + ".%p");
-    const Finished process = watch(
-        entry::rewritten,
-        {.tool = {*tool, "--report-api-errors=no", "--print-limit=1", "--log-file=" + log.string()},
-         .timeLimitSeconds = watchSeconds});
+    const Path log = launcher.findings() / (nameOf(check) + ".%p");
+    return watch(entry::rewritten, {.tool = {*tool, option, "--print-limit=1", "--log-file=" + log.string()},
+                                    .timeLimitSeconds = watchSeconds});
+  }
+
+  CheckResult sanitize() {
+    const Finished process = underSanitizer(Check::Sanitizer, "--report-api-errors=no");
     const std::vector<Fault> faults = readInvalidAccesses(launcher.findings(), depth.regions);
     if (faults.empty() && process.ending == Ending::Exited &&
         !hasFinding(Check::Sanitizer, "ERROR SUMMARY: 0 errors"))
       refuse("compute-sanitizer cannot watch programs here");
     return resultOf(faults, process, "compute-sanitizer saw no invalid access");
+  }
+
+  CheckResult lookForHazards() {
+    const Finished process = underSanitizer(Check::Races, "--tool=racecheck");
+    std::vector<Fault> faults;
+    for (const std::string &log : filesOf(Check::Races, launcher.findings()))
+      if (llvm::StringRef(log).contains("Race reported"))
+        faults.push_back({.description = "threads race in a block's shared memory", .log = log});
+    if (faults.empty() && process.ending == Ending::Exited &&
+        !hasFinding(Check::Races, "RACECHECK SUMMARY: 0 hazards"))
+      refuse("compute-sanitizer cannot watch programs here");
+    return resultOf(faults, process, "compute-sanitizer saw no race in shared memory");
   }
 
   bool hasFinding(Check check, const char *text) const {

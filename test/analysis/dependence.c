@@ -1,5 +1,5 @@
 // RUN: %verdicts %s
-// RUN: check-rewrite %s %t omp omp-target acc
+// RUN: check-rewrite %s %t omp omp-target acc cuda
 #include "data.h"
 
 #define STEP 4

@@ -1,5 +1,5 @@
 // RUN: %verdicts %s
-// RUN: check-rewrite %s %t omp omp-target acc
+// RUN: check-rewrite %s %t omp omp-target acc cuda
 // RUN: FileCheck %s --input-file=%t/omp-target.c
 #include "data.h"
 

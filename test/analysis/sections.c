@@ -1,4 +1,4 @@
-// RUN: check-rewrite %s %t omp-target acc acc-kernels
+// RUN: check-rewrite %s %t omp-target acc acc-kernels cuda
 // RUN: sed -z 's/ \\\n */ /g' %t/omp-target.c | FileCheck %s
 // RUN: %verdicts %s --emit=omp-target --cost-model=off
 #include "data.h"

@@ -1,4 +1,4 @@
-// RUN: check-rewrite %s %t omp omp-target acc
+// RUN: check-rewrite %s %t omp omp-target acc cuda
 // RUN: %verdicts %s
 // RUN: FileCheck %s --input-file=%t/acc.c --check-prefix=ACC
 #include "data.h"

@@ -1,4 +1,4 @@
-// RUN: check-rewrite %s %t omp-target acc
+// RUN: check-rewrite %s %t omp-target acc cuda
 // RUN: FileCheck %s --input-file=%t/omp-target.c --strict-whitespace --match-full-lines
 // RUN: awk 'length > 100 { exit 1 }' %t/omp-target.c
 #include "data.h"

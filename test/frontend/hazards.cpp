@@ -1,5 +1,5 @@
 // Text that is moved or written out must mean what it did. Each shape must keep its output.
-// RUN: check-rewrite %s %t omp omp-target acc
+// RUN: check-rewrite %s %t omp omp-target acc cuda
 #include "data.h"
 #include <algorithm>
 #include <vector>

@@ -1,5 +1,5 @@
 // The size in a variable-length array type is read where the type is written.
-// RUN: check-rewrite %s %t omp omp-target acc
+// RUN: check-rewrite %s %t omp omp-target acc cuda
 // RUN: FileCheck %s --input-file=%t/omp.c
 #include "data.h"
 

@@ -1,5 +1,5 @@
 // The initialiser of a static variable runs once, with the values of that time.
-// RUN: check-rewrite %s %t omp omp-target acc
+// RUN: check-rewrite %s %t omp omp-target acc cuda
 // RUN: FileCheck %s --input-file=%t/omp.cpp
 #include "data.h"
 #include <initializer_list>

@@ -1,5 +1,5 @@
 // RUN: %verdicts %s --emit=omp-target --cost-model=off
-// RUN: check-rewrite %s %t omp omp-target acc
+// RUN: check-rewrite %s %t omp omp-target acc cuda
 // RUN: FileCheck %s --input-file=%t/omp-target.c
 // RUN: pwadvise %s --function=inclusive --strict-fp -- -I%inputs | FileCheck %s --check-prefix=STRICT
 #include "data.h"

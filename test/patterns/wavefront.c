@@ -1,5 +1,5 @@
 // RUN: %verdicts %s --emit=omp-target --cost-model=off
-// RUN: check-rewrite %s %t omp omp-target acc
+// RUN: check-rewrite %s %t omp omp-target acc cuda
 // RUN: FileCheck %s --input-file=%t/omp-target.c
 // RUN: FileCheck %s --input-file=%t/omp-target.report --check-prefix=REPORT
 // RUN: pwadvise %s --function=steep --emit=omp --cost-model=off -o /dev/null --format=json -- -I%inputs \

@@ -1,5 +1,5 @@
 // A guard or a section must convert a value as the loop does, also where the source has no cast.
-// RUN: check-rewrite %s %t omp omp-target acc
+// RUN: check-rewrite %s %t omp omp-target acc cuda
 // RUN: FileCheck %s --input-file=%t/omp.c
 #include "data.h"
 

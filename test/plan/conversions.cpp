@@ -1,5 +1,5 @@
 // A guard or a section must convert a value as the loop does.
-// RUN: env PWADVISE_FLAGS=--tune check-rewrite %s %t omp omp-target acc
+// RUN: env PWADVISE_FLAGS=--tune check-rewrite %s %t omp omp-target acc cuda
 // RUN: FileCheck %s --input-file=%t/acc.cpp
 #include "data.h"
 #include <vector>

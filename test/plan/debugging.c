@@ -1,5 +1,5 @@
 // Code that a flag switches on sees current data, without a second run of pwadvise.
-// RUN: check-rewrite %s %t omp-target acc
+// RUN: check-rewrite %s %t omp-target acc cuda
 // RUN: FileCheck %s --input-file=%t/omp-target.c
 // RUN: for flag in -DDEBUG -DVERBOSE=2 -DTRACE; do \
 // RUN:   gcc -I%inputs $flag %s -o %t/original -lm && %t/original > %t/expected && \

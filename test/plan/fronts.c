@@ -1,4 +1,4 @@
-// RUN: env PWADVISE_FLAGS=--tune check-rewrite %s %t omp-target acc
+// RUN: env PWADVISE_FLAGS=--tune check-rewrite %s %t omp-target acc cuda
 // RUN: FileCheck %s --input-file=%t/omp-target.c --check-prefixes=ALL,TARGET
 // RUN: FileCheck %s --input-file=%t/acc.c --check-prefixes=ALL,ACC
 #include "data.h"

@@ -1,5 +1,5 @@
 // Shapes that are easily rewritten wrongly. Each must keep its output.
-// RUN: check-rewrite %s %t omp omp-target acc
+// RUN: check-rewrite %s %t omp omp-target acc cuda
 // RUN: %verdicts %s
 // RUN: FileCheck %s --input-file=%t/omp-target.c
 #include "data.h"

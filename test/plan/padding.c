@@ -1,4 +1,4 @@
-// RUN: check-rewrite %s %t omp-target acc
+// RUN: check-rewrite %s %t omp-target acc cuda
 // RUN: FileCheck %s --input-file=%t/omp-target.c
 // With padding, the same rewrite must leave the ends of the rows as they were.
 // RUN: %device-cc -DPADDING=2 -I%inputs %t/omp-target.c -o %t/padded -lm

@@ -1,5 +1,5 @@
 // Host code that reaches resident data by a back door. Each shape must keep its output.
-// RUN: check-rewrite %s %t omp-target acc
+// RUN: check-rewrite %s %t omp-target acc cuda
 #include "data.h"
 #include <algorithm>
 #include <cstring>

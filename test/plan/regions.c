@@ -2,7 +2,7 @@
 // RUN: FileCheck %s --input-file=%t/omp-target.c
 // RUN: FileCheck %s --input-file=%t/acc.c --check-prefix=ACC
 // RUN: PWADVISE_FLAGS=--cost=launch-us=0.001,copy-us=0.001,reduction-us=0.001 COST_MODEL=on \
-// RUN:   check-rewrite %s %t.weighed omp omp-target
+// RUN:   check-rewrite %s %t.weighed omp omp-target cuda
 #include "data.h"
 #include <string.h>
 

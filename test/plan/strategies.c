@@ -1,7 +1,7 @@
 // RUN: check-rewrite %s %t.auto
-// RUN: PWADVISE_FLAGS=--strategy=builtin check-rewrite %s %t.builtin omp omp-target
-// RUN: PWADVISE_FLAGS=--strategy=atomic check-rewrite %s %t.atomic omp-target acc
-// RUN: PWADVISE_FLAGS=--strategy=private check-rewrite %s %t.private omp omp-target acc
+// RUN: PWADVISE_FLAGS=--strategy=builtin check-rewrite %s %t.builtin omp omp-target cuda
+// RUN: PWADVISE_FLAGS=--strategy=atomic check-rewrite %s %t.atomic omp-target acc cuda
+// RUN: PWADVISE_FLAGS=--strategy=private check-rewrite %s %t.private omp omp-target acc cuda
 // RUN: FileCheck %s --input-file=%t.auto/omp-target.c --check-prefixes=CLAUSE,ATOMIC-BINS
 // RUN: FileCheck %s --input-file=%t.builtin/omp-target.c --check-prefixes=CLAUSE,CLAUSE-BINS
 // RUN: FileCheck %s --input-file=%t.atomic/omp-target.c --check-prefixes=ATOMIC,ATOMIC-BINS

@@ -1,8 +1,8 @@
-// RUN: env PWADVISE_FLAGS=--tune check-rewrite %s %t omp omp-target acc
+// RUN: env PWADVISE_FLAGS=--tune check-rewrite %s %t omp omp-target acc cuda
 // RUN: FileCheck %s --input-file=%t/omp-target.c --check-prefixes=ALL,DEVICE,TARGET
 // RUN: FileCheck %s --input-file=%t/acc.c --check-prefixes=ALL,DEVICE,ACC
 // RUN: FileCheck %s --input-file=%t/omp.c --check-prefixes=ALL,HOST
-// RUN: env PWADVISE_FLAGS=--tune=solo check-rewrite %s %t.solo omp-target
+// RUN: env PWADVISE_FLAGS=--tune=solo check-rewrite %s %t.solo omp-target cuda
 // RUN: FileCheck %s --input-file=%t.solo/omp-target.c --check-prefix=SOLO
 // SOLO-NOT: {{_bins|_tile|_parts|omp parallel for reduction}}
 #include "data.h"

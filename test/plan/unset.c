@@ -1,5 +1,5 @@
 // A guard or a clause must not read a variable that has no value.
-// RUN: check-rewrite %s %t omp omp-target acc
+// RUN: check-rewrite %s %t omp omp-target acc cuda
 // RUN: FileCheck %s --input-file=%t/omp-target.c
 #include "data.h"
 

@@ -20,7 +20,7 @@ from pathlib import Path
 from generate import Program, assemble, generate, seed_range
 
 CHECK_REWRITE = Path(__file__).resolve().parent.parent / "tools" / "check-rewrite"
-MODELS = ["omp", "omp-target", "acc", "acc-kernels"]
+MODELS = ["omp", "omp-target", "acc", "acc-kernels", "cuda"]
 
 
 def execute(command: Sequence[str | Path], seconds: int) -> tuple[bool, str]:

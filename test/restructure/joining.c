@@ -1,4 +1,4 @@
-// RUN: check-rewrite %s %t omp omp-target acc
+// RUN: check-rewrite %s %t omp omp-target acc cuda
 // RUN: FileCheck %s --input-file=%t/omp-target.c
 #include "data.h"
 

@@ -1,5 +1,5 @@
 // OpenACC becomes OpenMP. Kernels that share resident data go together, with its directives.
-// RUN: env PWADVISE_FLAGS=--retarget check-rewrite %s %t omp-target omp
+// RUN: env PWADVISE_FLAGS=--retarget check-rewrite %s %t omp-target omp cuda
 // RUN: FileCheck %s --input-file=%t/omp-target.c --implicit-check-not='pragma acc'
 // RUN: pwadvise %t/input.c --emit=acc --retarget 2>/dev/null | diff %t/input.c -
 

@@ -1,5 +1,5 @@
 // OpenMP for the host becomes each of the other models, with ranges and data regions.
-// RUN: env PWADVISE_FLAGS=--retarget check-rewrite %s %t omp-target acc
+// RUN: env PWADVISE_FLAGS=--retarget check-rewrite %s %t omp-target acc cuda
 // RUN: FileCheck %s --input-file=%t/omp-target.c --implicit-check-not='omp parallel' --implicit-check-not='omp for' --implicit-check-not=simd
 // RUN: FileCheck %s --input-file=%t/acc.c --check-prefix=ACC --implicit-check-not='pragma omp'
 // RUN: pwadvise %t/omp-target.c --check | FileCheck %s --check-prefix=CLEAN

@@ -1,5 +1,5 @@
 // A store gets no loop of its own, since its value would have to be stored to reach that loop.
-// RUN: check-rewrite %s %t omp omp-target
+// RUN: check-rewrite %s %t omp omp-target cuda
 // RUN: FileCheck %s --input-file=%t/omp.c
 #include "data.h"
 
