@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times six samples as pwadvise rewrites them, against versions written in CUDA.
+"""Times six samples as pwadvise rewrites them, against reference versions in CUDA.
 
 `build DIR` makes a bundle for each and copies this script to DIR/run. On a machine with an NVIDIA
 GPU, DIR/run then prints the tables.
@@ -17,7 +17,7 @@ from statistics import geometric_mean
 from typing import Any
 
 MODELS = ("omp", "omp-target", "acc", "cuda")
-REFERENCE = "CUDA"
+REFERENCE = "CUDA"  # The version in bench/cuda, where "cuda" is the rewrite.
 
 
 @dataclass

@@ -18,12 +18,14 @@ frontend::Flags flagsFor(const cuda::Companion &companion) {
 }
 
 /// An error in the helpers alone says only that this machine has no headers for C++.
-void addFaults(const cuda::Companion &companion, const restructure::History &history, Faults &faults) {
+void addFaults(const cuda::Companion &companion, const restructure::History &history,
+               Faults &faults) {
   for (const auto &[message, lines] : frontend::errorsInCxx(
            cuda::emulated(companion.text, companion.name), companion.name, flagsFor(companion))) {
     if (message.ends_with("file not found")) return;
     for (unsigned line : lines) {
-      const std::vector<const Stmt *> &loops = std::prev(companion.reasons.upper_bound(line))->second;
+      const std::vector<const Stmt *> &loops =
+          std::prev(companion.reasons.upper_bound(line))->second;
       for (const Stmt *loop : loops) faults.emplace_back(history.originOf(loop->keyword), message);
       if (!loops.empty()) break;
     }
@@ -43,10 +45,12 @@ Span originOf(const Rewrite &rewrite, unsigned offset) {
 }
 
 void addFaults(const Attempt &made, const frontend::Project &project, Faults &faults) {
-  const frontend::Parsed parsed = frontend::Parser(edited(project, made.rewrites), std::nullopt).parse();
+  const frontend::Parsed parsed =
+      frontend::Parser(edited(project, made.rewrites), std::nullopt).parse();
   for (const Diagnostic &each : parsed.diagnostics)
     for (const Rewrite &rewrite : made.rewrites)
-      if (each.severity == Severity::Error && each.span.file && each.span.file->path == rewrite.file->path)
+      if (each.severity == Severity::Error && each.span.file &&
+          each.span.file->path == rewrite.file->path)
         faults.emplace_back(originOf(rewrite, each.span.begin), each.message);
 }
 
@@ -57,7 +61,8 @@ bool barUncompilable(const Attempt &made, const frontend::Project &project) {
   Faults faults;
   for (const cuda::Companion &companion : rewriting.companions)
     addFaults(companion, rewriting.history, faults);
-  if (faults.empty() && !rewriting.companions.empty() && made.isWhole()) addFaults(made, project, faults);
+  if (faults.empty() && !rewriting.companions.empty() && made.isWhole())
+    addFaults(made, project, faults);
 
   restructure::Version &version = *made.version;
   const size_t known = version.context.barred.size();

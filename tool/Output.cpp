@@ -17,7 +17,8 @@ llvm::Error add(Files &files, const std::string &path, const Rewrite &rewrite) {
     return llvm::Error::success();
   const std::string beside = companionPathOf(rewrite, path);
   if (!files.emplace(beside, rewrite.companion->text).second)
-    return cannotWrite(beside, "the kernels of " + quote(rewrite.file->name) + " need that name too");
+    return cannotWrite(beside,
+                       "the kernels of " + quote(rewrite.file->name) + " need that name too");
   return checkReplaceable(beside, rewrite);
 }
 
@@ -100,7 +101,8 @@ llvm::Error deliver(std::vector<Rewrite> rewrites, const Options &options, Files
                 [](const Rewrite &each) { return !each.file->isInput && each.edits.empty(); });
   for (const Rewrite &rewrite : rewrites)
     if (rewrite.companion && options.showsDiff)
-      if (llvm::Error error = checkReplaceable(companionPathOf(rewrite, rewrite.file->path), rewrite))
+      if (llvm::Error error =
+              checkReplaceable(companionPathOf(rewrite, rewrite.file->path), rewrite))
         return error;
   if (options.printsSource())
     for (const Rewrite &rewrite : rewrites)

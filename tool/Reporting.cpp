@@ -66,8 +66,7 @@ std::string asHtml(const Attempt &made, const Outcome &outcome, const Options &o
   const std::vector<frontend::Input> &inputs = options.project.inputs;
   report::Extras extras{inputs.size() == 1 ? inputs.front().name
                                            : llvm::sys::path::filename(options.root).str()};
-  for (const Rewrite &rewrite : made.rewrites)
-    extras.diff += rewrite.diff();
+  for (const Rewrite &rewrite : made.rewrites) extras.diff += rewrite.diff();
   if (outcome) {
     extras.validation = validate::toText(*outcome);
     extras.isValid = validate::exitStatus(*outcome) == 0;

@@ -26,8 +26,10 @@ llvm::Error useCandidate(validate::Request &request, const std::string &candidat
   llvm::sys::path::replace_extension(beside, "cu");
   auto kernels = llvm::MemoryBuffer::getFile(beside);
   if (!kernels)
-    return failure("cannot read " + quote(beside.str()) + ", the candidate's kernels: " + kernels.getError().message());
-  request.variants.front().kernels = {{llvm::sys::path::filename(beside).str(), (*kernels)->getBuffer().str(),
+    return failure("cannot read " + quote(beside.str()) +
+                   ", the candidate's kernels: " + kernels.getError().message());
+  request.variants.front().kernels = {{llvm::sys::path::filename(beside).str(),
+                                       (*kernels)->getBuffer().str(),
                                        validate::macroFlagsOf(request.sources[replaced])}};
   return llvm::Error::success();
 }
@@ -69,7 +71,8 @@ validate::Variant variantOf(const Attempt &made, const std::vector<validate::Sou
                                 ? std::optional(rewrite->text())
                                 : std::nullopt);
     if (rewrite && rewrite->companion)
-      variant.kernels.push_back({rewrite->companion->name, rewrite->companion->text, rewrite->companion->flags});
+      variant.kernels.push_back(
+          {rewrite->companion->name, rewrite->companion->text, rewrite->companion->flags});
   }
   return variant;
 }
@@ -124,7 +127,8 @@ llvm::Expected<validate::Outcome> validateAll(const std::vector<Attempt> &attemp
   for (const Attempt &made : attempts) {
     validate::Variant variant = variantOf(made, request.sources);
     if (llvm::none_of(request.variants, [&](const validate::Variant &known) {
-          return known.target == variant.target && known.texts == variant.texts && known.kernels == variant.kernels;
+          return known.target == variant.target && known.texts == variant.texts &&
+                 known.kernels == variant.kernels;
         }))
       request.variants.push_back(std::move(variant));
   }

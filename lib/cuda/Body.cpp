@@ -90,9 +90,11 @@ std::string printAny(BodyWriter &writer, bool isFirstPass) {
   if (kernel.scaffold) return printScaffold(writer, *kernel.scaffold);
   if (!kernel.mapping) return (kernel.scansInTiles() ? printScan : printTurns)(writer, isFirstPass);
   const auto &form = kernel.mapping->form;
-  if (const auto *staging = std::get_if<plan::Staging>(&form)) return printStaging(writer, *staging);
+  if (const auto *staging = std::get_if<plan::Staging>(&form))
+    return printStaging(writer, *staging);
   if (const auto *parts = std::get_if<plan::Parts>(&form)) return printParts(writer, *parts);
-  if (const auto *product = std::get_if<plan::Product>(&form)) return printProduct(writer, *product);
+  if (const auto *product = std::get_if<plan::Product>(&form))
+    return printProduct(writer, *product);
   return printGrid(writer, std::get<plan::Grid>(form));
 }
 
@@ -122,7 +124,8 @@ void BodyWriter::close(size_t loops) {
 
 void BodyWriter::set(const plan::Header &header, const std::string &turn, const char *attribute) {
   if (*attribute || mentions(*header.loop->body, *header.counter))
-    out.line(formatv("{0}{1} = {2};", attribute, declare(*header.counter, header.counter->identifier()),
+    out.line(formatv("{0}{1} = {2};", attribute,
+                     declare(*header.counter, header.counter->identifier()),
                      valueOf(header, turn)));
 }
 
@@ -187,7 +190,8 @@ int64_t threadsOf(const plan::Kernel &kernel) {
 
 llvm::ArrayRef<plan::Scaffold::Line> hostLinesOf(const plan::Kernel &kernel) {
   if (!kernel.scaffold) return {};
-  return llvm::ArrayRef(kernel.scaffold->lines).take_until(std::mem_fn(&plan::Scaffold::Line::beginsLevel));
+  return llvm::ArrayRef(kernel.scaffold->lines)
+      .take_until(std::mem_fn(&plan::Scaffold::Line::beginsLevel));
 }
 
 std::vector<Body> bodiesOf(const plan::Kernel &kernel, const Types &types,

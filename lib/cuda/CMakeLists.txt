@@ -1,5 +1,5 @@
 add_layer(cuda
-  SOURCES Body.cpp Companion.cpp Dialect.cpp Fronts.cpp Grids.cpp Helpers.cpp Kernels.cpp Lines.cpp Pieces.cpp
+  SOURCES Body.cpp Companion.cpp Copies.cpp Dialect.cpp Fronts.cpp Grids.cpp Helpers.cpp Kernels.cpp Lines.cpp Pieces.cpp
           Slice.cpp Statements.cpp Tiles.cpp Types.cpp
   USES pwadvise-emit)
 target_include_directories(pwadvise-cuda PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -29,7 +29,8 @@ public:
       : kernels(kernels), slice(sliceOf(piecesFor(program, kernels), kernels.size())),
         macro(plan::launchMacroOf(file)), space(StringRef(macro).lower()),
         made{&file, plan::companionStemOf(file) + ".cu", "", {}, slice.switches} {
-    const Contents &unit = *std::ranges::find(program.units, kernels.back()->loop().function->unit, &Contents::file);
+    const Contents &unit =
+        *std::ranges::find(program.units, kernels.back()->loop().function->unit, &Contents::file);
     made.flags = unit.flags;
     for (const Passage &passage : slice.passages) code += passage.text + "\n";
   }
@@ -60,7 +61,8 @@ private:
     for (const std::string &flag : slice.flags)
       if (flag.size() <= ShortName || words.contains(flag)) hidden.push_back(flag);
     add("");
-    for (const std::string &flag : hidden) add(formatv("#pragma push_macro(\"{0}\")\n#undef {0}", flag));
+    for (const std::string &flag : hidden)
+      add(formatv("#pragma push_macro(\"{0}\")\n#undef {0}", flag));
     add(llvm::join(helpers.includes, "\n"));
     add(helpers.text);
     for (const std::string &flag : hidden) add(formatv("#pragma pop_macro(\"{0}\")", flag));
@@ -100,7 +102,8 @@ std::vector<Companion> companionsOf(const Program &program, const plan::Plan &pl
     if (kernel.target == Target::Cuda && launchers.insert(kernel.launcher).second)
       files[kernel.loop().span.file].push_back(&kernel);
   std::vector<Companion> all;
-  for (const auto &[file, kernels] : files) all.push_back(CompanionWriter(program, *file, kernels).write());
+  for (const auto &[file, kernels] : files)
+    all.push_back(CompanionWriter(program, *file, kernels).write());
   return all;
 }
 

@@ -20,10 +20,14 @@ constexpr StringRef CxxKeywords =
     "class new delete this template typename operator private protected public "
     "virtual friend try catch throw explicit export mutable concept requires typeid";
 
-constexpr std::pair<const char *, const char *> CWords[] = {
-    {"restrict", "__restrict__"}, {"_Bool", "bool"},        {"register", ""},
-    {"__auto_type", "auto"},      {"typeof", "__typeof__"}, {"_Alignas", "alignas"},
-    {"_Alignof", "alignof"},      {"_Static_assert", "static_assert"}};
+constexpr std::pair<const char *, const char *> CWords[] = {{"restrict", "__restrict__"},
+                                                            {"_Bool", "bool"},
+                                                            {"register", ""},
+                                                            {"__auto_type", "auto"},
+                                                            {"typeof", "__typeof__"},
+                                                            {"_Alignas", "alignas"},
+                                                            {"_Alignof", "alignof"},
+                                                            {"_Static_assert", "static_assert"}};
 
 constexpr const char *Extremum =
     R"(template <class T> __host__ __device__ constexpr T {0}(T a, T b) {{ return {1} ? b : a; }
@@ -39,7 +43,8 @@ Lines standardLibraryFor(const Slice &slice) {
   if (slice.words.contains("min")) lines.push_back(formatv(Extremum, "min", "b < a"));
   if (slice.words.contains("max")) lines.push_back(formatv(Extremum, "max", "a < b"));
   if (slice.words.contains("swap"))
-    lines.emplace_back("template <class T> __device__ void swap(T &a, T &b) { T old = a; a = b, b = old; }");
+    lines.emplace_back(
+        "template <class T> __device__ void swap(T &a, T &b) { T old = a; a = b, b = old; }");
   for (const char *name : {"array", "numeric_limits", "complex"})
     if (slice.words.contains(name)) lines.push_back(formatv("using ::cuda::std::{0};", name));
   for (const char *name : {"real", "imag", "conj", "norm"})
@@ -57,7 +62,8 @@ Lines mathFor(const Slice &slice, const std::vector<const plan::Kernel *> &kerne
   std::set<std::string> converting;
   auto note = [&](const Expr &call) {
     if (!call.callee || call.callee->body || !call.callee->library || call.operands.empty() ||
-        !call.callee->library->runsOnDevices || call.type->isClass || call.operands[0]->type->isClass)
+        !call.callee->library->runsOnDevices || call.type->isClass ||
+        call.operands[0]->type->isClass)
       return;
     const std::string &name = call.callee->name;
     Lines parameters, arguments;
@@ -86,8 +92,10 @@ Lines mathFor(const Slice &slice, const std::vector<const plan::Kernel *> &kerne
 Lines includesFor(const Slice &slice) {
   Lines lines;
   for (StringRef name : llvm::split(Headers, ' '))
-    if (slice.libraries.contains("<" + name.str() + ">")) lines.push_back("#include <" + name.str() + ">");
-  for (auto [word, header] : {std::pair{"array", "array"}, {"numeric_limits", "limits"}, {"complex", "complex"}})
+    if (slice.libraries.contains("<" + name.str() + ">"))
+      lines.push_back("#include <" + name.str() + ">");
+  for (auto [word, header] :
+       {std::pair{"array", "array"}, {"numeric_limits", "limits"}, {"complex", "complex"}})
     if (slice.words.contains("std") && slice.words.contains(word))
       lines.push_back(formatv("#include <cuda/std/{0}>", header));
   return lines;
@@ -96,17 +104,19 @@ Lines includesFor(const Slice &slice) {
 Lines adaptersFor(const Slice &slice, const std::vector<const plan::Kernel *> &kernels) {
   Lines lines = slice.words.contains("std") ? standardLibraryFor(slice) : Lines();
   llvm::append_range(lines, mathFor(slice, kernels));
-  for (auto [builtin, own] : {std::pair{"popcount", "popc"}, {"popcountl", "popcll"}, {"popcountll", "popcll"}})
+  for (auto [builtin, own] :
+       {std::pair{"popcount", "popc"}, {"popcountl", "popcll"}, {"popcountll", "popcll"}})
     if (slice.words.contains(std::string("__builtin_") + builtin))
       lines.push_back(formatv("#define __builtin_{0} __{1}", builtin, own));
   if (!kernels.front()->loop().span.file->isCxx) {
     for (auto [word, meaning] : CWords)
-      if (slice.words.contains(word)) lines.push_back(StringRef(formatv("#define {0} {1}", word, meaning).str()).rtrim().str());
+      if (slice.words.contains(word))
+        lines.push_back(StringRef(formatv("#define {0} {1}", word, meaning).str()).rtrim().str());
     for (StringRef word : llvm::split(CxxKeywords, ' '))
-      if (slice.words.contains(word.str()))
-        lines.push_back(formatv("#define {0} {0}_", word));
+      if (slice.words.contains(word.str())) lines.push_back(formatv("#define {0} {0}_", word));
   }
-  if (!lines.empty()) lines.insert(lines.begin(), "/* These give names the meanings that they have on the host. */");
+  if (!lines.empty())
+    lines.insert(lines.begin(), "/* These give names the meanings that they have on the host. */");
   return lines;
 }
 

@@ -25,7 +25,8 @@ public:
   ScaffoldWriter(BodyWriter &writer, const plan::Scaffold &scaffold)
       : writer(writer), out(writer.out), window(scaffold.window),
         lines(llvm::ArrayRef(scaffold.lines).drop_front(hostLinesOf(writer.kernel).size())),
-        hasTiles(llvm::any_of(lines, [](const Line &line) { return line.kind == Line::Kind::Steps; })) {
+        hasTiles(
+            llvm::any_of(lines, [](const Line &line) { return line.kind == Line::Kind::Steps; })) {
     for (const Line &line : lines)
       if (line.kind == Line::Kind::Counter) band.push_back(line.loop);
   }
@@ -41,7 +42,8 @@ public:
       if (line.kind == Line::Kind::Steps && window) out.line(window->name + ".store(pw_cell_of);");
     }
     if (!hasTiles) return writer.gridOfPoints(sizes.front());
-    return formatv("pw::blocks(dim3({0}), {1})", window ? writer.threads : llvm::join(sizes.back(), ", "),
+    return formatv("pw::blocks(dim3({0}), {1})",
+                   window ? writer.threads : llvm::join(sizes.back(), ", "),
                    llvm::join(sizes.front(), ", "));
   }
 
@@ -71,7 +73,8 @@ private:
     std::vector<Edit> &edits = writer.statements.edits;
     std::array<int64_t, 2> reach = {};
     for (const Window::Use &use : own.uses)
-      for (auto [most, offset] : llvm::zip(reach, use.offset)) most = std::max(most, std::abs(offset));
+      for (auto [most, offset] : llvm::zip(reach, use.offset))
+        most = std::max(most, std::abs(offset));
     out.line(formatv("__shared__ pw::Window<{0}, {1}, {2}, {3}, {4}, {5}> {6};",
                      writer.types.unqualified(declaredTypeOf(place)), textOf(rows.end),
                      textOf(steps.end), reach[0], reach[1], writer.threads, own.name));
@@ -79,21 +82,27 @@ private:
     analysis::Formula exists = 1;
     for (const Line &line : inside.drop_front(2)) {
       const bool isNamed = line.counter && anyExpr(place, [&](const Expr &part) {
-        return part.variable == line.counter;
-      });
+                             return part.variable == line.counter;
+                           });
       if (line.kind == Line::Kind::Test) exists = exists && line.value;
       if (line.kind == Line::Kind::Value && line.name != writer.kernel.shape.block) print(line);
       if (isNamed) declareCounter(line);
     }
-    out.list("return pw::cell(", {"&" + emit::applied(place.span, emit::editsIn(place.span, edits)), textOf(exists)}, ");");
+    out.list("return pw::cell(",
+             {"&" + emit::applied(place.span, emit::editsIn(place.span, edits)), textOf(exists)},
+             ");");
     out.close(";");
     out.line(own.name + ".load(pw_bounds, pw_cell_of);");
     for (const auto &[use, offset] : own.uses)
-      replace(use->span, formatv("{0}({1}, {2})", own.name, moved(rows.name, offset[0]), moved(steps.name, offset[1])), edits);
+      replace(use->span,
+              formatv("{0}({1}, {2})", own.name, moved(rows.name, offset[0]),
+                      moved(steps.name, offset[1])),
+              edits);
   }
 
   void declareCounter(const Line &line, const char *attribute = "") {
-    out.line(formatv("{0}{1} = {2};", attribute, writer.declare(*line.counter, line.counter->identifier()),
+    out.line(formatv("{0}{1} = {2};", attribute,
+                     writer.declare(*line.counter, line.counter->identifier()),
                      textOf(line.value)));
   }
 
@@ -104,7 +113,8 @@ private:
       sizes.emplace_back();
     }
     if (--axis >= Axes.size())
-      return out.open(emit::counting(line.name, textOf(line.value), analysis::signedTextOf(line.end)));
+      return out.open(
+          emit::counting(line.name, textOf(line.value), analysis::signedTextOf(line.end)));
     const std::string count = textOf(line.end - line.value);
     sizes.back().insert(sizes.back().begin(), count);
     const std::string sharer =

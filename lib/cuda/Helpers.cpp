@@ -41,19 +41,23 @@ Helpers helpersFor(const std::string &code) {
     helpers.text.insert(0, "\n" + rest.str());
     for (const std::string &word : wordsIn(rest)) users += " pw::" + word;
   }
-  helpers.text = llvm::join(llvm::split(helpers.text, "} // namespace pw\n\nnamespace pw {\n\n"), "");
+  helpers.text =
+      llvm::join(llvm::split(helpers.text, "} // namespace pw\n\nnamespace pw {\n\n"), "");
   helpers.includes.assign(includes.begin(), includes.end());
   return helpers;
 }
 
 std::string emulated(const std::string &companion, const std::string &name) {
-  static const llvm::Regex launch("([A-Za-z0-9_]+) *<<<(.*)>>>"), ofCuda("^ *# *include *<(cub/|cuda[/_.]).*");
+  static const llvm::Regex launch("([A-Za-z0-9_]+) *<<<(.*)>>>"),
+      ofCuda("^ *# *include *<(cub/|cuda[/_.]).*");
   std::string text;
   llvm::raw_string_ostream quoted(text);
   quoted << Emulator[0].text << "#line 1 \"";
   quoted.write_escaped(name) << "\"\n";
   for (StringRef line : llvm::split(companion, '\n'))
-    text += (line.contains("<<<") ? launch.sub("pw_emulator::launch(\\1, \\2)", line) : ofCuda.sub("", line)) + "\n";
+    text += (line.contains("<<<") ? launch.sub("pw_emulator::launch(\\1, \\2)", line)
+                                  : ofCuda.sub("", line)) +
+            "\n";
   return text;
 }
 

@@ -124,15 +124,17 @@ private:
       passing.first.push_back(formatv("auto &{0} = *{1};", name, given));
       return take(types.declaration(type, pointer + given), address);
     case Kind::Copied:
-      passing.first.push_back(formatv(type.isArray() ? "{0}; memcpy({1}, {2}, sizeof {1});" : "{0} = *{2};",
-                                      types.unqualified(type, name), name, given));
+      passing.first.push_back(
+          formatv(type.isArray() ? "{0}; memcpy({1}, {2}, sizeof {1});" : "{0} = *{2};",
+                  types.unqualified(type, name), name, given));
       return take(types.declaration(type, "*" + given), address);
     case Kind::Private:
       return passing.first.push_back(capture.text.empty() ? types.unqualified(type, name) + ";"
                                                           : capture.text);
     case Kind::Total:
       if (!isScanned(capture)) {
-        passing.first.push_back(formatv("{0} = {1}.start();", types.unqualified(type, name), given));
+        passing.first.push_back(
+            formatv("{0} = {1}.start();", types.unqualified(type, name), given));
         passing.last.push_back(formatv("{0}.add({1});", given, name));
       }
       return take(formatv("pw::Parts<{0}> {1}", argumentsOfTotal(capture), given),
@@ -147,8 +149,8 @@ private:
 
   void printKernel(const Body &body, const Passing &passing) {
     const Stmt &loop = kernel.loop();
-    const std::string purpose = !body.suffix.empty()        ? ": the total of each block"
-                                : !kernel.mapping           ? ""
+    const std::string purpose = !body.suffix.empty() ? ": the total of each block"
+                                : !kernel.mapping    ? ""
                                 : std::holds_alternative<plan::Grid>(kernel.mapping->form)
                                     ? ""
                                     : ": " + purposeOf(*kernel.mapping);
@@ -184,14 +186,16 @@ private:
       if (line.kind == Line::Kind::Value)
         out.line(formatv("const long {0} = {1};", line.name, textOf(line.value)));
       else
-        ++loops, out.open(emit::counting(line.name, textOf(line.value), analysis::signedTextOf(line.end)));
-    const std::string grid = formatv(hasFewBlocks(kernel) ? "pw::few({0})" : "{0}", own.front().grid);
+        ++loops, out.open(emit::counting(line.name, textOf(line.value),
+                                         analysis::signedTextOf(line.end)));
+    const std::string grid =
+        formatv(hasFewBlocks(kernel) ? "pw::few({0})" : "{0}", own.front().grid);
     Lines pieces;
-    llvm::transform(llvm::split(grid, ", "),
-                    std::back_inserter(pieces), std::mem_fn(&llvm::StringRef::str));
+    llvm::transform(llvm::split(grid, ", "), std::back_inserter(pieces),
+                    std::mem_fn(&llvm::StringRef::str));
     out.list("const pw::Grid pw_grid = ", pieces, ";");
     for (auto [body, passing] : llvm::zip(own, passings)) {
-      out.list(nameOf(body) + Chevrons + "(", passing.arguments, ");");
+      out.list(nameOf(body) + "<<<pw_grid.blocks, pw_grid.threads>>>(", passing.arguments, ");");
       out.line("pw_launch.launched();");
     }
     for (++loops; loops > 0; --loops) out.close();

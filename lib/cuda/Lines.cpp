@@ -39,11 +39,12 @@ bool isGuard(llvm::ArrayRef<Line> lines) {
   return file.isIncluded && lines.size() > 2 && directiveOf(lines[0]).starts_with("ifndef") &&
          lines[1].kind == Line::Kind::Definition && !lines[1].words.empty() &&
          !lines[0].words.empty() && lines[1].words[0] == lines[0].words[0] &&
-         llvm::none_of(file.preprocessorLines, [&](const Line &other) {
-           return other.kind == Line::Kind::Conditional &&
-                  (other.span.begin < lines[0].span.begin ||
-                   other.span.begin > branchesOf(lines).back()->span.begin);
-         }) &&
+         llvm::none_of(file.preprocessorLines,
+                       [&](const Line &other) {
+                         return other.kind == Line::Kind::Conditional &&
+                                (other.span.begin < lines[0].span.begin ||
+                                 other.span.begin > branchesOf(lines).back()->span.begin);
+                       }) &&
          (lines[1].words.size() == 1 || branchesOf(lines).back() != &lines[2]);
 }
 

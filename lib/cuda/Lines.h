@@ -19,8 +19,8 @@ struct Step {
   Kind kind;
   Span span;
   std::vector<std::string> words; ///< Those after the directive's name.
-  /// The numbers of the conditionals around it that a build's flags can switch. Those that ask about
-  /// the compiler or the language are settled, and their other branches left out.
+  /// The numbers of the conditionals around it that a build's flags can switch. Those that ask
+  /// about the compiler or the language are settled, and their other branches left out.
   std::vector<size_t> conditionals;
 };
 

@@ -29,7 +29,4 @@ struct UnitPieces {
 std::vector<UnitPieces> piecesFor(const Program &program,
                                   const std::vector<const plan::Kernel *> &kernels);
 
-/// The functions that the kernel runs as they are written.
-std::vector<const Function *> functionsRunBy(const plan::Kernel &kernel);
-
 } // namespace pwadvise::cuda

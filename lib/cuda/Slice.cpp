@@ -26,7 +26,8 @@ struct Entry {
 bool takesArguments(const Entry &definition) {
   const std::string &name = definition.piece.names.front();
   const StringRef text = definition.piece.text;
-  return text.substr(text.find(name, text.find("def") + strlen("def")) + name.size()).starts_with('(');
+  return text.substr(text.find(name, text.find("def") + strlen("def")) + name.size())
+      .starts_with('(');
 }
 
 /// The helpers have their own of these.
@@ -47,7 +48,9 @@ void addInactiveAliases(const Step &step, const Contents &unit, std::vector<Piec
     return;
   for (StringRef line : llvm::split(span.text(), '\n'))
     if (llvm::SmallVector<StringRef> parts; alias.match(line, &parts))
-      pieces.push_back({{span.file, span.begin, span.begin}, parts[0].trim().str(), {},
+      pieces.push_back({{span.file, span.begin, span.begin},
+                        parts[0].trim().str(),
+                        {},
                         {(parts[2] + parts[3]).str()}});
 }
 
@@ -63,7 +66,8 @@ public:
   }
 
   /// `written` has the pieces that earlier units have given.
-  void write(std::set<std::tuple<const SourceFile *, unsigned, std::string>> &written, bool isLast) {
+  void write(std::set<std::tuple<const SourceFile *, unsigned, std::string>> &written,
+             bool isLast) {
     Words defined;
     for (const Entry &entry : entries) {
       slice.words.insert(entry.words.begin(), entry.words.end());
@@ -88,7 +92,8 @@ public:
     for (const std::string &macro : llvm::make_first_range(unit.macros)) slice.flags.insert(macro);
     for (const Entry &entry : entries)
       for (const std::string &word : entry.kind == Step::Kind::Conditional ? entry.words : Words())
-        if (word != "defined" && !isForeign(word) && defined.contains(word)) slice.flags.insert(word);
+        if (word != "defined" && !isForeign(word) && defined.contains(word))
+          slice.flags.insert(word);
   }
 
   /// A kernel's results would differ if one of these did, and nothing else would show it.
@@ -99,14 +104,16 @@ public:
       if (entry.kind == Step::Kind::Conditional || !isUsed(entry)) continue;
       for (const std::string &word : entry.words)
         if (isMacro(word)) found.insert(word);
-      const bool showsItself = entry.kind == Step::Kind::Definition && isPlain(entry.piece.names.front());
+      const bool showsItself =
+          entry.kind == Step::Kind::Definition && isPlain(entry.piece.names.front());
       for (const Entry &test : entries)
         if (!showsItself && test.kind == Step::Kind::Conditional &&
             llvm::is_contained(entry.conditionals, test.conditionals.back()))
           found.insert(test.words.begin(), test.words.end());
     }
     for (const std::string &word : found)
-      if (word != "defined" && word != "NDEBUG" && isPlain(word) && !llvm::is_contained(slice.switches, word))
+      if (word != "defined" && word != "NDEBUG" && isPlain(word) &&
+          !llvm::is_contained(slice.switches, word))
         slice.switches.push_back(word);
   }
 
@@ -118,7 +125,8 @@ public:
         if ((own == unit.macros.end()) != (theirs == other.macros.end()) ||
             (own != unit.macros.end() && own->second != theirs->second))
           return slice.passages.push_back(
-              {"#error " + unit.file->name + " is compiled with another " + word, entry.piece.users});
+              {"#error " + unit.file->name + " is compiled with another " + word,
+               entry.piece.users});
       }
   }
 
@@ -134,7 +142,8 @@ private:
       addInactiveAliases(step, unit, pieces);
       std::multimap<unsigned, Piece> here;
       std::erase_if(pieces, [&](const Piece &piece) {
-        const bool isHere = piece.origin.file == step.span.file && step.span.begin <= piece.origin.begin &&
+        const bool isHere = piece.origin.file == step.span.file &&
+                            step.span.begin <= piece.origin.begin &&
                             piece.origin.begin <= step.span.end;
         if (isHere) here.emplace(piece.origin.begin, piece);
         return isHere;
@@ -153,8 +162,10 @@ private:
       for (auto [at, entry] : llvm::enumerate(entries)) {
         Piece &piece = entry.piece;
         const bool isWanted =
-            piece.users.contains(kernel) || (entry.kind == Step::Kind::Packing && wanted.size() > 1) ||
-            (entry.kind == Step::Kind::Conditional && conditionals.contains(entry.conditionals.back())) ||
+            piece.users.contains(kernel) ||
+            (entry.kind == Step::Kind::Packing && wanted.size() > 1) ||
+            (entry.kind == Step::Kind::Conditional &&
+             conditionals.contains(entry.conditionals.back())) ||
             (piece.owner.value_or(kernel) == kernel &&
              llvm::any_of(piece.names, [&](const auto &name) { return wanted.contains(name); }));
         if (isDone[at] || !isWanted) continue;
@@ -201,8 +212,10 @@ private:
 
   void enter(const std::vector<std::string> &wanted) {
     if (wanted == namespaces) return;
-    if (!namespaces.empty()) slice.passages.push_back({"} // namespace " + llvm::join(namespaces, "::") + "\n"});
-    if (!wanted.empty()) slice.passages.push_back({"\nnamespace " + llvm::join(wanted, "::") + " {"});
+    if (!namespaces.empty())
+      slice.passages.push_back({"} // namespace " + llvm::join(namespaces, "::") + "\n"});
+    if (!wanted.empty())
+      slice.passages.push_back({"\nnamespace " + llvm::join(wanted, "::") + " {"});
     namespaces = wanted;
   }
 
@@ -220,29 +233,37 @@ private:
   bool isUsed(const Entry &entry, unsigned depth = 0) const {
     if (entry.kind != Step::Kind::Definition) return true;
     const std::string &name = entry.piece.names.front();
-    return depth < MostDepth && llvm::any_of(entries, [&](const Entry &user) {
-             return user.kind != Step::Kind::Conditional && user.words.contains(name) &&
-                    (user.isPiece() || user.piece.names != entry.piece.names) && isUsed(user, depth + 1);
-           });
+    return depth < MostDepth &&
+           llvm::any_of(
+               entries,
+               [&](const Entry &user) {
+                 return user.kind != Step::Kind::Conditional && user.words.contains(name) &&
+                        (user.isPiece() || user.piece.names != entry.piece.names) &&
+                        isUsed(user, depth + 1);
+               });
   }
 
   /// Whether it expands to the same text for any compiler, and with no arguments.
   bool isPlain(const std::string &name, unsigned depth = 0) const {
     auto isPlainPart = [&](const std::string &word) {
-      return word == name || (!isForeign(word) && (isMacro(word) ? isPlain(word, depth + 1)
-                                                                 : word != StringRef(word).upper()));
+      return word == name ||
+             (!isForeign(word) &&
+              (isMacro(word) ? isPlain(word, depth + 1) : word != StringRef(word).upper()));
     };
     auto given = unit.macros.find(name);
     return depth < MostDepth && !isForeign(name) &&
            (given == unit.macros.end() || llvm::all_of(wordsIn(given->second), isPlainPart)) &&
-           llvm::all_of(definitionsOf(name), [&](const Entry &entry) {
-             return !takesArguments(entry) && llvm::all_of(entry.words, isPlainPart);
-           });
+           llvm::all_of(
+               definitionsOf(name),
+               [&](const Entry &entry) {
+                 return !takesArguments(entry) && llvm::all_of(entry.words, isPlainPart);
+               });
   }
 
   static void addTested(StringRef text, Words &words) {
     for (StringRef line : llvm::split(text, '\n'))
-      if (line = line.ltrim(); line.consume_front("#") && (line.ltrim().starts_with("if") || line.ltrim().starts_with("elif")))
+      if (line = line.ltrim(); line.consume_front("#") &&
+                               (line.ltrim().starts_with("if") || line.ltrim().starts_with("elif")))
         words.merge(wordsIn(line.ltrim().drop_while(llvm::isAlpha)));
   }
 

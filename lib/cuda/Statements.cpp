@@ -24,9 +24,9 @@ void compound(const Expr &update, const std::string &wrapper, std::vector<Edit> 
   const Expr &place = update[0];
   const SourceFile &file = *place.span.file;
   const Span sign = {&file, place.span.end, place.span.end + 1};
-  const bool isCompound =
-      update.op != Operator::None ||
-      llvm::any_of(edits, [&](const Edit &edit) { return edit.span.contains(sign); });
+  const bool isCompound = update.op != Operator::None || llvm::any_of(edits, [&](const Edit &edit) {
+                            return edit.span.contains(sign);
+                          });
   const std::string own = textOf(place.span, edits),
                     wrapped = wrapper.empty() ? own : wrapper + "(" + own + ")";
   if (isCompound) return replace(place.span, wrapped, edits);
@@ -178,8 +178,8 @@ Statements statementsOf(const plan::Kernel &kernel, const emit::ShapeText &shape
   std::vector<Edit> &edits = made.edits;
   llvm::append_range(edits, emit::failureEditsFor(kernel));
   llvm::append_range(edits, kernel.replacements);
-  std::vector<Surrounding> all = emit::useAccumulators(
-      kernel.accumulators, edits, [&](const plan::Accumulator &each) {
+  std::vector<Surrounding> all =
+      emit::useAccumulators(kernel.accumulators, edits, [&](const plan::Accumulator &each) {
         return types.unqualified(declaredTypeOf(*each.places.front()), each.variable->name);
       });
   for (const Stmt *update : kernel.atomicUpdates)

@@ -33,8 +33,7 @@ public:
       : writer(writer), out(writer.out), product(product),
         columns(writer.kernel.mapping.value().band.back()), inner(*product.inner.loop),
         depth(writer.name(*product.inner.counter, "_tile")),
-        turn(writer.name(*product.inner.counter, "_turn")),
-        point("pw_point") {
+        turn(writer.name(*product.inner.counter, "_turn")), point("pw_point") {
     for (const Header &header : product.box) {
       tiles.push_back(writer.name(*header.counter, "_tile"));
       counts.push_back(textOf(header.count));
@@ -73,13 +72,15 @@ private:
   /// Whether the inner loop names the counter outside the places that panels and registers take.
   bool isStillUsed(const Header &header) const {
     std::vector<const Expr *> gone;
-    for (const plan::Product::Operand &operand : product.operands) llvm::append_range(gone, operand.places);
-    for (const plan::Accumulator &each : writer.kernel.accumulators) llvm::append_range(gone, each.places);
+    for (const plan::Product::Operand &operand : product.operands)
+      llvm::append_range(gone, operand.places);
+    for (const plan::Accumulator &each : writer.kernel.accumulators)
+      llvm::append_range(gone, each.places);
     bool isUsed = false;
     forEachExpr(*inner.body, [&](const Expr &use) {
       isUsed |= use.variable == header.counter && llvm::none_of(gone, [&](const Expr *place) {
-        return anyExpr(*place, [&](const Expr &part) { return &part == &use; });
-      });
+                  return anyExpr(*place, [&](const Expr &part) { return &part == &use; });
+                });
     });
     return isUsed;
   }
@@ -129,7 +130,8 @@ private:
                        textOf(product.inner.count), own, turn));
       writer.set(header, own);
       writer.set(product.inner, turn);
-      out.line("return " + emit::applied(place, emit::editsIn(place, writer.statements.edits)) + ";");
+      out.line("return " + emit::applied(place, emit::editsIn(place, writer.statements.edits)) +
+               ";");
       out.close(");");
     }
     out.line("__syncthreads();");
@@ -139,7 +141,10 @@ private:
     std::vector<Edit> edits = writer.statements.edits;
     for (const plan::Product::Operand &operand : product.operands)
       for (const Expr *place : operand.places)
-        replace(place->span, formatv("{0}.at[{1}][{2}.{3}]", operand.name, turn, point, operand.axis == 0 ? "y" : "x"), edits);
+        replace(place->span,
+                formatv("{0}.at[{1}][{2}.{3}]", operand.name, turn, point,
+                        operand.axis == 0 ? "y" : "x"),
+                edits);
     out.open(formatv("pw::through({0} - {1}, [&](int {2})", operandTextOf(product.inner.count),
                      depth, turn));
     if (isStillUsed(product.inner)) writer.set(product.inner, depth + " + " + turn);
@@ -174,7 +179,8 @@ std::string printStaging(BodyWriter &writer, const plan::Staging &staging) {
   emit::Printer &out = writer.out;
   const std::string tile = writer.name("tile_number"), start = writer.name("tile_start"),
                     size = writer.name("tile_size"), point = writer.name("point_number"),
-                    tiles = formatv("pw::parts({0}, {1})", textOf(band.front().count), staging.tile),
+                    tiles =
+                        formatv("pw::parts({0}, {1})", textOf(band.front().count), staging.tile),
                     skipped = formatv("{0} * {1}", tile, staging.tile);
   auto forArrays = [&](const char *statement, bool isOnlyWritten = false) {
     for (const auto &[array, isWritten] : staging.arrays)
@@ -187,8 +193,9 @@ std::string printStaging(BodyWriter &writer, const plan::Staging &staging) {
   forArrays("__shared__ pw::Tile<{4}, {5}, {6}> {1};");
   writer.open("long " + tile, "pw::block_x(0, " + tiles + ")");
   out.line(formatv("const long {0} = {1};", start,
-                   band.front().first.isFalse() ? skipped
-                                                : operandTextOf(band.front().first) + " + " + skipped));
+                   band.front().first.isFalse()
+                       ? skipped
+                       : operandTextOf(band.front().first) + " + " + skipped));
   out.line(formatv("const int {0} = pw::at_most({1}, {2} - {3});", size, staging.tile,
                    operandTextOf(band.front().count), skipped));
   forArrays("auto *{2} = {1}.load({0}, {3});");
@@ -215,12 +222,14 @@ std::string printParts(BodyWriter &writer, const plan::Parts &parts) {
                     teams = formatv("pw::parts({0}, {1})", textOf(root.count), plan::WarpThreads);
   auto forTotals = [&](const char *statement) {
     for (const patterns::Scoped &total : parts.totals)
-      out.line(formatv(statement, total.variable->identifier(), writer.name(*total.variable, "_parts"),
-                       thread, part, writer.types.unqualified(*total.variable->type), writer.threads));
+      out.line(formatv(statement, total.variable->identifier(),
+                       writer.name(*total.variable, "_parts"), thread, part,
+                       writer.types.unqualified(*total.variable->type), writer.threads));
   };
   auto begin = [&](int64_t threads) {
     writer.open("int " + thread, formatv("pw::thread_x(0, {0})", threads));
-    out.line(formatv("const long {0} = {1} * {2} + {3} % {2};", own, team, plan::WarpThreads, thread));
+    out.line(
+        formatv("const long {0} = {1} * {2} + {3} % {2};", own, team, plan::WarpThreads, thread));
     out.line(formatv("if ({0} >= {1}) continue;", own, analysis::signedTextOf(root.count)));
     writer.set(root, own);
     out.copyFromBody(*root.loop, root.loop->header.end, inner.span.begin, writer.statements.edits);
@@ -234,9 +243,9 @@ std::string printParts(BodyWriter &writer, const plan::Parts &parts) {
   begin(parts.count * plan::WarpThreads);
   out.lines(writer.statements.aroundInner.before);
   forTotals("{0} = 0;");
-  out.open(formatv("for ({0} {1} = {2} / {3}; {1} < {4}; {1} += {5})", parts.isNarrow ? "int" : "long",
-                   turn, thread, plan::WarpThreads, analysis::signedTextOf(parts.inner.count),
-                   parts.count));
+  out.open(formatv("for ({0} {1} = {2} / {3}; {1} < {4}; {1} += {5})",
+                   parts.isNarrow ? "int" : "long", turn, thread, plan::WarpThreads,
+                   analysis::signedTextOf(parts.inner.count), parts.count));
   writer.set(parts.inner, turn);
   out.copyBody(&inner, writer.statements.edits);
   out.close();

@@ -47,7 +47,8 @@ std::string Types::nameOf(const Type &type) const {
   if (type.is(Type::Kind::Bool)) return "bool";
   static const llvm::Regex unnamed("\\(unnamed .*:([0-9]+):([0-9]+)\\)$");
   if (llvm::SmallVector<llvm::StringRef> parts; unnamed.match(type.spelling, &parts))
-    return unnamedTypeAt({unsigned(std::stoul(parts[1].str())), unsigned(std::stoul(parts[2].str()))});
+    return unnamedTypeAt(
+        {unsigned(std::stoul(parts[1].str())), unsigned(std::stoul(parts[2].str()))});
   const bool isCxx = function.span.file->isCxx;
   if ((!isCxx && type.is(Type::Kind::Record)) ||
       llvm::all_of(wordsIn(type.spelling), [&](const auto &word) { return meansTheSame(word); }))

@@ -116,7 +116,8 @@ inline void wait(Barrier &barrier, unsigned threads) {
 
 inline unsigned self() { return block.current->thread; }
 
-template <class... Parameters> auto launch(void (*kernel)(Parameters...), dim3 blocks, dim3 threads) {
+template <class... Parameters>
+auto launch(void (*kernel)(Parameters...), dim3 blocks, dim3 threads) {
   return [=](Parameters... arguments) {
     const unsigned size = threads.x * threads.y * threads.z;
     if (size - 1 >= MostThreads || !blocks.x || blocks.y - 1 >= 0xffff || blocks.z - 1 >= 0xffff)
@@ -134,18 +135,19 @@ template <class... Parameters> auto launch(void (*kernel)(Parameters...), dim3 b
 inline unsigned blockThreads() { return blockDim.x * blockDim.y * blockDim.z; }
 
 /// Waits for some threads. The last to come has `change` work on the values of them all.
-template <class T, class Change> T meet(T value, Barrier &barrier, unsigned threads, Change change) {
+template <class T, class Change>
+T meet(T value, Barrier &barrier, unsigned threads, Change change) {
   block.posted[self()] = &value;
-  if (barrier.arrived + 1 == threads) change([](unsigned thread) -> T & { return *(T *)block.posted[thread]; });
+  if (barrier.arrived + 1 == threads)
+    change([](unsigned thread) -> T & { return *(T *)block.posted[thread]; });
   return wait(barrier, threads), value;
 }
 
 /// The same for neighbours in a warp, which `change` numbers from 0.
 template <class T, class Change> T meetLanes(T value, unsigned mask, Change change) {
   const unsigned first = self() / WarpThreads * WarpThreads + __builtin_ctz(mask);
-  return meet(value, block.ofLanes[first], __builtin_popcount(mask), [&](auto of) {
-    change([&](unsigned lane) -> T & { return of(first + lane); });
-  });
+  return meet(value, block.ofLanes[first], __builtin_popcount(mask),
+              [&](auto of) { change([&](unsigned lane) -> T & { return of(first + lane); }); });
 }
 
 } // namespace pw_emulator
@@ -161,7 +163,9 @@ inline int __syncthreads_or(int value) {
   });
 }
 
-inline void __syncwarp(unsigned mask = ~0u) { pw_emulator::meetLanes(0, mask, [](auto) {}); }
+inline void __syncwarp(unsigned mask = ~0u) {
+  pw_emulator::meetLanes(0, mask, [](auto) {});
+}
 
 template <class T> T __shfl_xor_sync(unsigned mask, T value, int gap) {
   return pw_emulator::meetLanes(value, mask, [=](auto of) {
@@ -204,7 +208,9 @@ inline cudaError_t cudaMemcpy(void *to, const void *from, size_t bytes, cudaMemc
 inline cudaError_t cudaHostRegister(void *, size_t, unsigned) { return cudaSuccess; }
 inline cudaError_t cudaHostUnregister(void *) { return cudaSuccess; }
 inline cudaError_t cudaGetDevice(int *device) { return *device = 0, cudaSuccess; }
-inline cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr, int) { return *value = 1, cudaSuccess; }
+inline cudaError_t cudaDeviceGetAttribute(int *value, cudaDeviceAttr, int) {
+  return *value = 1, cudaSuccess;
+}
 inline cudaError_t cudaDeviceSynchronize() { return cudaSuccess; }
 
 namespace cuda::std {

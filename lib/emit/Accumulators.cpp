@@ -23,8 +23,9 @@ useAccumulators(const std::vector<plan::Accumulator> &accumulators, std::vector<
     loads.push_back(llvm::formatv(
         isSure ? "{1} = {0};" : "{1} = {2} ? {0} : 0;", place,
         declare ? declare(each) : llvm::formatv("__typeof__({0}) {1}", place, name).str(), test));
-    if (each.isWritten) stores.push_back(
-        llvm::formatv(isSure ? "{0} = {1};" : "if ({2}) {0} = {1};", place, name, test));
+    if (each.isWritten)
+      stores.push_back(
+          llvm::formatv(isSure ? "{0} = {1};" : "if ({2}) {0} = {1};", place, name, test));
     for (const Expr *use : each.places) {
       std::erase_if(edits, [&](const Edit &edit) { return use->span.overlaps(edit.span); });
       edits.push_back({use->span, name});

@@ -17,7 +17,8 @@ Lines bodyEndOf(const plan::Kernel &kernel, const Layout &layout);
 /// The body as it is written, which in a range-based loop is without the element's declaration.
 const Stmt &writtenBodyOf(const Stmt &loop);
 
-/// Whether the body declares a name that the new code does, or a `goto` would pass its declarations.
+/// Whether the body declares a name that the new code does, or a `goto` would pass its
+/// declarations.
 bool needsOwnScope(const plan::Kernel &kernel, const Stmt &body);
 
 } // namespace pwadvise::emit

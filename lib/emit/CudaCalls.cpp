@@ -55,8 +55,8 @@ std::vector<Argument> argumentsOf(const plan::Kernel &kernel) {
     const std::vector<std::string> strides = stridesOf(capture);
     for (auto [at, stride] : llvm::enumerate(strides))
       all.push_back({"long " + stride,
-                     formatv("sizeof {1}{0} / sizeof {2}{0}", capture.text, std::string(at + 1, '*'),
-                             std::string(strides.size() + 1, '*'))});
+                     formatv("sizeof {1}{0} / sizeof {2}{0}", capture.text,
+                             std::string(at + 1, '*'), std::string(strides.size() + 1, '*'))});
   }
   return all;
 }
@@ -166,10 +166,10 @@ std::string prototypesFor(const plan::Plan &plan, const SourceFile &file,
   if (lines.empty()) return "";
   llvm::append_range(lines, copies);
   const std::string stem = plan::companionStemOf(file), macro = plan::launchMacroOf(file);
-  const std::string text = formatv(
-      "\n/* These launch the kernels in {0}.cu{1}. */\n#define {2} PW_CALLER({3})\n{4}\n", stem,
-      switches.empty() ? "" : ", and check that it agrees on these macros", macro,
-      llvm::join(switches, " "), llvm::join(lines, "\n"));
+  const std::string text =
+      formatv("\n/* These launch the kernels in {0}.cu{1}. */\n#define {2} PW_CALLER({3})\n{4}\n",
+              stem, switches.empty() ? "" : ", and check that it agrees on these macros", macro,
+              llvm::join(switches, " "), llvm::join(lines, "\n"));
   return file.isIncluded ? "\n#ifndef " + macro + text + "#endif\n" : text;
 }
 

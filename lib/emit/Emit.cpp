@@ -69,8 +69,8 @@ std::vector<Edit> editsFor(const plan::Plan &plan, const SourceFile &file,
       bool isInVariant = llvm::any_of(kernel.variants, [&](const plan::Variant &each) {
         return each.function == update->function;
       });
-      if (update->span.file == &file && !kernel.loop().contains(update) && !isInVariant && !isCuda &&
-          written.insert(update->span.begin).second)
+      if (update->span.file == &file && !kernel.loop().contains(update) && !isInVariant &&
+          !isCuda && written.insert(update->span.begin).second)
         edits.push_back(Layout(*update).insert(model.atomicUpdate));
     }
     if (kernel.loop().span.file != &file) continue;

@@ -5,8 +5,8 @@
 
 namespace pwadvise::emit {
 
-/// The edits that carry out `plan` in `file`. `switches` are the macros that a build has to set alike
-/// for the file and for its CUDA kernels.
+/// The edits that carry out `plan` in `file`. `switches` are the macros that a build has to set
+/// alike for the file and for its CUDA kernels.
 std::vector<Edit> editsFor(const plan::Plan &plan, const SourceFile &file,
                            const std::vector<std::string> &switches = {});
 

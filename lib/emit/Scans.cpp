@@ -30,12 +30,14 @@ std::string declared(const ScanPlan &planned, const std::string &name, const Sou
                                   : declarationLike(*planned.running, name, file);
 }
 
-std::string declaredInside(const ScanPlan &planned, const SourceFile &file, const Declarer &inKernel) {
+std::string declaredInside(const ScanPlan &planned, const SourceFile &file,
+                           const Declarer &inKernel) {
   const Variable &running = *planned.running;
   return inKernel ? inKernel(running, running.name) : declared(planned, running.name, file);
 }
 
-std::string startOf(const ScanPlan &planned, const SourceFile &file, const Declarer &inKernel = {}) {
+std::string startOf(const ScanPlan &planned, const SourceFile &file,
+                    const Declarer &inKernel = {}) {
   return formatv("{0} = {1};", declaredInside(planned, file, inKernel),
                  identityOf(planned.scan.op(), *planned.running->type));
 }
@@ -117,7 +119,8 @@ void printStarts(Printer &out, const plan::Kernel &kernel, const ShapeText &text
   out.open(text.blockHeader);
   for (const ScanPlan &planned : kernel.shape.scans) {
     std::string own = formatv("{0}[{1}]", planned.totals, kernel.shape.block);
-    out.line(formatv("{0} = {1};", declared(planned, planned.total, *kernel.loop().span.file), own));
+    out.line(
+        formatv("{0} = {1};", declared(planned, planned.total, *kernel.loop().span.file), own));
     out.line(formatv("{0} = {1};", own, planned.running->name));
     out.line(combining(planned.scan.op(), planned.running->name, planned.total));
   }

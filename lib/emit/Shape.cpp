@@ -21,8 +21,8 @@ class ShapeWriter {
 public:
   ShapeWriter(const plan::Kernel &kernel, const Layout &layout, const Declarer &inKernel)
       : kernel(kernel), shape(kernel.shape), loop(kernel.loop()), file(*loop.span.file),
-        layout(layout), inKernel(inKernel),
-        blocks(textOf(shape.rows.value_or(shape.blocks))), ofBlock("[" + shape.block + "]") {}
+        layout(layout), inKernel(inKernel), blocks(textOf(shape.rows.value_or(shape.blocks))),
+        ofBlock("[" + shape.block + "]") {}
 
   ShapeText write() && {
     for (const auto &[name, value] : shape.locals)
@@ -60,8 +60,8 @@ private:
       out.bodyStart.push_back(
           formatv("{0} = {1}[{2}];", loop.name, inside.start, textOf(stepping.value)));
     else if (stepping.isUsed)
-      out.bodyStart.push_back(formatv("{0} = {1};", declaredInside(variable),
-                                      valueOf(inside, stepping.value)));
+      out.bodyStart.push_back(
+          formatv("{0} = {1};", declaredInside(variable), valueOf(inside, stepping.value)));
     if (stepping.isLive)
       out.after.push_back(formatv("{0} = {1};", variable.name, valueOf(stepping, stepping.last)));
   }
@@ -124,9 +124,9 @@ private:
   }
 
   std::string identityOf(const plan::Partial &partial) const {
-    return partial.op == Operator::Multiply             ? "1"
+    return partial.op == Operator::Multiply                           ? "1"
            : partial.op == Operator::None && (file.isCxx || inKernel) ? "{}"
-                                                        : "0";
+                                                                      : "0";
   }
 
   void writeScalar(const plan::Partial &partial) {

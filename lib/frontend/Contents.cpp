@@ -40,7 +40,8 @@ std::optional<Kind> kindOf(const clang::Decl &decl) {
   if (isa<clang::FunctionDecl>(decl)) return Kind::Function;
   if (isa<clang::UsingDecl, clang::UsingDirectiveDecl>(decl)) return Kind::Using;
   auto *variable = dyn_cast<clang::VarDecl>(&decl);
-  if (variable && (isPlainConstant(*variable) || (variable->isConstexpr() && variable->isTemplated())))
+  if (variable &&
+      (isPlainConstant(*variable) || (variable->isConstexpr() && variable->isTemplated())))
     return Kind::Constant;
   return std::nullopt;
 }
@@ -144,7 +145,8 @@ void addInclusions(Contents &contents, Locations &locations) {
 }
 
 void addArguments(std::vector<TemplateArgument> &all, const clang::TemplateParameterList &names,
-                  llvm::ArrayRef<clang::TemplateArgument> values, const clang::ASTContext &context) {
+                  llvm::ArrayRef<clang::TemplateArgument> values,
+                  const clang::ASTContext &context) {
   clang::PrintingPolicy policy = context.getPrintingPolicy();
   policy.SuppressUnwrittenScope = true;
   for (auto [name, value] : llvm::zip(names, values)) {
@@ -176,7 +178,8 @@ bool isPlainConstant(const clang::VarDecl &decl) {
   if (!value || !(type->isRealType() || type->isEnumeralType())) return false;
   // In a template, the instantiations will tell.
   if (value->isValueDependent()) return namesOnlyConstants(*value, decl);
-  const bool isFolded = context.getLangOpts().CPlusPlus && decl.isUsableInConstantExpressions(context);
+  const bool isFolded =
+      context.getLangOpts().CPlusPlus && decl.isUsableInConstantExpressions(context);
   return (isFolded || (decl.isFileVarDecl() && !decl.isExternallyVisible())) &&
          value->isEvaluatable(context) && namesOnlyConstants(*value, decl);
 }
@@ -184,7 +187,8 @@ bool isPlainConstant(const clang::VarDecl &decl) {
 std::vector<std::string> namespacesAround(const clang::DeclContext &context) {
   std::vector<std::string> names;
   for (const clang::DeclContext *outer = &context; outer; outer = outer->getLexicalParent())
-    if (auto *space = dyn_cast<clang::NamespaceDecl>(outer); space && !space->isAnonymousNamespace())
+    if (auto *space = dyn_cast<clang::NamespaceDecl>(outer);
+        space && !space->isAnonymousNamespace())
       names.insert(names.begin(), space->getNameAsString());
   return names;
 }

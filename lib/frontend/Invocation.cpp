@@ -60,7 +60,8 @@ class ComplaintCollector : public clang::DiagnosticConsumer {
 public:
   explicit ComplaintCollector(const std::string &name) : name(name) {}
 
-  void HandleDiagnostic(clang::DiagnosticsEngine::Level level, const clang::Diagnostic &info) override {
+  void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                        const clang::Diagnostic &info) override {
     if (level >= clang::DiagnosticsEngine::Error) {
       llvm::SmallString<128> message;
       info.FormatDiagnostic(message);
@@ -136,7 +137,8 @@ std::vector<Complaint> errorsInCxx(const std::string &text, const std::string &n
   own->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(text));
   auto both = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(ordinaryFiles());
   both->pushOverlay(own);
-  const auto files = llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), both);
+  const auto files =
+      llvm::makeIntrusiveRefCnt<clang::FileManager>(clang::FileSystemOptions(), both);
   ComplaintCollector collector(name);
   clang::tooling::ToolInvocation invocation(command, std::make_unique<QuietCheck>(), files.get());
   invocation.setDiagnosticConsumer(&collector);

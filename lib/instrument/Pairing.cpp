@@ -32,7 +32,8 @@ bool isDeclaration(const Stmt &stmt) {
 /// Whether a statement that only one version has can be left out of every pair.
 bool isIdle(const Stmt &stmt) {
   const llvm::StringRef before = llvm::StringRef(stmt.span.file->text).take_front(stmt.span.begin);
-  return isDeclaration(stmt) || Pragmas::onlyMoves(stmt) || before.rtrim().ends_with(plan::SurveyMarker);
+  return isDeclaration(stmt) || Pragmas::onlyMoves(stmt) ||
+         before.rtrim().ends_with(plan::SurveyMarker);
 }
 
 Bag sorted(llvm::ArrayRef<std::string_view> words) {

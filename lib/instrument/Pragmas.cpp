@@ -82,7 +82,8 @@ bool onlyCalls(const Stmt &stmt, std::initializer_list<std::string_view> functio
         llvm::is_contained(functions, part.expr->callee->name))
       calls = true;
     else
-      doesMore |= !part.is(Stmt::Kind::Block) && !part.is(Stmt::Kind::If) && !part.is(Stmt::Kind::Declaration);
+      doesMore |= !part.is(Stmt::Kind::Block) && !part.is(Stmt::Kind::If) &&
+                  !part.is(Stmt::Kind::Declaration);
   });
   return calls && !doesMore;
 }

@@ -177,11 +177,10 @@ llvm::Expected<Json> codeActionsAt(const Subject &subject, size_t begin, size_t 
     if (!rewrite) return rewrite.takeError();
     if (rewrite->edits.empty()) continue;
     hasRewrite = true;
-    actions.push_back(
-        {{"title", std::string(titleOf(target)) + " (" + nameOf(target) + ")"},
-         {"kind", "refactor.rewrite"},
-         {"edit",
-          Translator(subject.workspace, subject.document).workspaceEditOf(rewrite->edits, rewrite->newFiles)}});
+    actions.push_back({{"title", std::string(titleOf(target)) + " (" + nameOf(target) + ")"},
+                       {"kind", "refactor.rewrite"},
+                       {"edit", Translator(subject.workspace, subject.document)
+                                    .workspaceEditOf(rewrite->edits, rewrite->newFiles)}});
   }
   for (Target target : Targets) {
     if (!isWanted("source.pwadvise") || (kinds.empty() && !hasRewrite)) break;
@@ -220,7 +219,8 @@ llvm::Expected<Json> rewriteOf(const Subject &subject, Target target) {
   llvm::Expected<Analysis> analysis = subject.analyse(question);
   if (!analysis) return analysis.takeError();
   if (analysis->edits.empty()) return Json();
-  return Translator(subject.workspace, subject.document).workspaceEditOf(analysis->edits, analysis->newFiles);
+  return Translator(subject.workspace, subject.document)
+      .workspaceEditOf(analysis->edits, analysis->newFiles);
 }
 
 } // namespace pwadvise::lsp

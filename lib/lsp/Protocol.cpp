@@ -89,13 +89,15 @@ Json Translator::workspaceEditOf(const std::vector<Edit> &edits,
     changes[uri].push_back({{"range", rangeOf(edit.span)}, {"newText", asUtf8(edit.text)}});
     if (const Document *open = documentOf(*edit.span.file)) versions[uri] = open->version;
   }
-  if (!workspace.takesVersionedEdits) return {{"changes", changes}};
+  if (!workspace.takesVersionedEdits && newFiles.empty()) return {{"changes", changes}};
   Json versioned = Json::array();
   for (const auto &[path, text] : newFiles) {
     const SourceFile file(path, path, "");
     const Json start = {{"line", 0}, {"character", 0}};
-    versioned.push_back({{"kind", "create"}, {"uri", uriOf(file)}, {"options", {{"overwrite", true}}}});
-    changes[uriOf(file)].push_back({{"range", {{"start", start}, {"end", start}}}, {"newText", asUtf8(text)}});
+    versioned.push_back(
+        {{"kind", "create"}, {"uri", uriOf(file)}, {"options", {{"overwrite", true}}}});
+    changes[uriOf(file)].push_back(
+        {{"range", {{"start", start}, {"end", start}}}, {"newText", asUtf8(text)}});
   }
   for (const auto &[uri, own] : changes.items())
     versioned.push_back(

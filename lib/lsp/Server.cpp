@@ -158,8 +158,8 @@ private:
     const Json::json_pointer versioned("/capabilities/workspace/workspaceEdit/documentChanges");
     workspace.takesVersionedEdits = params.contains(versioned) && params[versioned] == true;
     const Json::json_pointer operations("/capabilities/workspace/workspaceEdit/resourceOperations");
-    workspace.createsFiles = workspace.takesVersionedEdits && params.contains(operations) &&
-                             llvm::is_contained(params[operations], Json("create"));
+    workspace.createsFiles =
+        params.contains(operations) && llvm::is_contained(params[operations], Json("create"));
     state = State::Running;
     // With the whole text each time, one message that is lost does no lasting harm.
     constexpr int FullText = 1;

@@ -37,7 +37,7 @@ struct Contents {
   std::vector<Declaration> declarations;
   /// Each `#include` that was followed, and the file that it led to.
   std::vector<std::pair<Span, const SourceFile *>> inclusions;
-  std::vector<const SourceFile *> forced; ///< By `-include`.
+  std::vector<const SourceFile *> forced;    ///< By `-include`.
   std::map<std::string, std::string> macros; ///< From the command line.
   std::vector<std::string> flags;            ///< The options there that define or undefine them.
 };

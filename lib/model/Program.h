@@ -1,7 +1,7 @@
 #pragma once
 
-#include "model/Directive.h"
 #include "model/Contents.h"
+#include "model/Directive.h"
 #include "model/Stmt.h"
 
 #include <algorithm>

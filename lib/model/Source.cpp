@@ -69,8 +69,8 @@ std::set<std::string> wordsIn(std::string_view text) {
       rest = rest.substr(end + 1);
     } else {
       // A number may have a quote between its digits.
-      const llvm::StringRef word =
-          rest.take_while([&](char c) { return isLetter(c) || (c == '\'' && llvm::isDigit(first)); });
+      const llvm::StringRef word = rest.take_while(
+          [&](char c) { return isLetter(c) || (c == '\'' && llvm::isDigit(first)); });
       if (!word.empty() && !llvm::isDigit(first)) words.insert(word.str());
       rest = rest.drop_front(std::max<size_t>(word.size(), 1));
     }

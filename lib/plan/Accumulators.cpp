@@ -135,7 +135,8 @@ void addAccumulators(Draft &draft) {
                                               ? std::nullopt
                                               : accumulatorFor(draft, *cell, loop, accesses);
         if (!made) continue;
-        made->variable = &draft.declare(cell->isWrite ? base.name() + "_value" : wordsFor(*cell->place), *cell->place->type);
+        made->variable = &draft.declare(
+            cell->isWrite ? base.name() + "_value" : wordsFor(*cell->place), *cell->place->type);
         taken.insert(made->places.begin(), made->places.end());
         kernel.accumulators.push_back(*made);
       }

@@ -54,8 +54,8 @@ void aliasInvariants(Draft &draft, const Expr &expr, const std::set<const Expr *
 
 std::string wordsFor(const Expr &expr) {
   if (expr.variable) return expr.variable->isThis() ? "own" : expr.variable->name;
-  if (expr.operands.empty() ||
-      !(expr.is(Kind::Load) || expr.is(Kind::Member) || expr.is(Kind::Element) || expr.is(Kind::Decay)))
+  if (expr.operands.empty() || !(expr.is(Kind::Load) || expr.is(Kind::Member) ||
+                                 expr.is(Kind::Element) || expr.is(Kind::Decay)))
     return spellingOf(expr);
   std::string words = wordsFor(expr[0]) + " ";
   return words + (expr.field                 ? expr.field->name

@@ -20,7 +20,8 @@ std::vector<Header> newHeadersOf(const Kernel &kernel) {
     for (const Scaffold::Line &line : kernel.scaffold->lines)
       if (line.counter) all.push_back({line.loop, line.counter});
   if (kernel.group)
-    for (const SharedLoop &shared : kernel.group->loops) all.push_back({shared.loop, shared.counter});
+    for (const SharedLoop &shared : kernel.group->loops)
+      all.push_back({shared.loop, shared.counter});
   if (!kernel.mapping) return all;
   llvm::append_range(all, kernel.mapping->band);
   if (const auto *parts = std::get_if<Parts>(&kernel.mapping->form)) all.push_back(parts->inner);
@@ -35,7 +36,8 @@ std::vector<Header> newHeadersOf(const Kernel &kernel) {
 std::vector<Formula> formulasIn(const Kernel &kernel) {
   const Shape &shape = kernel.shape;
   std::vector<Formula> all = {shape.turns};
-  for (const Header &header : newHeadersOf(kernel)) all.insert(all.end(), {header.first, header.count});
+  for (const Header &header : newHeadersOf(kernel))
+    all.insert(all.end(), {header.first, header.count});
   for (const Stepping &stepping : shape.steppings) all.push_back(stepping.value);
   for (const Accumulator &accumulator : kernel.accumulators) all.push_back(accumulator.existsIf);
   for (const Partial &partial : shape.partials)
@@ -78,7 +80,8 @@ public:
 
 private:
   bool isInside(const Variable &variable) const {
-    return loop.contains(variable.declaration) || (variable.span.file && loop.span.contains(variable.span));
+    return loop.contains(variable.declaration) ||
+           (variable.span.file && loop.span.contains(variable.span));
   }
 
   void use(const Variable &variable) {
@@ -111,7 +114,8 @@ private:
           });
     });
     for (const Stepping &stepping : kernel.shape.steppings)
-      if (stepping.step) forEachExpr((*stepping.step)[1], [&](const Expr &expr) { useIn(expr, loop); });
+      if (stepping.step)
+        forEachExpr((*stepping.step)[1], [&](const Expr &expr) { useIn(expr, loop); });
     // A declaration's own type may be measured or copied from a variable.
     const std::set<std::string> words = wordsIn(loop.span.text());
     if (llvm::any_of(std::array{"decltype", "typeof", "__typeof__", "sizeof", "auto"},
@@ -138,7 +142,8 @@ private:
   /// A class, such as `std::complex`, cannot be an argument of a C function.
   Capture &addNumber(const std::string &name, const std::string &text, const Type &type,
                      bool mayBeClass = false) {
-    if (isNumber(type) && !mayBeClass) return kernel.captures.emplace_back(Kind::Value, name, &type, text);
+    if (isNumber(type) && !mayBeClass)
+      return kernel.captures.emplace_back(Kind::Value, name, &type, text);
     return kernel.captures.emplace_back(Kind::Object, name, &type, text,
                                         Transfer{{.isWhole = true}, Transfer::Direction::In, text});
   }
@@ -187,8 +192,8 @@ private:
       if (planned.totals == name) return planned.running->type;
     for (const RowCopy &rows : kernel.rowCopies)
       if (rows.alias->name == name) return rows.rowType;
-    return llvm::is_contained(llvm::map_range(kernel.shape.selections, std::mem_fn(&SelectionPlan::flags)),
-                              name)
+    return llvm::is_contained(
+               llvm::map_range(kernel.shape.selections, std::mem_fn(&SelectionPlan::flags)), name)
                ? &flag
                : nullptr;
   }
@@ -203,9 +208,9 @@ private:
     auto named = llvm::find_if(variables, [&](const Variable *each) {
       return each->name == transfer.name && !isPrivate(*each);
     });
-    const Variable *variable = named != variables.end()         ? *named
+    const Variable *variable = named != variables.end()      ? *named
                                : base.object || base.pointer ? base.variable()
-                                                                : nullptr;
+                                                             : nullptr;
     if (!variable) {
       if (base.pointer)
         kernel.captures.push_back({Kind::Member, draft.declare(transfer.name).name,
@@ -229,7 +234,8 @@ private:
       isMeasured |= !draft.replaced.contains(&expr) && llvm::is_contained(expr.measured, &variable);
     });
     if (isVaried && isMeasured)
-      obstacle = unsupported("it measures " + quote(variable.name) + ", whose length varies", variable.span);
+      obstacle = unsupported("it measures " + quote(variable.name) + ", whose length varies",
+                             variable.span);
     kernel.captures.push_back({isWhole ? Kind::Object : Kind::Elements, nameOf(variable),
                                isWhole ? &type : type.element, variable.name, transfer});
     std::erase(variables, &variable);
@@ -300,7 +306,7 @@ private:
   const std::vector<Header> headers;
   std::vector<const Variable *> variables;
   std::map<const Variable *, std::vector<const Expr *>> mentions;
-  std::set<const Variable *> wholes; ///< A pointer to their first element would not do.
+  std::set<const Variable *> wholes;    ///< A pointer to their first element would not do.
   std::set<const Variable *> addressed; ///< A constant has no address on the device.
   std::optional<Obstacle> obstacle;
 };

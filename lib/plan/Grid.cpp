@@ -145,7 +145,8 @@ bool reshape(Draft &draft, size_t sloped) {
 Header takeSlopedHeader(Draft &draft, const Loop &loop) {
   const Counter &counter = *loop.counter;
   auto inKernel = [&](const Formula &value, const char *role) {
-    if (!value.mentions(isInner)) return draft.hoisted(value, counter.variable->identifier() + role);
+    if (!value.mentions(isInner))
+      return draft.hoisted(value, counter.variable->identifier() + role);
     return value.substitute([&](const Symbol &symbol) -> std::optional<Formula> {
       if (isInner(symbol)) return std::nullopt;
       return draft.hoisted(symbol, "loop_bound");

@@ -52,8 +52,8 @@ public:
           (isKept(access) || (isOwn(access.base) && !isCallees(access.base))))
         return false;
     for (const auto &[base, accesses] : sharedAccessesIn(nest, nest.root()))
-      group.synchronises |= !isOwn(base) && !isRootsTotal(draft, base.object) &&
-                            writes(accesses) && isHandedOver(base, accesses);
+      group.synchronises |= !isOwn(base) && !isRootsTotal(draft, base.object) && writes(accesses) &&
+                            isHandedOver(base, accesses);
     return true;
   }
 
@@ -96,9 +96,11 @@ private:
 
   /// Whether one thread may touch an element after another has, and one of them write it.
   bool isHandedOver(const Base &base, const Accesses &accesses) const {
-    if (llvm::all_of(accesses, [&](const Access *access) {
-          return llvm::is_contained(kernel.atomicUpdates, access->statement);
-        }) && draft.verdict.parallelism.arrayReductions.size() == 1 &&
+    if (llvm::all_of(accesses,
+                     [&](const Access *access) {
+                       return llvm::is_contained(kernel.atomicUpdates, access->statement);
+                     }) &&
+        draft.verdict.parallelism.arrayReductions.size() == 1 &&
         !draft.verdict.parallelism.arrayReductions.front().hasOtherAccesses)
       return false;
     const SharedLoop *only = sharedLoopAround(accesses.front()->statement);

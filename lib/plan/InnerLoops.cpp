@@ -36,7 +36,8 @@ bool addClauseFor(const Draft &draft, const Scoped &own, Level &level) {
   });
   level.scoped.push_back(own);
   if (own.sharing == Sharing::Private) return isOwnedByIteration(draft, variable);
-  return own.sharing == Sharing::Reduction && canBeClause(own.op, *variable.type, draft.kernel.target) &&
+  return own.sharing == Sharing::Reduction &&
+         canBeClause(own.op, *variable.type, draft.kernel.target) &&
          (isRootsTotal || isOwnedByIteration(draft, variable));
 }
 
@@ -48,7 +49,8 @@ bool addClauseFor(const Draft &draft, const patterns::Update &update, Level &lev
     auto known = std::ranges::find(level.scoped, each.variable, &Scoped::variable);
     if (known != level.scoped.end()) return known->op == update.op;
     level.scoped.push_back({each.variable, Sharing::Reduction, update.op});
-    return each.loop->contains(level.loop) && canBeClause(update.op, update.type(), draft.kernel.target);
+    return each.loop->contains(level.loop) &&
+           canBeClause(update.op, update.type(), draft.kernel.target);
   }
   return false;
 }
@@ -102,7 +104,8 @@ const Loop *loopAfterPrologue(const Draft &draft) {
     return body.contains(own->declaration) && own->name == nest.root().counter->variable->name;
   };
   return isRepeatable && (&inner == &body || inner.parent == &body) && canEditBody(inner) &&
-                 llvm::none_of(draft.kernel.accumulators, std::mem_fn(&Accumulator::isWritten)) && llvm::none_of(nest.declared, hidesCounter)
+                 llvm::none_of(draft.kernel.accumulators, std::mem_fn(&Accumulator::isWritten)) &&
+                 llvm::none_of(nest.declared, hidesCounter)
              ? loops.front()
              : nullptr;
 }

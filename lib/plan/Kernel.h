@@ -129,7 +129,7 @@ struct Capture {
   std::string text; ///< On the host.
   std::optional<Transfer> transfer;
   Operator op = Operator::None;
-  bool isUnaliased = false;   ///< It may be `restrict`.
+  bool isUnaliased = false;    ///< It may be `restrict`.
   bool isOnlyLaunched = false; ///< It only sizes the grid.
 };
 

@@ -10,7 +10,8 @@ namespace {
 std::string asIdentifier(llvm::StringRef text) {
   std::string name;
   for (char c : text)
-    if (llvm::isAlnum(c) || (!name.empty() && name.back() != '_')) name += llvm::isAlnum(c) ? c : '_';
+    if (llvm::isAlnum(c) || (!name.empty() && name.back() != '_'))
+      name += llvm::isAlnum(c) ? c : '_';
   name = llvm::StringRef(name).rtrim('_').str();
   return name.empty() || llvm::isDigit(name.front()) ? "file_" + name : name;
 }
@@ -21,7 +22,8 @@ std::string macroFor(const std::string &stem) {
 
 std::vector<std::string> argumentsOf(const Function &function) {
   std::vector<std::string> texts;
-  for (const TemplateArgument &argument : function.signature.arguments) texts.push_back(argument.text);
+  for (const TemplateArgument &argument : function.signature.arguments)
+    texts.push_back(argument.text);
   return texts;
 }
 
@@ -74,7 +76,8 @@ void nameLaunchers(Plan &plan) {
     }
     const std::string stem = asIdentifier(companionStemOf(file) + "_" + function.name) + "_cuda";
     kernel.launcher = stem;
-    for (int count = 2; file.uses(kernel.launcher) || !taken.insert(kernel.launcher).second; ++count)
+    for (int count = 2; file.uses(kernel.launcher) || !taken.insert(kernel.launcher).second;
+         ++count)
       kernel.launcher = stem + "_" + std::to_string(count);
     own.emplace_back(&function, kernel.launcher);
   }

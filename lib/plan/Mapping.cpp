@@ -16,7 +16,8 @@ constexpr std::array<Words, std::variant_size_v<decltype(Mapping::form)>> AllWor
     {"staging", "each team works on a copy of its elements, which it moves word by word"},
     {"partial-sums", "each warp sums a part of the inner loop"},
     {"grid", "a thread for each point"},
-    {"register-tiling", "a block takes a square of points, whose operands it keeps in shared memory"},
+    {"register-tiling",
+     "a block takes a square of points, whose operands it keeps in shared memory"},
 }};
 
 } // namespace

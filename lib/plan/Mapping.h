@@ -113,7 +113,8 @@ struct Product {
   Header inner;
   std::vector<Header> box; ///< The band's loops, widened to a rectangle.
   std::vector<Operand> operands;
-  std::vector<const Variable *> carried; ///< What a point keeps from one part of its body to the next.
+  std::vector<const Variable *>
+      carried; ///< What a point keeps from one part of its body to the next.
 };
 
 /// An inner loop whose iterations the threads of a `Group` take in turn.

@@ -21,7 +21,8 @@ bool isNumber(const Type &type) { return (type.isIntegral() || type.isFloating()
 class ProductFinder {
 public:
   ProductFinder(Draft &draft, const Chain &band, const Loop &inner)
-      : draft(draft), nest(draft.nest()), band(band), inner(inner), body(*band.back()->stmt->body) {}
+      : draft(draft), nest(draft.nest()), band(band), inner(inner), body(*band.back()->stmt->body) {
+  }
 
   std::optional<Product> find() {
     if (!hasShape() || !findCarried() ||
@@ -65,13 +66,15 @@ private:
     bool isSafe = true;
     forEachStmt(*inner.stmt->body, [&](const Stmt &stmt) {
       isSafe &= !stmt.expr || (!mayTrap(*stmt.expr) && !anyExpr(*stmt.expr, [](const Expr &part) {
-                  return part.callee && part.callee->body;
-                }));
+        return part.callee && part.callee->body;
+      }));
     });
     // Each row has points, so the rows together reach every column of the box.
-    const bool isBox = !columns.turns().mentions(isInner) && !columns.counter->first.mentions(isInner);
+    const bool isBox =
+        !columns.turns().mentions(isInner) && !columns.counter->first.mentions(isInner);
     return isSafe && nest.loops.size() == band.size() + 1 && isPlain(&rows) && isPlain(&columns) &&
-           isPlain(&inner) && isGentle(columns.counter->first) && isGentle(columns.counter->bound) &&
+           isPlain(&inner) && isGentle(columns.counter->first) &&
+           isGentle(columns.counter->bound) &&
            (isBox || draft.context.solver.implies(rows.domain(), columns.runs())) &&
            !inner.turns().mentions(isInner) && !inner.counter->first.mentions(isInner) &&
            inner.reached == columns.domain() && !inner.mayStopEarly && !checkPlace(*inner.stmt) &&
@@ -91,14 +94,17 @@ private:
   bool findCarried() {
     std::set<std::string> names;
     for (const Variable *variable : nest.declared)
-      if (draft.kernel.loop().contains(variable->declaration) && !names.insert(variable->name).second)
+      if (draft.kernel.loop().contains(variable->declaration) &&
+          !names.insert(variable->name).second)
         return false;
-    for (const Accumulator &each : draft.kernel.accumulators) product.carried.push_back(each.variable);
+    for (const Accumulator &each : draft.kernel.accumulators)
+      product.carried.push_back(each.variable);
     for (const Access &access : nest.accesses) {
       const Variable *variable = access.base.object;
       if (!variable || !isOwnedByIteration(draft, *variable) || !body.contains(access.statement) ||
           variable == inner.counter->variable || inner.stmt->contains(variable->declaration) ||
-          llvm::any_of(band, [&](const Loop *loop) { return loop->counter->variable == variable; }) ||
+          llvm::any_of(band,
+                       [&](const Loop *loop) { return loop->counter->variable == variable; }) ||
           llvm::is_contained(product.carried, variable))
         continue;
       const bool isSetBefore =
@@ -132,7 +138,8 @@ private:
       return base.isScalarVariable() && !base.object->type->isPointer();
     if (access.isWrite || base.isUnknown()) return false;
     if (base.isScalarVariable() || draft.nest().invariants.contains(access.place)) return true;
-    const bool followsRows = access.follows(*band.front()), followsColumns = access.follows(*band.back());
+    const bool followsRows = access.follows(*band.front()),
+               followsColumns = access.follows(*band.back());
     auto isChanged = [&](const Access &other) { return other.isWrite && other.base == base; };
     auto isForeseen = [](const Step &step) { return !step.index.mentions(isVarying); };
     if ((followsRows && followsColumns) || access.domain != inner.domain() ||
@@ -152,9 +159,11 @@ private:
     return place.span.exact && isNumber(*place.type) && isPure(place) &&
            !anyExpr(place, [&](const Expr &part) {
              return part.variable && part.variable != inner.counter->variable &&
-                    llvm::none_of(band, [&](const Loop *loop) {
-                      return loop->counter->variable == part.variable;
-                    }) && !draft.isSteady(*part.variable);
+                    llvm::none_of(band,
+                                  [&](const Loop *loop) {
+                                    return loop->counter->variable == part.variable;
+                                  }) &&
+                    !draft.isSteady(*part.variable);
            });
   }
 
@@ -165,10 +174,11 @@ private:
       return sameExpr(*each.places.front(), *access.place);
     });
     if (known != product.operands.end()) return known->places.push_back(access.place);
-    product.operands.push_back({{access.place},
-                                access.base.name() + "_" + band[axis]->counter->variable->identifier(),
-                                axis,
-                                runsAlong(access, inner)});
+    product.operands.push_back(
+        {{access.place},
+         access.base.name() + "_" + band[axis]->counter->variable->identifier(),
+         axis,
+         runsAlong(access, inner)});
   }
 
   Draft &draft;

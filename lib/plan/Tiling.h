@@ -1,8 +1,8 @@
 #pragma once
 
-#include "plan/Kernel.h"
 #include "model/Target.h"
 #include "patterns/Wavefront.h"
+#include "plan/Kernel.h"
 
 namespace pwadvise::plan {
 

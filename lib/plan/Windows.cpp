@@ -26,8 +26,8 @@ public:
       const Type &type = *axis.loop->counter->variable->type;
       return type.bytes < (type.isSigned ? 4 : 8);
     };
-    if (nest.loops.size() != axes.size() || mayWrap(rows) || mayWrap(columns) || !nest.failures.empty() ||
-        isContinued(*columns.loop->stmt) || !isLong(draft, *columns.loop))
+    if (nest.loops.size() != axes.size() || mayWrap(rows) || mayWrap(columns) ||
+        !nest.failures.empty() || isContinued(*columns.loop->stmt) || !isLong(draft, *columns.loop))
       return std::nullopt;
     for (const auto &[base, accesses] : sharedAccessesIn(nest, nest.root()))
       if (std::optional<Window> window = windowFor(base, accesses)) return window;
@@ -46,13 +46,14 @@ private:
     std::array<int64_t, 2> reach = {};
     for (const Access *access : accesses) {
       const std::optional<std::array<int64_t, 2>> offset = offsetOf(*access, **written);
-      if (!offset || !canBeReplaced(*access) || (access->isWrite && *offset != window.uses[0].offset))
+      if (!offset || !canBeReplaced(*access) ||
+          (access->isWrite && *offset != window.uses[0].offset))
         return std::nullopt;
       window.uses.push_back({access->place, *offset});
       for (auto [most, own] : llvm::zip(reach, *offset)) most = std::max(most, std::abs(own));
     }
-    const int64_t cells = (tiling.axes.end()[-2].size + 2 * reach[0]) *
-                          (tiling.axes.back().size + 2 * reach[1] + 1);
+    const int64_t cells =
+        (tiling.axes.end()[-2].size + 2 * reach[0]) * (tiling.axes.back().size + 2 * reach[1] + 1);
     if (reach == window.uses[0].offset ||
         cells * static_cast<int64_t>((*written)->place->type->bytes) > MostWindowBytes)
       return std::nullopt;
@@ -65,15 +66,19 @@ private:
     const Type &type = *own.place->type;
     return (type.isIntegral() || type.isFloating()) && own.follows(*rows.loop) &&
            own.follows(*columns.loop) && isPure(*own.place) && !mayTrap(*own.place) &&
-           llvm::none_of(own.path, [](const Step &step) {
-             return step.index.mentions(isVarying) || (step.field && step.field->sharesStorage);
-           }) &&
-           !anyExpr(*own.place, [&](const Expr &part) {
-             return part.variable && draft.kernel.loop().contains(part.variable->declaration) &&
-                    llvm::none_of(axes, [&](const Axis &axis) {
-                      return axis.loop->counter->variable == part.variable;
-                    });
-           }) &&
+           llvm::none_of(own.path,
+                         [](const Step &step) {
+                           return step.index.mentions(isVarying) ||
+                                  (step.field && step.field->sharesStorage);
+                         }) &&
+           !anyExpr(*own.place,
+                    [&](const Expr &part) {
+                      return part.variable &&
+                             draft.kernel.loop().contains(part.variable->declaration) &&
+                             llvm::none_of(axes, [&](const Axis &axis) {
+                               return axis.loop->counter->variable == part.variable;
+                             });
+                    }) &&
            llvm::all_of(draft.nest().accesses, [&](const Access &other) {
              auto isOther = [&](const Expr &part) { return &part == other.place; };
              return other.place == own.place || !anyExpr(*own.place, isOther) || isSettled(other);
@@ -108,7 +113,8 @@ private:
           for (auto [axis, turns] : {std::pair(&rows, down), {&columns, right}})
             step.index = step.index.substitute(*axis->loop->index,
                                                *axis->loop->index + Formula(axis->step) * turns);
-        if (path == access.path) return std::array{down, right - tiling.axes.back().shear.back() * down};
+        if (path == access.path)
+          return std::array{down, right - tiling.axes.back().shear.back() * down};
       }
     return std::nullopt;
   }
@@ -124,7 +130,8 @@ private:
 std::optional<Window> windowFor(Draft &draft, llvm::ArrayRef<Axis> axes, const Tiling &tiling) {
   const bool isFlat = llvm::all_of(llvm::ArrayRef(tiling.axes).drop_back(2),
                                    [](const Tiling::Axis &axis) { return axis.size == 1; });
-  if (draft.kernel.target != Target::Cuda || !draft.tuning || !draft.tuning->usesTeamMemory || !isFlat)
+  if (draft.kernel.target != Target::Cuda || !draft.tuning || !draft.tuning->usesTeamMemory ||
+      !isFlat)
     return std::nullopt;
   return WindowFinder(draft, axes, tiling).find();
 }

@@ -194,14 +194,16 @@ std::vector<const Verdict *> Rewriting::descendantsOf(const Stmt &loop) const {
 }
 
 const cuda::Companion *Rewriting::companionOf(const SourceFile &original) const {
-  auto found = llvm::find_if(companions, [&](const cuda::Companion &each) { return each.file->path == original.path; });
+  auto found = llvm::find_if(
+      companions, [&](const cuda::Companion &each) { return each.file->path == original.path; });
   return found == companions.end() ? nullptr : &*found;
 }
 
 std::vector<Edit> Rewriting::editsFor(const SourceFile &original) const {
   const cuda::Companion *companion = companionOf(original);
-  std::vector<Edit> edits = emit::editsFor(plan, *counterpartOf(original, *version->program),
-                                           companion ? companion->switches : std::vector<std::string>());
+  std::vector<Edit> edits =
+      emit::editsFor(plan, *counterpartOf(original, *version->program),
+                     companion ? companion->switches : std::vector<std::string>());
   return history.steps.empty() ? edits : emit::composed(original, history.editsOf(original), edits);
 }
 

@@ -159,8 +159,9 @@ private:
     Path object = folder / "kernels.o";
     if (exists(object)) return object;
     create_directories(folder);
-    writeFile(folder / kernels.name,
-              tools.place == Place::Gpu ? kernels.text : cuda::emulated(kernels.text, kernels.name));
+    writeFile(folder / kernels.name, tools.place == Place::Gpu
+                                         ? kernels.text
+                                         : cuda::emulated(kernels.text, kernels.name));
     Flags flags = tools.kernelFlags;
     // nvcc splits an option at its commas.
     for (const std::string &flag : kernels.flags)

@@ -17,7 +17,8 @@ Path listIn(const Path &bundle) { return bundle / entry::checks / "list.json"; }
 Path programOf(Check check) { return Path(entry::checks) / nameOf(check); }
 
 void writeCheckList(const CheckList &list, const Path &bundle) {
-  Json json = {{"regions", Json::array()}, {"obstacles", Json::object()}, {"cuda-kernels", list.hasKernels}};
+  Json json = {
+      {"regions", Json::array()}, {"obstacles", Json::object()}, {"cuda-kernels", list.hasKernels}};
   for (const Region &region : list.regions)
     json["regions"].push_back({{"file", region.file},
                                {"line", region.line},

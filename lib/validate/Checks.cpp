@@ -142,8 +142,9 @@ private:
     if (!tool) tool = llvm::sys::findProgramByName("compute-sanitizer", {"/usr/local/cuda/bin"});
     if (!tool) refuse("compute-sanitizer is not on PATH");
     const Path log = launcher.findings() / (nameOf(check) + ".%p");
-    return watch(entry::rewritten, {.tool = {*tool, option, "--print-limit=1", "--log-file=" + log.string()},
-                                    .timeLimitSeconds = watchSeconds});
+    return watch(entry::rewritten,
+                 {.tool = {*tool, option, "--print-limit=1", "--log-file=" + log.string()},
+                  .timeLimitSeconds = watchSeconds});
   }
 
   CheckResult sanitize() {

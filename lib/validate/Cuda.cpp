@@ -65,7 +65,8 @@ Path findCuda12() {
 Path findNvccProgram() {
   const std::optional<Path> chosen = pathIn("PWADVISE_CUDA");
   for (const Path &folder : chosen ? std::vector{*chosen} : usualFolders())
-    if (llvm::sys::fs::can_execute((folder / "bin" / "nvcc").string())) return folder / "bin" / "nvcc";
+    if (llvm::sys::fs::can_execute((folder / "bin" / "nvcc").string()))
+      return folder / "bin" / "nvcc";
   throw Stop{Verdict::NotRun, "nvcc was not found; run 'make cuda' or share/pwadvise/install-cuda, "
                               "or set PWADVISE_CUDA to the folder of a CUDA toolkit"};
 }
@@ -74,7 +75,8 @@ Path findCudaRuntime() {
   const Path toolkit = findNvccProgram().parent_path().parent_path();
   for (const char *folder : {"lib64", "lib", "lib/x86_64-linux-gnu", "lib/aarch64-linux-gnu"})
     if (Path library = toolkit / folder / "libcudart_static.a"; exists(library)) return library;
-  throw Stop{Verdict::NotRun, "the CUDA toolkit in " + toolkit.string() + " has no libcudart_static.a"};
+  throw Stop{Verdict::NotRun,
+             "the CUDA toolkit in " + toolkit.string() + " has no libcudart_static.a"};
 }
 
 } // namespace pwadvise::validate

@@ -47,8 +47,9 @@ Flags nvccFlagsFor(const Path &nvcc, const std::vector<Gpu> &gpus, bool mayFuse)
   std::string all = architecturesFor(gpus);
   if (gpus.empty() && !isCuda12Assembler(nvcc)) all = replaced(all, "sm_70", "sm_75");
   for (llvm::StringRef name : llvm::split(all, ','))
-    flags.push_back(llvm::formatv(all.ends_with(name) ? "-gencode=arch=compute_{0},code=[{1},compute_{0}]"
-                                                      : "-gencode=arch=compute_{0},code={1}",
+    flags.push_back(llvm::formatv(all.ends_with(name)
+                                      ? "-gencode=arch=compute_{0},code=[{1},compute_{0}]"
+                                      : "-gencode=arch=compute_{0},code={1}",
                                   name.rsplit('_').second, name));
   return flags;
 }
@@ -60,7 +61,8 @@ void addKernelCompiler(Toolchain &tools, const Compiler &compiler, const Wish &w
     tools.kernelFlags = nvccFlagsFor(tools.kernelCompiler, wish.gpus, asksForFusing(wish.request));
   } else {
     tools.kernelCompiler = findCompiler(compiler.cxx);
-    tools.kernelFlags = {"-std=gnu++17", "-O2", "-w", "-Wno-narrowing", "-ffp-contract=off", "-fPIC", "-x", "c++"};
+    tools.kernelFlags = {"-std=gnu++17",      "-O2",   "-w", "-Wno-narrowing",
+                         "-ffp-contract=off", "-fPIC", "-x", "c++"};
   }
 }
 
@@ -162,13 +164,14 @@ Toolchain findToolchain(const Request &request, Target target, Destination desti
 
 Toolchain findNvcc(const Request &request, Destination destination) {
   const Path nvcc = findNvccProgram();
-  return {.family = "nvcc",
-          .cCompiler = findCompiler({"gcc-12", "gcc"}),
-          .cxxCompiler = nvcc,
-          .modelFlags = nvccFlagsFor(
-              nvcc, destination == Destination::Here ? gpusFor(request) : std::vector<Gpu>(), false),
-          .linkFlags = {"-Xlinker=--wrap=cudaLaunchKernel,--wrap=__cudaLaunchKernel"},
-          .probe = supportFile("probe-cuda.c")};
+  return {
+      .family = "nvcc",
+      .cCompiler = findCompiler({"gcc-12", "gcc"}),
+      .cxxCompiler = nvcc,
+      .modelFlags = nvccFlagsFor(
+          nvcc, destination == Destination::Here ? gpusFor(request) : std::vector<Gpu>(), false),
+      .linkFlags = {"-Xlinker=--wrap=cudaLaunchKernel,--wrap=__cudaLaunchKernel"},
+      .probe = supportFile("probe-cuda.c")};
 }
 
 } // namespace pwadvise::validate

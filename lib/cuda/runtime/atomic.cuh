@@ -17,8 +17,10 @@ template <class T> struct Atomic {
   }
   __device__ void operator+=(T term) const {
     if (__isLocal(at)) return void(*at += term);
-    if constexpr (std::is_floating_point_v<T>) atomicAdd(at, term);
-    else atomicAdd((Bits *)at, (Bits)term);
+    if constexpr (std::is_floating_point_v<T>)
+      atomicAdd(at, term);
+    else
+      atomicAdd((Bits *)at, (Bits)term);
   }
   __device__ void operator-=(T term) const { *this += -term; }
   __device__ void operator++(int) const { *this += 1; }
@@ -26,7 +28,9 @@ template <class T> struct Atomic {
   __device__ void operator++() const { *this += 1; }
   __device__ void operator--() const { *this -= 1; }
 #define PW_UPDATE(op)                                                                              \
-  template <class V> __device__ void operator op##=(V v) const { apply([=](T x) { return x op v; }); }
+  template <class V> __device__ void operator op##=(V v) const {                                   \
+    apply([=](T x) { return x op v; });                                                            \
+  }
   PW_UPDATE(*) PW_UPDATE(/) PW_UPDATE(&) PW_UPDATE(|) PW_UPDATE(^)
 };
 

@@ -12,7 +12,8 @@ template <class T, int Room, int Copies> struct Bins {
   __device__ static void add(T &bin, T term) {
     if constexpr (std::is_integral_v<T> && sizeof(T) == 8) {
       const unsigned low = term, old = atomicAdd((unsigned *)&bin, low);
-      if (const unsigned high = (term >> 32) + (old + low < old)) atomicAdd((unsigned *)&bin + 1, high);
+      if (const unsigned high = (term >> 32) + (old + low < old))
+        atomicAdd((unsigned *)&bin + 1, high);
     } else {
       atomic(bin) += term;
     }
@@ -22,8 +23,10 @@ template <class T, int Room, int Copies> struct Bins {
     const Bins &bins;
     long k;
     __device__ void operator+=(T term) const {
-      if ((unsigned long)k < Room) add(bins.own[threadIdx.x % Copies * Room + k], term);
-      else atomic(bins.array[k]) += term;
+      if ((unsigned long)k < Room)
+        add(bins.own[threadIdx.x % Copies * Room + k], term);
+      else
+        atomic(bins.array[k]) += term;
     }
     __device__ void operator-=(T term) const { *this += -term; }
     __device__ void operator++(int) const { *this += 1; }

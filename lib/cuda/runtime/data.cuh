@@ -103,8 +103,9 @@ inline auto copy_from(char *host) {
 
 inline char *on_device(char *host) {
   auto found = copy_from(host);
-  return found == copies.end() || host < found->first ? nullptr
-                                                      : found->second.device + (host - found->first);
+  return found == copies.end() || host < found->first
+             ? nullptr
+             : found->second.device + (host - found->first);
 }
 
 /* Returns whether the section had no copy yet. */

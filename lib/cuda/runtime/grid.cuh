@@ -16,16 +16,20 @@ template <bool Strides = true> struct Turns {
   __device__ long operator*() const { return value; }
 };
 
-/* pw::x and pw::y give each thread one value. A warp's begin at a multiple of 32, as memory's lines do. */
+/* pw::x and pw::y give each thread one value. A warp's begin at a multiple of 32, as memory's lines
+ * do. */
 __device__ inline Turns<false> x(long first, long count, long step = 1) {
-  const long own = (long)blockIdx.x * blockDim.x + threadIdx.x - (step == 1 && blockDim.x >= 32 ? first & 31 : 0);
+  const long own = (long)blockIdx.x * blockDim.x + threadIdx.x -
+                   (step == 1 && blockDim.x >= 32 ? first & 31 : 0);
   return {first, count, step, own < 0 ? own + (long)gridDim.x * blockDim.x : own, 0};
 }
 __device__ inline Turns<false> y(long first, long count, long step = 1) {
-  return {first, count, step, long(blockIdx.z * gridDim.y + blockIdx.y) * blockDim.y + threadIdx.y, 0};
+  return {first, count, step, long(blockIdx.z * gridDim.y + blockIdx.y) * blockDim.y + threadIdx.y,
+          0};
 }
 
-/* These share the values among a grid's threads, its blocks, or one block's threads, however few. */
+/* These share the values among a grid's threads, its blocks, or one block's threads, however few.
+ */
 #define PW_AXIS(x)                                                                                 \
   __device__ inline Turns<> grid_##x(long first, long count, long step = 1) {                      \
     return {first, count, step, (long)blockIdx.x * blockDim.x + threadIdx.x,                       \
@@ -37,9 +41,12 @@ __device__ inline Turns<false> y(long first, long count, long step = 1) {
   __device__ inline Turns<> thread_##x(long first, long count) {                                   \
     return {first, count, 1, threadIdx.x, blockDim.x};                                             \
   }
-PW_AXIS(x) PW_AXIS(y) PW_AXIS(z)
+PW_AXIS(x)
+PW_AXIS(y) PW_AXIS(z)
 
-__host__ __device__ inline long parts(long count, long size) { return (count + size - 1) / size; }
+    __host__ __device__ inline long parts(long count, long size) {
+  return (count + size - 1) / size;
+}
 __device__ inline long at_most(long limit, long value) { return value < limit ? value : limit; }
 template <class... Counts> __device__ long box(Counts... counts) {
   return ((long(counts) > 0 ? long(counts) : 0) * ...);
@@ -51,7 +58,8 @@ struct Grid {
 
 enum { MostX = 0x7fffffff, MostY = 0xffff };
 inline Grid blocks(dim3 threads, long x, long y = 1, long z = 1) {
-  return {dim3(std::clamp<long>(x, 1, MostX), std::clamp<long>(y, 1, MostY), std::clamp<long>(z, 1, MostY)),
+  return {dim3(std::clamp<long>(x, 1, MostX), std::clamp<long>(y, 1, MostY),
+               std::clamp<long>(z, 1, MostY)),
           threads};
 }
 
@@ -67,7 +75,8 @@ inline Grid spread(int threads, long x, long y, long z = 1) {
 template <class... Rows> Grid points(int threads, long x, Rows... y) {
   const dim3 shape = spread(threads, x, y...).threads;
   const long rows = parts((long(y) * ... * 1), shape.y), layers = std::max(parts(rows, MostY), 1L);
-  if (parts(x, shape.x) > MostX || layers > MostY) fail("a kernel's launch", "it has too many points");
+  if (parts(x, shape.x) > MostX || layers > MostY)
+    fail("a kernel's launch", "it has too many points");
   return blocks(shape, parts(x, shape.x), parts(rows, layers), layers);
 }
 
@@ -77,7 +86,8 @@ inline Grid few(Grid grid) {
   int device, processors;
   PW_CHECK(cudaGetDevice(&device));
   PW_CHECK(cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, device));
-  unsigned room = std::min<unsigned>(processors * std::min(2048 / (grid.threads.x * grid.threads.y), 32u), FewBlocks);
+  unsigned room = std::min<unsigned>(
+      processors * std::min(2048 / (grid.threads.x * grid.threads.y), 32u), FewBlocks);
   for (unsigned *count : {&grid.blocks.x, &grid.blocks.y, &grid.blocks.z})
     room /= *count = std::min(*count, room);
   return grid;

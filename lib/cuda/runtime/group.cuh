@@ -14,7 +14,8 @@ template <int Size> struct Group {
   }
   /* This thread's share of an inner loop, which stops short of `end`. */
   __device__ Turns<> share(long first, long end, long step = 1) const {
-    return {first, step > 0 ? parts(end - first, step) : parts(first - end, -step), step, lane, Size};
+    return {first, step > 0 ? parts(end - first, step) : parts(first - end, -step), step, lane,
+            Size};
   }
 
   __device__ bool leads() const { return lane == 0; }

@@ -2,7 +2,8 @@
 
 namespace pw {
 
-/* A block of Side x Side threads takes Width x Width points, and Depth turns of their loop at once. */
+/* A block of Side x Side threads takes Width x Width points, and Depth turns of their loop at once.
+ */
 enum { Side = 16, Points = 4, Width = Side * Points, Depth = 16 };
 
 struct Point {
@@ -21,7 +22,8 @@ struct Square {
 #pragma unroll
     for (int number = 0; number < Points * Points; number++) {
       const int y = number / Points * Side + threadIdx.y, x = number % Points * Side + threadIdx.x;
-      visit({number, y, x, at_most(rows - 1, first_row + y), at_most(columns - 1, first_column + x)});
+      visit(
+          {number, y, x, at_most(rows - 1, first_row + y), at_most(columns - 1, first_column + x)});
     }
   }
   /* The same without those. */

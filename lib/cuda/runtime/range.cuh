@@ -1,7 +1,8 @@
 // Provides: PW_RANGE
 
 /* The n elements at p, for a range-based loop. */
-#define PW_RANGE(p, n) pw::Range<std::remove_reference_t<decltype(*p)>>{p, p + n}
+#define PW_RANGE(p, n)                                                                             \
+  pw::Range<std::remove_reference_t<decltype(*p)>> { p, p + n }
 
 namespace pw {
 

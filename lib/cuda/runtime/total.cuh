@@ -8,16 +8,18 @@ namespace pw {
 /* A part of a total starts from `identity`, or else from the total's own first value. */
 #define PW_OPERATOR(Name, identity, result)                                                        \
   struct Name {                                                                                    \
-    template <class T> __host__ __device__ static T neutral(T first) { return (void)first, identity; } \
+    template <class T> __host__ __device__ static T neutral(T first) {                             \
+      return (void)first, identity;                                                                \
+    }                                                                                              \
     template <class T> __host__ __device__ T operator()(T a, T b) const { return result; }         \
   };
 PW_OPERATOR(Sum, 0, a + b)
-PW_OPERATOR(Product, 1, a * b)
+PW_OPERATOR(Product, 1, a *b)
 PW_OPERATOR(Min, first, b < a || a != a ? b : a)
 PW_OPERATOR(Max, first, b > a || a != a ? b : a)
 PW_OPERATOR(And, first, a == b ? a : a && b)
 PW_OPERATOR(Or, first, a == b ? a : a || b)
-PW_OPERATOR(BitAnd, first, a & b)
+PW_OPERATOR(BitAnd, first, a &b)
 PW_OPERATOR(BitOr, first, a | b)
 PW_OPERATOR(BitXor, 0, a ^ b)
 

@@ -26,7 +26,8 @@ template <class T, int Height, int Steps, int Up, int Back, int Threads> struct 
       loaded[turn] = bounds.first <= (char *)own && (char *)own < bounds.end ? *own : T();
     }
 #pragma unroll
-    for (int turn = 0; turn * Threads < Cells; turn++) cells[turn * Threads + threadIdx.x] = loaded[turn];
+    for (int turn = 0; turn * Threads < Cells; turn++)
+      cells[turn * Threads + threadIdx.x] = loaded[turn];
     __syncthreads();
   }
   template <class Find> __device__ void store(Find cell_of) {

@@ -1,5 +1,5 @@
-/* Counts the launches of CUDA kernels. nvcc makes each through one of two functions, by its version,
- * and the linker is told to wrap both. */
+/* Counts the launches of CUDA kernels. nvcc makes each through one of two functions, by its
+ * version, and the linker is told to wrap both. */
 #include "probe.h"
 
 struct Dimensions {
