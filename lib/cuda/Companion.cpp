@@ -9,7 +9,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Regex.h"
 
 namespace pwadvise::cuda {
 namespace {
@@ -25,8 +24,8 @@ constexpr const char *Opening = R"(/* The CUDA kernels of {0}, written by pwadvi
 
 class CompanionWriter {
 public:
-  CompanionWriter(const Program &program, const SourceFile &file, const Kernels &kernels)
-      : kernels(kernels), slice(sliceOf(piecesFor(program, kernels), kernels.size())),
+  CompanionWriter(const Program &program, const SourceFile &file, const Kernels &kernels, bool checksLayouts)
+      : kernels(kernels), slice(sliceOf(piecesFor(program, kernels, checksLayouts), kernels.size())),
         macro(plan::launchMacroOf(file)), space(StringRef(macro).lower()),
         made{&file, plan::companionStemOf(file) + ".cu", "", {}, slice.switches} {
     const Contents &unit =
@@ -41,10 +40,10 @@ public:
     add(formatv("\nnamespace {0} {{\n", space));
     Users all;
     for (size_t number = 0; number < kernels.size(); ++number) all.insert(number);
-    if (const Lines adapters = adaptersFor(slice, kernels); !adapters.empty())
-      add(llvm::join(adapters, "\n") + "\n", all);
+    const Adapters adapters = adaptersFor(slice, kernels);
+    if (!adapters.lines.empty()) add(llvm::join(adapters.lines, "\n") + "\n", all);
     add(formatv("#define {0} PW_STRING({1})", macro, llvm::join(slice.switches, " ")));
-    for (const Passage &passage : slice.passages) add(passage.text, passage.users);
+    for (const Passage &passage : slice.passages) add(requalified(passage.text, adapters.declared, space), passage.users);
     add("\n} // namespace " + space);
     return std::move(made);
   }
@@ -66,8 +65,6 @@ private:
     add(llvm::join(helpers.includes, "\n"));
     add(helpers.text);
     for (const std::string &flag : hidden) add(formatv("#pragma pop_macro(\"{0}\")", flag));
-    if (llvm::Regex("[^A-Za-z0-9_>]::[A-Za-z_]").match(code))
-      add(formatv("namespace {0} {{}\nusing namespace {0};", space));
   }
 
   /// As lines of its own, with no two blank ones in a row.
@@ -95,7 +92,7 @@ private:
 
 } // namespace
 
-std::vector<Companion> companionsOf(const Program &program, const plan::Plan &plan) {
+std::vector<Companion> companionsOf(const Program &program, const plan::Plan &plan, bool checksLayouts) {
   llvm::MapVector<const SourceFile *, Kernels> files;
   std::set<std::string> launchers; // Twins share one.
   for (const plan::Kernel &kernel : plan.kernels)
@@ -103,7 +100,7 @@ std::vector<Companion> companionsOf(const Program &program, const plan::Plan &pl
       files[kernel.loop().span.file].push_back(&kernel);
   std::vector<Companion> all;
   for (const auto &[file, kernels] : files)
-    all.push_back(CompanionWriter(program, *file, kernels).write());
+    all.push_back(CompanionWriter(program, *file, kernels, checksLayouts).write());
   return all;
 }
 

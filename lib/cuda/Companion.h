@@ -15,6 +15,7 @@ struct Companion {
   std::map<unsigned, std::vector<const Stmt *>> reasons;
 };
 
-std::vector<Companion> companionsOf(const Program &program, const plan::Plan &plan);
+/// With `checksLayouts` they are only for a trial compilation.
+std::vector<Companion> companionsOf(const Program &program, const plan::Plan &plan, bool checksLayouts = false);
 
 } // namespace pwadvise::cuda

@@ -146,8 +146,8 @@ Piece Copier::copyOf(const Declaration &declaration, const Contents &unit) const
   std::vector<Edit> edits;
   if (declaration.kind == Kind::Function) {
     piece.users = usersOf(declaration);
-    if (!declaration.isConstexpr) piece.names.clear();
-    if (piece.users.empty() && piece.names.empty()) return piece;
+    piece.isSoughtByName = declaration.isConstexpr;
+    if (piece.users.empty() && !piece.isSoughtByName) return piece;
     mark(declaration, edits);
   } else if (declaration.kind == Kind::Type) {
     piece.origin = withAttributes(span);
@@ -159,6 +159,8 @@ Piece Copier::copyOf(const Declaration &declaration, const Contents &unit) const
   } else if (declaration.kind == Kind::Using && declaration.names.empty()) {
     piece.names = {text.substr(text.find_last_of(": \t\n") + 1).str()};
   }
+  for (const Function *callee : llvm::make_first_range(callers))
+    if (span.contains(callee->span)) addCasts(*callee->body, Types(unit, *callee), edits);
   addAtomics(piece.origin, edits);
   piece.text = textOf(piece.origin, edits) + (declaration.hasBody ? "" : ";");
   if (declaration.kind == Kind::Type && hasWord(piece.text, "complex") && text.contains('{'))
@@ -183,8 +185,9 @@ std::string Copier::headOf(const plan::Variant &variant, const Types &types) con
             parameters, ")");
 }
 
-std::string Copier::bodyOf(const plan::Variant &variant) const {
+std::string Copier::bodyOf(const plan::Variant &variant, const Types &types) const {
   std::vector<Edit> edits = variant.edits;
+  addCasts(*variant.function->body, types, edits);
   addAtomics(variant.function->span, edits);
   return textOf(variant.function->body->children.back()->span, edits);
 }

@@ -21,7 +21,7 @@ public:
   /// Of a function that no kernel can need, it has no text.
   Piece copyOf(const Declaration &declaration, const Contents &unit) const;
   std::string headOf(const plan::Variant &variant, const Types &types) const;
-  std::string bodyOf(const plan::Variant &variant) const;
+  std::string bodyOf(const plan::Variant &variant, const Types &types) const;
 
 private:
   Users usersOf(const Declaration &function) const;

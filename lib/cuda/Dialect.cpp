@@ -56,35 +56,60 @@ Lines standardLibraryFor(const Slice &slice) {
   return lines;
 }
 
-/// CUDA overloads the functions of <math.h>, so `sqrt` of a `float` would lose precision.
-Lines mathFor(const Slice &slice, const std::vector<const plan::Kernel *> &kernels) {
-  std::map<std::string, std::set<std::string>> overloads;
-  std::set<std::string> converting;
-  auto note = [&](const Expr &call) {
+/// CUDA has more overloads of the functions of <math.h> than the host may have, so `sqrt` of a
+/// `float` would lose precision. And a function of the user's hides them all.
+class MathAdapter {
+public:
+  void note(const Expr &call) {
     if (!call.callee || call.callee->body || !call.callee->library || call.operands.empty() ||
-        !call.callee->library->runsOnDevices || call.type->isClass ||
-        call.operands[0]->type->isClass)
+        !call.callee->library->runsOnDevices || call.type->isClass || call.operands[0]->type->isClass ||
+        call.span.text().starts_with("std::"))
       return;
-    const std::string &name = call.callee->name;
-    Lines parameters, arguments;
+    Lines given, taken;
     for (const Expr *argument : call.operands) {
-      arguments.emplace_back(1, char('a' + arguments.size()));
-      parameters.push_back(argument->type->identity + " " + arguments.back());
-      if (withoutImplicitConversions(*argument).type->identity != argument->type->identity)
-        converting.insert(name);
+      given.push_back(withoutImplicitConversions(*argument).type->identity);
+      taken.push_back(argument->type->identity);
     }
-    overloads[name].insert(formatv("__device__ inline {0} {1}({2}) {{ return ::{1}({3}); }",
-                                   call.type->identity, name, llvm::join(parameters, ", "),
-                                   llvm::join(arguments, ", ")));
+    Calls &calls = byName[call.callee->name];
+    calls.results[taken] = call.type->identity;
+    if (given != taken) calls.converted.insert(given);
+  }
+
+  void addTo(Adapters &adapters, const Slice &slice) const {
+    for (const auto &[name, calls] : byName) {
+      const bool isPlain = name != "min" && name != "max" && !name.starts_with("__") && !name.starts_with("is"),
+                 hasOverloads = !name.ends_with('f') || name == "erf";
+      if (!isPlain || !slice.words.contains(name) ||
+          !(slice.globals.contains(name) || (hasOverloads && !calls.converted.empty())))
+        continue;
+      adapters.declared.insert(name);
+      for (const auto &[types, result] : calls.results) {
+        Lines parameters, arguments;
+        for (const std::string &type : types)
+          parameters.push_back(type + " " + arguments.emplace_back(1, char('a' + arguments.size())));
+        adapters.lines.push_back(formatv("__device__ inline {0} {1}({2}) {{ return ::{1}({3}); }", result,
+                                         name, llvm::join(parameters, ", "), llvm::join(arguments, ", ")));
+        if (calls.converted.contains(types))
+          adapters.lines.push_back("#error " + name + " means two functions, in different scopes");
+      }
+    }
+  }
+
+private:
+  struct Calls {
+    std::map<Lines, std::string> results; ///< By the types of the parameters.
+    std::set<Lines> converted;            ///< The types of arguments that were not those.
   };
-  for (const plan::Kernel *kernel : kernels)
-    for (const Stmt *code : codeRunBy(kernel->loop())) forEachExpr(*code, note);
-  Lines lines;
-  for (const std::string &name : converting)
-    if (slice.words.contains(name) && name != "min" && name != "max" && !name.starts_with("__") &&
-        !name.starts_with("is") && (!name.ends_with('f') || name == "erf"))
-      llvm::append_range(lines, overloads[name]);
-  return lines;
+  std::map<std::string, Calls> byName;
+};
+
+void addMacrosForC(Lines &lines, const Slice &slice) {
+  for (auto [word, meaning] : CWords)
+    if (slice.words.contains(word)) lines.push_back(llvm::join_items("", "#define ", word, *meaning ? " " : "", meaning));
+  for (StringRef word : llvm::split(CxxKeywords, ' '))
+    if (slice.words.contains(word.str())) lines.push_back(formatv("#define {0} {0}_", word));
+  for (const char *word : {"bool", "true", "false"})
+    if (slice.globals.contains(word)) lines.push_back(formatv("#define {0} {0}_", word));
 }
 
 } // namespace
@@ -101,23 +126,35 @@ Lines includesFor(const Slice &slice) {
   return lines;
 }
 
-Lines adaptersFor(const Slice &slice, const std::vector<const plan::Kernel *> &kernels) {
-  Lines lines = slice.words.contains("std") ? standardLibraryFor(slice) : Lines();
-  llvm::append_range(lines, mathFor(slice, kernels));
-  for (auto [builtin, own] :
-       {std::pair{"popcount", "popc"}, {"popcountl", "popcll"}, {"popcountll", "popcll"}})
+Adapters adaptersFor(const Slice &slice, const std::vector<const plan::Kernel *> &kernels) {
+  Adapters adapters{slice.words.contains("std") ? standardLibraryFor(slice) : Lines(), slice.globals};
+  Lines &lines = adapters.lines;
+  if (!lines.empty()) adapters.declared.insert("std");
+  MathAdapter math;
+  for (const plan::Kernel *kernel : kernels)
+    for (const Stmt *code : codeRunBy(kernel->loop()))
+      forEachExpr(*code, [&](const Expr &expr) { math.note(expr); });
+  math.addTo(adapters, slice);
+  for (auto [builtin, own] : {std::pair{"popcount", "popc"}, {"popcountl", "popcll"}, {"popcountll", "popcll"}})
     if (slice.words.contains(std::string("__builtin_") + builtin))
       lines.push_back(formatv("#define __builtin_{0} __{1}", builtin, own));
-  if (!kernels.front()->loop().span.file->isCxx) {
-    for (auto [word, meaning] : CWords)
-      if (slice.words.contains(word))
-        lines.push_back(StringRef(formatv("#define {0} {1}", word, meaning).str()).rtrim().str());
-    for (StringRef word : llvm::split(CxxKeywords, ' '))
-      if (slice.words.contains(word.str())) lines.push_back(formatv("#define {0} {0}_", word));
+  if (!kernels.front()->loop().span.file->isCxx) addMacrosForC(lines, slice);
+  if (!lines.empty()) lines.insert(lines.begin(), "/* These give names the meanings that they have on the host. */");
+  return adapters;
+}
+
+std::string requalified(std::string_view text, const std::set<std::string> &declared, const std::string &space) {
+  auto isInName = [](char c) { return llvm::isAlnum(c) || c == '_'; };
+  std::string result(text);
+  for (size_t at = result.find("::"); at != std::string::npos; at = result.find("::", at + 2)) {
+    const char before = at == 0 ? ' ' : result[at - 1];
+    if (isInName(before) || before == '>' || before == ')' ||
+        !declared.contains(StringRef(result).substr(at + 2).take_while(isInName).str()))
+      continue;
+    result.insert(at, space);
+    at += space.size();
   }
-  if (!lines.empty())
-    lines.insert(lines.begin(), "/* These give names the meanings that they have on the host. */");
-  return lines;
+  return result;
 }
 
 } // namespace pwadvise::cuda

@@ -11,6 +11,14 @@ namespace pwadvise::cuda {
 emit::Lines includesFor(const Slice &slice);
 
 /// What goes before the slice, inside the companion's namespace.
-emit::Lines adaptersFor(const Slice &slice, const std::vector<const plan::Kernel *> &kernels);
+struct Adapters {
+  emit::Lines lines;
+  std::set<std::string> declared; ///< The names that they and the slice have at file scope.
+};
+
+Adapters adaptersFor(const Slice &slice, const std::vector<const plan::Kernel *> &kernels);
+
+/// `text` with `space::name` for each `::name`, if the name is among `declared`.
+std::string requalified(std::string_view text, const std::set<std::string> &declared, const std::string &space);
 
 } // namespace pwadvise::cuda

@@ -25,6 +25,21 @@ struct Passing {
   Lines first, last; ///< Its statements on either side of the body.
 };
 
+void addLayoutChecks(const Type &type, const std::string &name, Lines &checks) {
+  auto check = [&](const std::string &figure, uint64_t value) {
+    checks.push_back(formatv("\nstatic_assert({0} == {1}, \"{2} is laid out otherwise in C++\");", figure, value, type.spelling));
+  };
+  if (type.bytes == 0 || type.isPointer() || type.is(Type::Kind::Other)) return;
+  check("sizeof(" + name + ")", type.bytes);
+  if (type.isArray())
+    return addLayoutChecks(*type.element, "::std::remove_extent_t<" + name + ">", checks);
+  for (const Member &member : type.members) {
+    if (member.name.empty()) continue;
+    check(formatv("__builtin_offsetof({0}, {1})", "::std::remove_cv_t<" + name + ">", member.name), member.offset);
+    addLayoutChecks(*member.type, formatv("decltype(::std::declval<{0}>().{1})", name, member.name), checks);
+  }
+}
+
 class KernelWriter {
 public:
   KernelWriter(const plan::Kernel &kernel, const Types &types)
@@ -102,7 +117,7 @@ private:
       passing.parameters.push_back(parameter);
       passing.arguments.push_back(argument);
     };
-    const std::string address = "pw_launch[" + name + "]";
+    const std::string address = "pw_launch[" + name + "]", unchecked = "pw_launch.unchecked(" + name + ")";
     switch (capture.kind) {
     case Kind::Value:
       return take(types.unqualified(type, name),
@@ -119,10 +134,10 @@ private:
       return take(types.declaration(type, pointer + (hasBins(capture) ? given : name)), address);
     case Kind::Object:
       if (hasBins(capture))
-        return take(types.declaration(*type.element, pointer + given),
-                    "pw_launch.unchecked(" + name + ")");
+        return take(types.declaration(*type.element, pointer + given), unchecked);
       passing.first.push_back(formatv("auto &{0} = *{1};", name, given));
-      return take(types.declaration(type, pointer + given), address);
+      return take(types.declaration(type, pointer + given),
+                  capture.transfer && !capture.transfer->section.isWhole ? unchecked : address);
     case Kind::Copied:
       passing.first.push_back(
           formatv(type.isArray() ? "{0}; memcpy({1}, {2}, sizeof {1});" : "{0} = *{2};",
@@ -211,6 +226,18 @@ private:
 };
 
 } // namespace
+
+std::string layoutChecksFor(const plan::Kernel &kernel, const Types &types) {
+  if (kernel.loop().span.file->isCxx) return "";
+  Lines checks;
+  for (const Capture &capture : kernel.captures) {
+    const Type *type = capture.type;
+    while (type->element) type = type->element;
+    if (capture.kind != Kind::Private && capture.kind != Kind::Member)
+      addLayoutChecks(*type, types.unqualified(*type), checks);
+  }
+  return llvm::join(checks, "");
+}
 
 std::string kernelsOf(const plan::Kernel &kernel, const Types &types) {
   return KernelWriter(kernel, types).write();

@@ -42,8 +42,8 @@ struct OwnScope {
 
 class Collector {
 public:
-  Collector(const Program &program, const std::vector<const plan::Kernel *> &kernels)
-      : program(program), kernels(kernels), copier(program, kernels) {}
+  Collector(const Program &program, const std::vector<const plan::Kernel *> &kernels, bool checksLayouts)
+ : program(program), kernels(kernels), checksLayouts(checksLayouts), copier(program, kernels) {}
 
   std::vector<UnitPieces> collect() && {
     std::vector<const Contents *> own;
@@ -71,7 +71,7 @@ private:
 
   void addKernel(const OwnScope &scope, const Contents &unit) {
     const Types types(unit, scope.function);
-    const std::string code = kernelsOf(scope.kernel, types);
+    const std::string code = kernelsOf(scope.kernel, types) + (checksLayouts ? layoutChecksFor(scope.kernel, types) : "");
     copier.noteMentions(code);
     for (const auto &[parameter, text, type] : scope.function.signature.arguments)
       scope.add({.origin = scope.start,
@@ -99,7 +99,7 @@ private:
     if (isMember && (piece.origin.file != loop.file || piece.origin.begin > scope.start.begin ||
                      scope.function.isInstantiation))
       piece.origin = scope.start;
-    if (isFunction) piece.names = declaration.names, piece.users.clear();
+    if (isFunction) piece.isSoughtByName = true, piece.users.clear();
     scope.add(piece);
   }
 
@@ -117,11 +117,12 @@ private:
     const std::string head = copier.headOf(variant, types);
     copier.noteMentions(head);
     if (isLater) add(scope.start, head + ";");
-    add(isLater ? original.span : scope.start, head + " " + copier.bodyOf(variant));
+    add(isLater ? original.span : scope.start, head + " " + copier.bodyOf(variant, types));
   }
 
   const Program &program;
   const std::vector<const plan::Kernel *> &kernels;
+  const bool checksLayouts;
   Copier copier;
   llvm::MapVector<const Contents *, std::vector<Piece>> units;
   std::set<std::pair<std::vector<std::string>, std::string>> sharedVariants;
@@ -129,9 +130,8 @@ private:
 
 } // namespace
 
-std::vector<UnitPieces> piecesFor(const Program &program,
-                                  const std::vector<const plan::Kernel *> &kernels) {
-  return Collector(program, kernels).collect();
+std::vector<UnitPieces> piecesFor(const Program &program, const std::vector<const plan::Kernel *> &kernels, bool checksLayouts) {
+  return Collector(program, kernels, checksLayouts).collect();
 }
 
 } // namespace pwadvise::cuda

@@ -16,6 +16,7 @@ struct Piece {
   std::vector<std::string> namespaces;
   std::vector<std::string> names; ///< A kernel needs it if its other pieces mention one of these,
   Users users;                    ///< and these need it anyway.
+  bool isSoughtByName = true;     ///< Or only the users need it, as with one of some overloads.
   std::optional<size_t> owner;    ///< The only kernel that can see it.
 };
 
@@ -26,7 +27,6 @@ struct UnitPieces {
 };
 
 /// For the kernels of one file. The units of callees come before the kernels' own.
-std::vector<UnitPieces> piecesFor(const Program &program,
-                                  const std::vector<const plan::Kernel *> &kernels);
+std::vector<UnitPieces> piecesFor(const Program &program, const std::vector<const plan::Kernel *> &kernels, bool checksLayouts);
 
 } // namespace pwadvise::cuda

@@ -80,6 +80,9 @@ public:
       if (entry.isPiece() && !piece.owner &&
           !written.emplace(piece.origin.file, piece.origin.begin, piece.text).second)
         continue;
+      if (entry.isPiece() && piece.namespaces.empty()) slice.globals.insert(piece.names.begin(), piece.names.end());
+      if (!piece.namespaces.empty()) slice.globals.insert(piece.namespaces.front());
+      if (entry.isPiece()) check(piece);
       enter(piece.namespaces);
       if (entry.kind == Step::Kind::Definition && isForeign(piece.names.front()))
         slice.passages.push_back({"#undef " + piece.names.front()});
@@ -166,7 +169,7 @@ private:
             (entry.kind == Step::Kind::Packing && wanted.size() > 1) ||
             (entry.kind == Step::Kind::Conditional &&
              conditionals.contains(entry.conditionals.back())) ||
-            (piece.owner.value_or(kernel) == kernel &&
+            (piece.isSoughtByName && piece.owner.value_or(kernel) == kernel &&
              llvm::any_of(piece.names, [&](const auto &name) { return wanted.contains(name); }));
         if (isDone[at] || !isWanted) continue;
         isDone[at] = grows = true;
@@ -208,6 +211,17 @@ private:
   }
   static bool ends(const Entry &entry) {
     return entry.kind == Step::Kind::Conditional && directiveOf(entry).starts_with("endif");
+  }
+
+  /// Objects to what Clang would let pass. A conditional inside a piece has not been settled.
+  void check(const Piece &piece) {
+    if (hasWord(piece.text, "vector_size") || hasWord(piece.text, "ext_vector_type"))
+      slice.passages.push_back({"#error CUDA has no vector types of GCC's", piece.users});
+    Words tested;
+    addTested(piece.text, tested);
+    for (const std::string &word : tested)
+      if (isForeign(word) && !llvm::is_contained({"_OPENMP", "_OPENACC", "__GNUC__"}, word))
+        slice.passages.push_back({"#error it tests " + word + ", which nvcc may set otherwise", piece.users});
   }
 
   void enter(const std::vector<std::string> &wanted) {

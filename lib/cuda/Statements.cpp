@@ -168,6 +168,24 @@ void replace(Span span, const std::string &text, std::vector<Edit> &edits) {
   edits.push_back({span, text});
 }
 
+void addCasts(const Stmt &code, const Types &types, std::vector<Edit> &edits) {
+  if (code.function->span.file->isCxx) return;
+  std::set<unsigned> done; // A macro may repeat its argument.
+  forEachExpr(code, [&](const Expr &cast) {
+    if (!cast.is(Expr::Kind::Convert) || !cast.isImplicit) return;
+    const Expr &value = cast[0];
+    const Span &span = value.span;
+    const bool isFromVoid = cast.type->isPointer() && value.type->isPointer() &&
+                            value.type->element->identity == "void" && cast.type->element->identity != "void",
+               isToEnum = cast.type->isEnum && !types.isEnumerator(value) && value.type->identity != cast.type->identity;
+    auto isInTheWay = [&](const Edit &edit) { return edit.span.overlaps(span) && !span.contains(edit.span); };
+    if (!(isFromVoid || isToEnum) || !span.exact || llvm::any_of(edits, isInTheWay) || !done.insert(span.begin).second)
+      return;
+    edits.push_back({emit::pointAt(*span.file, span.begin), "(" + types.unqualified(*cast.type) + ")("});
+    edits.push_back({emit::pointAt(*span.file, span.end), ")"});
+  });
+}
+
 void makeAtomic(const Stmt &update, std::vector<Edit> &edits) {
   compound(*update.expr, "pw::atomic", edits);
 }
@@ -178,6 +196,7 @@ Statements statementsOf(const plan::Kernel &kernel, const emit::ShapeText &shape
   std::vector<Edit> &edits = made.edits;
   llvm::append_range(edits, emit::failureEditsFor(kernel));
   llvm::append_range(edits, kernel.replacements);
+  addCasts(kernel.loop(), types, edits);
   std::vector<Surrounding> all =
       emit::useAccumulators(kernel.accumulators, edits, [&](const plan::Accumulator &each) {
         return types.unqualified(declaredTypeOf(*each.places.front()), each.variable->name);

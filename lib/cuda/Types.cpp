@@ -30,6 +30,12 @@ std::string Types::unqualified(const Type &type, const std::string &declarator) 
   return compose(type, declarator, false);
 }
 
+bool Types::isEnumerator(const Expr &expr) const {
+  return expr.is(Expr::Kind::Constant) && llvm::any_of(unit.declarations, [&](const Declaration &each) {
+           return each.kind == Declaration::Kind::Type && llvm::is_contained(each.names, expr.text);
+         });
+}
+
 std::string Types::compose(const Type &type, std::string declarator, bool keepsConst) const {
   if (type.isPointer())
     return compose(*type.element, (type.isReference ? "&" : "*") + declarator, true);

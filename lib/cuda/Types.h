@@ -15,6 +15,8 @@ public:
   /// The same without the type's own `const`.
   std::string unqualified(const Type &type, const std::string &declarator = "") const;
 
+  bool isEnumerator(const Expr &expr) const;
+
 private:
   std::string compose(const Type &type, std::string declarator, bool keepsConst) const;
   std::string nameOf(const Type &type) const;

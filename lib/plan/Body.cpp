@@ -1,6 +1,7 @@
 #include "plan/Steps.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/Regex.h"
 
 namespace pwadvise::plan {
 namespace {
@@ -69,6 +70,12 @@ bool dependsOnUnsignedEnum(const Expr &expr) {
          });
 }
 
+/// In C, a character and a comparison are `int`s.
+bool mayMeasureOtherwise(const Expr &expr) {
+  static const llvm::Regex narrowInCxx("['<=!|]|&&|[^-]>");
+  return expr.isSizeOf && expr.span.exact && !expr.span.file->isCxx && narrowInCxx.match(expr.span.text());
+}
+
 std::optional<Obstacle> checkOperations(const Draft &draft, const Stmt &code) {
   std::optional<Obstacle> found;
   forEachExpr(code, [&](const Expr &expr) {
@@ -80,6 +87,8 @@ std::optional<Obstacle> checkOperations(const Draft &draft, const Stmt &code) {
       found = unsupported("CUDA has no " + quote(expr.type->spelling), expr.span);
     else if (draft.kernel.target == Target::Cuda && dependsOnUnsignedEnum(expr))
       found = unsupported("C takes this enumeration for unsigned, and CUDA would not", expr.span);
+    else if (draft.kernel.target == Target::Cuda && mayMeasureOtherwise(expr))
+      found = unsupported("this may have another size in CUDA than in C", expr.span);
     else if (expr.callee && !expr.callee->body &&
              !(expr.callee->library && expr.callee->library->runsOnDevices))
       found = unsupported("the device libraries have no " + quote(expr.callee->name), expr.span);

@@ -75,15 +75,37 @@ static void layouts(void) {
 
 static real later(real value) { return value + offset; }
 
+// CHECK: enum colour own = (enum colour)(i % 2), other = Green;
+static void conversions(void) {
+  for (int i = 0; i < N; i++) {
+    enum colour own = i % 2, other = Green;
+    out[i] = (own == other) * sizeof(double);
+  }
+  show(out, N);
+}
+
+static struct { struct {} nothing; char first; double last; } hollow[N];
+
+static int dialect(void) {
+#ifdef __cplusplus
+  return 1000;
+#else
+  return 1;
+#endif
+}
+
 static void refused(enum colour colour) {
   // REPORT: input.c:[[@LINE+1]]:3: remark: not rewritten: {{.*}}C takes this enumeration for unsigned
   for (int i = 0; i < N; i++) out[i] = colour - 1 < 0;
   show(out, N);
+  // REPORT: input.c:[[@LINE+1]]:3: remark: not rewritten: {{.*}}may have another size in CUDA
+  for (int i = 0; i < N; i++) out[i] += sizeof 'a';
+  // REPORT: input.c:[[@LINE+1]]:3: remark: not rewritten: as CUDA it would not compile: {{.*}}laid out otherwise
+  for (int i = 0; i < N; i++) hollow[i].first = i;
+  // REPORT: input.c:[[@LINE+1]]:3: remark: not rewritten: {{.*}}it tests __cplusplus
+  for (int i = 0; i < N; i++) out[i] += dialect() + hollow[i].first;
   // REPORT: input.c:[[@LINE+1]]:3: remark: not rewritten: as CUDA it would not compile: {{.*}}[device-support]
-  for (int i = 0; i < N; i++) {
-    enum colour own = i % 2;
-    out[i] = own == Green;
-  }
+  for (int i = 0; i < N; i++) out[i] += (struct sample){.value = i, .tag = 1}.value;
   // REPORT: input.c:[[@LINE+1]]:3: note: rewritten for cuda
   for (int i = 0; i < N; i++) out[i] += colour == Red;
   show(out, N);
@@ -92,5 +114,5 @@ static void refused(enum colour colour) {
 int main(void) {
   float in[N];
   for (int i = 0; i < N; i++) in[i] = i * 0.3f - 9;
-  precision(in), keywords(true), layouts(), refused(Red);
+  precision(in), keywords(true), layouts(), conversions(), refused(Red);
 }
