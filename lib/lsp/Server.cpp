@@ -159,7 +159,7 @@ private:
     workspace.takesVersionedEdits = params.contains(versioned) && params[versioned] == true;
     const Json::json_pointer operations("/capabilities/workspace/workspaceEdit/resourceOperations");
     workspace.createsFiles =
-        params.contains(operations) && llvm::is_contained(params[operations], Json("create"));
+        params.contains(operations) && llvm::count(params[operations], Json("create")) > 0;
     state = State::Running;
     // With the whole text each time, one message that is lost does no lasting harm.
     constexpr int FullText = 1;

@@ -86,13 +86,13 @@ static void conversions(void) {
 
 static struct { struct {} nothing; char first; double last; } hollow[N];
 
-static int dialect(void) {
+static struct {
 #ifdef __cplusplus
-  return 1000;
+  float value;
 #else
-  return 1;
+  int value;
 #endif
-}
+} either[N];
 
 static void refused(enum colour colour) {
   // REPORT: input.c:[[@LINE+1]]:3: remark: not rewritten: {{.*}}C takes this enumeration for unsigned
@@ -103,9 +103,12 @@ static void refused(enum colour colour) {
   // REPORT: input.c:[[@LINE+1]]:3: remark: not rewritten: as CUDA it would not compile: {{.*}}laid out otherwise
   for (int i = 0; i < N; i++) hollow[i].first = i;
   // REPORT: input.c:[[@LINE+1]]:3: remark: not rewritten: {{.*}}it tests __cplusplus
-  for (int i = 0; i < N; i++) out[i] += dialect() + hollow[i].first;
+  for (int i = 0; i < N; i++) out[i] += (either[i].value = i) / 2 + hollow[i].first;
   // REPORT: input.c:[[@LINE+1]]:3: remark: not rewritten: as CUDA it would not compile: {{.*}}[device-support]
-  for (int i = 0; i < N; i++) out[i] += (struct sample){.value = i, .tag = 1}.value;
+  for (int i = 0; i < N; i++) {
+    const struct sample own = {.value = i, .tag = 1};
+    out[i] += own.value;
+  }
   // REPORT: input.c:[[@LINE+1]]:3: note: rewritten for cuda
   for (int i = 0; i < N; i++) out[i] += colour == Red;
   show(out, N);

@@ -1,7 +1,7 @@
 // A call in a kernel goes to the function that it went to on the host.
 // RUN: check-rewrite %s %t cuda
 // RUN: FileCheck %s --input-file=%t/cuda.cu
-// RUN: not grep "not rewritten" %t/cuda.report
+// RUN: exits 1 grep "not rewritten" %t/cuda.report
 #include <algorithm>
 #include <cmath>
 #include <cstdio>

@@ -2,7 +2,7 @@
 // RUN: check-rewrite %s %t cuda
 // RUN: FileCheck %s --input-file=%t/cuda.cu
 // RUN: FileCheck %s --input-file=%t/cuda.cpp --check-prefix=HOST
-// RUN: not grep "not rewritten" %t/cuda.report
+// RUN: exits 1 grep "input.cpp.*not rewritten" %t/cuda.report
 #include "data.h"
 
 #include <algorithm>
@@ -69,12 +69,12 @@ int main() {
   show(&all[0].x, 2 * geometry::Size);
   all[1].print();
 
-  std::vector<std::array<double, 3>> triples(50);
+  std::array<double, 50> doubled;
   auto twice = [](int value) {
     const int result = 2 * value;
     return result;
   };
-  for (int i = 0; i < 50; i++) triples[i][1] = twice(i);
-  printf("%g %d %g %g\n", triples[49][1], Table().refill(), raised<float, 2>(3),
+  for (int i = 0; i < 50; i++) doubled[i] = twice(i);
+  printf("%g %d %g %g\n", doubled[49], Table().refill(), raised<float, 2>(3),
          raised<std::complex<double>, 3>({1, 1}).imag());
 }

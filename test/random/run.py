@@ -94,7 +94,7 @@ class Checker:
         if match := re.search(r"(\d+) rewritten", summary):
             self.rewritten_loops += int(match[1])
         texts = (work / f"{self.model}.c").read_text().split("/* Seed ")[1:]
-        self.rewritten_programs += sum("#pragma" in text for text in texts)
+        self.rewritten_programs += sum("#pragma" in text or "_CU," in text for text in texts)
 
     def keep(self, name: str, text: str, output: str) -> None:
         path = self.folder / f"{name}-{self.model}.c"
