@@ -11,8 +11,14 @@ using Faults = std::vector<std::pair<Span, std::string>>;
 
 frontend::Flags flagsFor(const cuda::Companion &companion) {
   // What nvcc lets pass, and what it does not.
-  frontend::Flags flags = {"-std=gnu++17", "-Wno-everything", "-Werror=vla",
-                           "-Werror=undefined-internal", "-Werror=c11-extensions", "-Werror=c99-designator", "-Wno-c++20-designator", "-Werror=reorder-init-list"};
+  frontend::Flags flags = {"-std=gnu++17",
+                           "-Wno-everything",
+                           "-Werror=vla",
+                           "-Werror=undefined-internal",
+                           "-Werror=c11-extensions",
+                           "-Werror=c99-designator",
+                           "-Wno-c++20-designator",
+                           "-Werror=reorder-init-list"};
   llvm::append_range(flags, companion.flags);
   return flags;
 }
@@ -59,7 +65,8 @@ void addFaults(const Attempt &made, const frontend::Project &project, Faults &fa
 bool barUncompilable(const Attempt &made, const frontend::Project &project) {
   const restructure::Rewriting &rewriting = made.rewriting.value();
   Faults faults;
-  for (const cuda::Companion &companion : cuda::companionsOf(*rewriting.version->program, rewriting.plan, true))
+  for (const cuda::Companion &companion :
+       cuda::companionsOf(*rewriting.version->program, rewriting.plan, true))
     addFaults(companion, rewriting.history, faults);
   if (faults.empty() && !rewriting.companions.empty() && made.isWhole())
     addFaults(made, project, faults);

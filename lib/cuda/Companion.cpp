@@ -24,8 +24,10 @@ constexpr const char *Opening = R"(/* The CUDA kernels of {0}, written by pwadvi
 
 class CompanionWriter {
 public:
-  CompanionWriter(const Program &program, const SourceFile &file, const Kernels &kernels, bool checksLayouts)
-      : kernels(kernels), slice(sliceOf(piecesFor(program, kernels, checksLayouts), kernels.size())),
+  CompanionWriter(const Program &program, const SourceFile &file, const Kernels &kernels,
+                  bool checksLayouts)
+      : kernels(kernels),
+        slice(sliceOf(piecesFor(program, kernels, checksLayouts), kernels.size())),
         macro(plan::launchMacroOf(file)), space(StringRef(macro).lower()),
         made{&file, plan::companionStemOf(file) + ".cu", "", {}, slice.switches} {
     const Contents &unit =
@@ -43,7 +45,8 @@ public:
     const Adapters adapters = adaptersFor(slice, kernels);
     if (!adapters.lines.empty()) add(llvm::join(adapters.lines, "\n") + "\n", all);
     add(formatv("#define {0} PW_STRING({1})", macro, llvm::join(slice.switches, " ")));
-    for (const Passage &passage : slice.passages) add(requalified(passage.text, adapters.declared, space), passage.users);
+    for (const Passage &passage : slice.passages)
+      add(requalified(passage.text, adapters.declared, space), passage.users);
     add("\n} // namespace " + space);
     return std::move(made);
   }
@@ -92,7 +95,8 @@ private:
 
 } // namespace
 
-std::vector<Companion> companionsOf(const Program &program, const plan::Plan &plan, bool checksLayouts) {
+std::vector<Companion> companionsOf(const Program &program, const plan::Plan &plan,
+                                    bool checksLayouts) {
   llvm::MapVector<const SourceFile *, Kernels> files;
   std::set<std::string> launchers; // Twins share one.
   for (const plan::Kernel &kernel : plan.kernels)

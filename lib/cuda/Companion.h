@@ -16,6 +16,7 @@ struct Companion {
 };
 
 /// With `checksLayouts` they are only for a trial compilation.
-std::vector<Companion> companionsOf(const Program &program, const plan::Plan &plan, bool checksLayouts = false);
+std::vector<Companion> companionsOf(const Program &program, const plan::Plan &plan,
+                                    bool checksLayouts = false);
 
 } // namespace pwadvise::cuda

@@ -62,8 +62,8 @@ class MathAdapter {
 public:
   void note(const Expr &call) {
     if (!call.callee || call.callee->body || !call.callee->library || call.operands.empty() ||
-        !call.callee->library->runsOnDevices || call.type->isClass || call.operands[0]->type->isClass ||
-        call.span.text().starts_with("std::"))
+        !call.callee->library->runsOnDevices || call.type->isClass ||
+        call.operands[0]->type->isClass || call.span.text().starts_with("std::"))
       return;
     Lines given, taken;
     for (const Expr *argument : call.operands) {
@@ -77,7 +77,8 @@ public:
 
   void addTo(Adapters &adapters, const Slice &slice) const {
     for (const auto &[name, calls] : byName) {
-      const bool isPlain = name != "min" && name != "max" && !name.starts_with("__") && !name.starts_with("is"),
+      const bool isPlain = name != "min" && name != "max" && !name.starts_with("__") &&
+                           !name.starts_with("is"),
                  hasOverloads = !name.ends_with('f') || name == "erf";
       if (!isPlain || !slice.words.contains(name) ||
           !(slice.globals.contains(name) || (hasOverloads && !calls.converted.empty())))
@@ -86,9 +87,11 @@ public:
       for (const auto &[types, result] : calls.results) {
         Lines parameters, arguments;
         for (const std::string &type : types)
-          parameters.push_back(type + " " + arguments.emplace_back(1, char('a' + arguments.size())));
-        adapters.lines.push_back(formatv("__device__ inline {0} {1}({2}) {{ return ::{1}({3}); }", result,
-                                         name, llvm::join(parameters, ", "), llvm::join(arguments, ", ")));
+          parameters.push_back(type + " " +
+                               arguments.emplace_back(1, char('a' + arguments.size())));
+        adapters.lines.push_back(formatv("__device__ inline {0} {1}({2}) {{ return ::{1}({3}); }",
+                                         result, name, llvm::join(parameters, ", "),
+                                         llvm::join(arguments, ", ")));
         if (calls.converted.contains(types))
           adapters.lines.push_back("#error " + name + " means two functions, in different scopes");
       }
@@ -105,7 +108,8 @@ private:
 
 void addMacrosForC(Lines &lines, const Slice &slice) {
   for (auto [word, meaning] : CWords)
-    if (slice.words.contains(word)) lines.push_back(llvm::join_items("", "#define ", word, *meaning ? " " : "", meaning));
+    if (slice.words.contains(word))
+      lines.push_back(llvm::join_items("", "#define ", word, *meaning ? " " : "", meaning));
   for (StringRef word : llvm::split(CxxKeywords, ' '))
     if (slice.words.contains(word.str())) lines.push_back(formatv("#define {0} {0}_", word));
   for (const char *word : {"bool", "true", "false"})
@@ -127,7 +131,8 @@ Lines includesFor(const Slice &slice) {
 }
 
 Adapters adaptersFor(const Slice &slice, const std::vector<const plan::Kernel *> &kernels) {
-  Adapters adapters{slice.words.contains("std") ? standardLibraryFor(slice) : Lines(), slice.globals};
+  Adapters adapters{slice.words.contains("std") ? standardLibraryFor(slice) : Lines(),
+                    slice.globals};
   Lines &lines = adapters.lines;
   if (!lines.empty()) adapters.declared.insert("std");
   MathAdapter math;
@@ -135,15 +140,18 @@ Adapters adaptersFor(const Slice &slice, const std::vector<const plan::Kernel *>
     for (const Stmt *code : codeRunBy(kernel->loop()))
       forEachExpr(*code, [&](const Expr &expr) { math.note(expr); });
   math.addTo(adapters, slice);
-  for (auto [builtin, own] : {std::pair{"popcount", "popc"}, {"popcountl", "popcll"}, {"popcountll", "popcll"}})
+  for (auto [builtin, own] :
+       {std::pair{"popcount", "popc"}, {"popcountl", "popcll"}, {"popcountll", "popcll"}})
     if (slice.words.contains(std::string("__builtin_") + builtin))
       lines.push_back(formatv("#define __builtin_{0} __{1}", builtin, own));
   if (!kernels.front()->loop().span.file->isCxx) addMacrosForC(lines, slice);
-  if (!lines.empty()) lines.insert(lines.begin(), "/* These give names the meanings that they have on the host. */");
+  if (!lines.empty())
+    lines.insert(lines.begin(), "/* These give names the meanings that they have on the host. */");
   return adapters;
 }
 
-std::string requalified(std::string_view text, const std::set<std::string> &declared, const std::string &space) {
+std::string requalified(std::string_view text, const std::set<std::string> &declared,
+                        const std::string &space) {
   auto isInName = [](char c) { return llvm::isAlnum(c) || c == '_'; };
   std::string result(text);
   for (size_t at = result.find("::"); at != std::string::npos; at = result.find("::", at + 2)) {

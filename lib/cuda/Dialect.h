@@ -19,6 +19,7 @@ struct Adapters {
 Adapters adaptersFor(const Slice &slice, const std::vector<const plan::Kernel *> &kernels);
 
 /// `text` with `space::name` for each `::name`, if the name is among `declared`.
-std::string requalified(std::string_view text, const std::set<std::string> &declared, const std::string &space);
+std::string requalified(std::string_view text, const std::set<std::string> &declared,
+                        const std::string &space);
 
 } // namespace pwadvise::cuda

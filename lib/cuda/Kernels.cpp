@@ -27,7 +27,8 @@ struct Passing {
 
 void addLayoutChecks(const Type &type, const std::string &name, Lines &checks) {
   auto check = [&](const std::string &figure, uint64_t value) {
-    checks.push_back(formatv("\nstatic_assert({0} == {1}, \"{2} is laid out otherwise in C++\");", figure, value, type.spelling));
+    checks.push_back(formatv("\nstatic_assert({0} == {1}, \"{2} is laid out otherwise in C++\");",
+                             figure, value, type.spelling));
   };
   if (type.bytes == 0 || type.isPointer() || type.is(Type::Kind::Other)) return;
   check("sizeof(" + name + ")", type.bytes);
@@ -35,8 +36,10 @@ void addLayoutChecks(const Type &type, const std::string &name, Lines &checks) {
     return addLayoutChecks(*type.element, "::std::remove_extent_t<" + name + ">", checks);
   for (const Member &member : type.members) {
     if (member.name.empty()) continue;
-    check(formatv("__builtin_offsetof({0}, {1})", "::std::remove_cv_t<" + name + ">", member.name), member.offset);
-    addLayoutChecks(*member.type, formatv("decltype(::std::declval<{0}>().{1})", name, member.name), checks);
+    check(formatv("__builtin_offsetof({0}, {1})", "::std::remove_cv_t<" + name + ">", member.name),
+          member.offset);
+    addLayoutChecks(*member.type, formatv("decltype(::std::declval<{0}>().{1})", name, member.name),
+                    checks);
   }
 }
 
@@ -117,7 +120,8 @@ private:
       passing.parameters.push_back(parameter);
       passing.arguments.push_back(argument);
     };
-    const std::string address = "pw_launch[" + name + "]", unchecked = "pw_launch.unchecked(" + name + ")";
+    const std::string address = "pw_launch[" + name + "]",
+                      unchecked = "pw_launch.unchecked(" + name + ")";
     switch (capture.kind) {
     case Kind::Value:
       return take(types.unqualified(type, name),

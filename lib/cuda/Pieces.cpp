@@ -42,8 +42,10 @@ struct OwnScope {
 
 class Collector {
 public:
-  Collector(const Program &program, const std::vector<const plan::Kernel *> &kernels, bool checksLayouts)
- : program(program), kernels(kernels), checksLayouts(checksLayouts), copier(program, kernels) {}
+  Collector(const Program &program, const std::vector<const plan::Kernel *> &kernels,
+            bool checksLayouts)
+      : program(program), kernels(kernels), checksLayouts(checksLayouts), copier(program, kernels) {
+  }
 
   std::vector<UnitPieces> collect() && {
     std::vector<const Contents *> own;
@@ -71,7 +73,8 @@ private:
 
   void addKernel(const OwnScope &scope, const Contents &unit) {
     const Types types(unit, scope.function);
-    const std::string code = kernelsOf(scope.kernel, types) + (checksLayouts ? layoutChecksFor(scope.kernel, types) : "");
+    const std::string code = kernelsOf(scope.kernel, types) +
+                             (checksLayouts ? layoutChecksFor(scope.kernel, types) : "");
     copier.noteMentions(code);
     for (const auto &[parameter, text, type] : scope.function.signature.arguments)
       scope.add({.origin = scope.start,
@@ -130,7 +133,9 @@ private:
 
 } // namespace
 
-std::vector<UnitPieces> piecesFor(const Program &program, const std::vector<const plan::Kernel *> &kernels, bool checksLayouts) {
+std::vector<UnitPieces> piecesFor(const Program &program,
+                                  const std::vector<const plan::Kernel *> &kernels,
+                                  bool checksLayouts) {
   return Collector(program, kernels, checksLayouts).collect();
 }
 

@@ -27,6 +27,8 @@ struct UnitPieces {
 };
 
 /// For the kernels of one file. The units of callees come before the kernels' own.
-std::vector<UnitPieces> piecesFor(const Program &program, const std::vector<const plan::Kernel *> &kernels, bool checksLayouts);
+std::vector<UnitPieces> piecesFor(const Program &program,
+                                  const std::vector<const plan::Kernel *> &kernels,
+                                  bool checksLayouts);
 
 } // namespace pwadvise::cuda

@@ -80,7 +80,8 @@ public:
       if (entry.isPiece() && !piece.owner &&
           !written.emplace(piece.origin.file, piece.origin.begin, piece.text).second)
         continue;
-      if (entry.isPiece() && piece.namespaces.empty()) slice.globals.insert(piece.names.begin(), piece.names.end());
+      if (entry.isPiece() && piece.namespaces.empty())
+        slice.globals.insert(piece.names.begin(), piece.names.end());
       if (!piece.namespaces.empty()) slice.globals.insert(piece.namespaces.front());
       if (entry.isPiece()) check(piece);
       enter(piece.namespaces);
@@ -221,7 +222,8 @@ private:
     addTested(piece.text, tested);
     for (const std::string &word : tested)
       if (isForeign(word) && !llvm::is_contained({"_OPENMP", "_OPENACC", "__GNUC__"}, word))
-        slice.passages.push_back({"#error it tests " + word + ", which nvcc may set otherwise", piece.users});
+        slice.passages.push_back(
+            {"#error it tests " + word + ", which nvcc may set otherwise", piece.users});
   }
 
   void enter(const std::vector<std::string> &wanted) {

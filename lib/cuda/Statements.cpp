@@ -176,12 +176,18 @@ void addCasts(const Stmt &code, const Types &types, std::vector<Edit> &edits) {
     const Expr &value = cast[0];
     const Span &span = value.span;
     const bool isFromVoid = cast.type->isPointer() && value.type->isPointer() &&
-                            value.type->element->identity == "void" && cast.type->element->identity != "void",
-               isToEnum = cast.type->isEnum && !types.isEnumerator(value) && value.type->identity != cast.type->identity;
-    auto isInTheWay = [&](const Edit &edit) { return edit.span.overlaps(span) && !span.contains(edit.span); };
-    if (!(isFromVoid || isToEnum) || !span.exact || llvm::any_of(edits, isInTheWay) || !done.insert(span.begin).second)
+                            value.type->element->identity == "void" &&
+                            cast.type->element->identity != "void",
+               isToEnum = cast.type->isEnum && !types.isEnumerator(value) &&
+                          value.type->identity != cast.type->identity;
+    auto isInTheWay = [&](const Edit &edit) {
+      return edit.span.overlaps(span) && !span.contains(edit.span);
+    };
+    if (!(isFromVoid || isToEnum) || !span.exact || llvm::any_of(edits, isInTheWay) ||
+        !done.insert(span.begin).second)
       return;
-    edits.push_back({emit::pointAt(*span.file, span.begin), "(" + types.unqualified(*cast.type) + ")("});
+    edits.push_back(
+        {emit::pointAt(*span.file, span.begin), "(" + types.unqualified(*cast.type) + ")("});
     edits.push_back({emit::pointAt(*span.file, span.end), ")"});
   });
 }

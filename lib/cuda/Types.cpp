@@ -31,7 +31,8 @@ std::string Types::unqualified(const Type &type, const std::string &declarator) 
 }
 
 bool Types::isEnumerator(const Expr &expr) const {
-  return expr.is(Expr::Kind::Constant) && llvm::any_of(unit.declarations, [&](const Declaration &each) {
+  return expr.is(Expr::Kind::Constant) &&
+         llvm::any_of(unit.declarations, [&](const Declaration &each) {
            return each.kind == Declaration::Kind::Type && llvm::is_contained(each.names, expr.text);
          });
 }

@@ -73,7 +73,8 @@ bool dependsOnUnsignedEnum(const Expr &expr) {
 /// In C, a character and a comparison are `int`s.
 bool mayMeasureOtherwise(const Expr &expr) {
   static const llvm::Regex narrowInCxx("['<=!|]|&&|[^-]>");
-  return expr.isSizeOf && expr.span.exact && !expr.span.file->isCxx && narrowInCxx.match(expr.span.text());
+  return expr.isSizeOf && expr.span.exact && !expr.span.file->isCxx &&
+         narrowInCxx.match(expr.span.text());
 }
 
 std::optional<Obstacle> checkOperations(const Draft &draft, const Stmt &code) {

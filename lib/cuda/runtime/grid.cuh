@@ -42,7 +42,8 @@ __device__ inline Turns<false> y(long first, long count, long step = 1) {
     return {first, count, 1, threadIdx.x, blockDim.x};                                             \
   }
 PW_AXIS(x)
-PW_AXIS(y) PW_AXIS(z)
+PW_AXIS(y)
+PW_AXIS(z)
 
     __host__ __device__ inline long parts(long count, long size) {
   return (count + size - 1) / size;
