@@ -187,7 +187,8 @@ llvm::Expected<Attempt> retarget(const Recipe &recipe, const Options &options) {
     for (Rewrite &rewrite : made.rewrites)
       for (const Rewrite &first : stripped.rewrites)
         if (first.file->path == rewrite.file->path)
-          rewrite = {first.file, emit::composed(*first.file, first.edits, rewrite.edits)};
+          rewrite = {first.file, emit::composed(*first.file, first.edits, rewrite.edits),
+                     rewrite.companion};
     for (const Elision &elision : elisions)
       if (elision.obstacle && !elision.obstacle->message.empty())
         made.report.diagnostics.push_back(

@@ -6,6 +6,7 @@
 #include "emit/Scans.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace pwadvise::cuda {
@@ -22,6 +23,10 @@ std::string valueOf(const plan::Header &header, const std::string &turn) {
                           isScaled ? textOf(abs(header.step)) + "L * " : "",
                           header.step != 1 && llvm::StringRef(turn).contains(' ') ? "(" + turn + ")"
                                                                                   : turn);
+}
+
+const plan::Grid *gridOf(const plan::Kernel &kernel) {
+  return kernel.mapping ? std::get_if<plan::Grid>(&kernel.mapping->form) : nullptr;
 }
 
 bool hasTotals(const plan::Kernel &kernel) {
@@ -164,7 +169,8 @@ std::vector<const Stmt *> BodyWriter::band() const {
 }
 
 bool BodyWriter::strides(size_t dimensions) const {
-  return kernel.group || dimensions > 2 || hasFewBlocks(kernel);
+  const plan::Grid *grid = gridOf(kernel);
+  return kernel.group || dimensions > 2 || hasFewBlocks(kernel) || (grid && grid->isSloped);
 }
 
 std::string BodyWriter::sharerOf(size_t axis, size_t dimensions) const {
@@ -179,7 +185,7 @@ std::string BodyWriter::gridOfPoints(emit::Lines sizes) const {
 }
 
 bool hasFewBlocks(const plan::Kernel &kernel) {
-  const auto *grid = kernel.mapping ? std::get_if<plan::Grid>(&kernel.mapping->form) : nullptr;
+  const plan::Grid *grid = gridOf(kernel);
   return grid ? grid->bins || (hasTotals(kernel) && !grid->isWhole) : hasTotals(kernel);
 }
 

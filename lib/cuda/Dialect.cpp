@@ -79,10 +79,10 @@ public:
     for (const auto &[name, calls] : byName) {
       const bool isPlain = name != "min" && name != "max" && !name.starts_with("__") &&
                            !name.starts_with("is"),
-                 hasOverloads = !name.ends_with('f') || name == "erf";
-      if (!isPlain || !slice.words.contains(name) ||
-          !(slice.globals.contains(name) || (hasOverloads && !calls.converted.empty())))
-        continue;
+                 hasOverloads = !name.ends_with('f') || name == "erf",
+                 wouldDiffer =
+                     slice.globals.contains(name) || (hasOverloads && !calls.converted.empty());
+      if (!isPlain || !wouldDiffer || !slice.words.contains(name)) continue;
       adapters.declared.insert(name);
       for (const auto &[types, result] : calls.results) {
         Lines parameters, arguments;

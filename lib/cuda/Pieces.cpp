@@ -49,6 +49,7 @@ public:
 
   std::vector<UnitPieces> collect() && {
     std::vector<const Contents *> own;
+    own.reserve(kernels.size());
     for (const plan::Kernel *kernel : kernels) own.push_back(&unitOf(*kernel->loop().function));
     for (const Function *callee : llvm::make_first_range(copier.callees()))
       if (llvm::none_of(own, [&](const Contents *unit) { return defines(*unit, *callee); }))

@@ -186,7 +186,7 @@ std::string printStaging(BodyWriter &writer, const plan::Staging &staging) {
     for (const auto &[array, isWritten] : staging.arrays)
       if (isWritten || !isOnlyWritten)
         out.line(formatv(statement, array->identifier(), writer.name(*array, "_tile"),
-                         writer.name(*array, "_in_tile"), start + ", " + size,
+                         writer.name(*array, "_in_tile"), llvm::join_items(", ", start, size),
                          writer.types.unqualified(*array->type->element), staging.tile,
                          writer.threads));
   };

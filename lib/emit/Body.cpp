@@ -14,6 +14,7 @@ using llvm::formatv;
 
 Carriers carriersOf(const plan::Kernel &kernel) {
   Carriers carriers;
+  carriers.reserve(kernel.lastValues.carried.size());
   for (const Variable *variable : kernel.lastValues.carried)
     carriers.push_back(unusedName(*kernel.loop().span.file, variable->name + "_last"));
   return carriers;

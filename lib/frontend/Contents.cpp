@@ -102,8 +102,9 @@ private:
   /// `typedef struct { ... } a, b` is one text for three declarations.
   void keep(Declaration made) {
     std::vector<Declaration> &all = contents.declarations;
-    for (size_t at = all.size(); at-- > 0 && all[at].span.overlaps(made.span);) {
+    for (size_t at = all.size(); at-- > 0;) {
       const Declaration &other = all[at];
+      if (!other.span.overlaps(made.span)) break;
       if (other.scope.has_value() != made.scope.has_value() || other.kind == Kind::Function ||
           made.kind == Kind::Function || (made.scope && made.scope->begin != other.scope->begin))
         continue;

@@ -75,7 +75,8 @@ void mapToGrid(Draft &draft, size_t sloped, std::optional<Bins> bins) {
   Kernel &kernel = draft.kernel;
   const Chain band = bandOf(draft);
   Grid grid{.dimensions = dimensionsOf(draft, band, sloped, kernel.group ? 1 : MostDimensions),
-            .bins = std::move(bins)};
+            .bins = std::move(bins),
+            .isSloped = sloped > 0};
   grid.along = bestAlong(draft, grid, band);
   Mapping mapping;
   for (auto [at, loop] : llvm::enumerate(band))

@@ -88,7 +88,7 @@ struct Parts {
 struct Grid {
   struct Dimension {
     std::vector<size_t> loops; ///< Places in the band. Several share one counter.
-    analysis::Formula size;    ///< The most iterations that they have together.
+    analysis::Formula size;    ///< The iterations that they have together.
   };
   std::vector<Dimension> dimensions; ///< From the outermost.
   size_t along = 0;                  ///< The one that is x. The innermost of the others is y.
@@ -96,6 +96,7 @@ struct Grid {
   std::optional<Bins> bins;
   /// Even with totals, it has a thread for each strip. Memory bounds the number of their parts.
   bool isWhole = false;
+  bool isSloped = false; ///< Some ranges depend on counters, and their sizes are only estimates.
 };
 
 /// A band of two loops around a third, as in a product of matrices. A block takes a square of the

@@ -46,12 +46,22 @@ static void by_columns(void) {
 }
 
 // CHECK-LABEL: void triangle_kernel(
-// CHECK: for (int i : pw::y(0, n)) {
-// CHECK-NEXT: for (int j : pw::x(0, i + 1)) {
+// CHECK: for (int i : pw::grid_y(0, n)) {
+// CHECK-NEXT: for (int j : pw::grid_x(0, i + 1)) {
 static void triangle(int n) {
   for (int i = 0; i < n; i++)
     for (int j = 0; j <= i; j++)
       b[i][j] -= i * j;
+}
+
+// Its longest row is at neither end.
+// CHECK-LABEL: void lens_kernel(
+static void lens(void) {
+  static double wide[N][N * N / 4];
+  for (int i = 0; i < N; i++)
+    for (int j = 0; j < (i < N - i ? i : N - i) * 17; j++)
+      wide[i][j] = 1;
+  show(wide[0], N * (N * N / 4));
 }
 
 // CHECK-LABEL: void solid_kernel(
@@ -101,7 +111,7 @@ int main(void) {
     line(size * 9, a[0]), stencil(size + 20, size), triangle(size), solid(size / 9, size);
     if (size > 0) varying(size, M, b);
   }
-  by_columns(), four();
+  by_columns(), four(), lens();
   show(a[0], N * M), show(b[0], N * M), show(cube[0][0], 5 * N * M);
   show(hyper[0][0][0], 33 * 33 * 33 * 2);
   printf("%ld\n", many_rows(Tall, 129));

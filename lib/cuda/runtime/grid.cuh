@@ -16,8 +16,7 @@ template <bool Strides = true> struct Turns {
   __device__ long operator*() const { return value; }
 };
 
-/* pw::x and pw::y give each thread one value. A warp's begin at a multiple of 32, as memory's lines
- * do. */
+/* These give each thread one value. Along x, warps begin at multiples of 32, as memory does. */
 __device__ inline Turns<false> x(long first, long count, long step = 1) {
   const long own = (long)blockIdx.x * blockDim.x + threadIdx.x -
                    (step == 1 && blockDim.x >= 32 ? first & 31 : 0);
@@ -28,8 +27,7 @@ __device__ inline Turns<false> y(long first, long count, long step = 1) {
           0};
 }
 
-/* These share the values among a grid's threads, its blocks, or one block's threads, however few.
- */
+/* These share the values among the grid's threads, its blocks, or a block's threads. */
 #define PW_AXIS(x)                                                                                 \
   __device__ inline Turns<> grid_##x(long first, long count, long step = 1) {                      \
     return {first, count, step, (long)blockIdx.x * blockDim.x + threadIdx.x,                       \
@@ -45,9 +43,7 @@ PW_AXIS(x)
 PW_AXIS(y)
 PW_AXIS(z)
 
-    __host__ __device__ inline long parts(long count, long size) {
-  return (count + size - 1) / size;
-}
+__host__ __device__ inline long parts(long count, long size) { return (count + size - 1) / size; }
 __device__ inline long at_most(long limit, long value) { return value < limit ? value : limit; }
 template <class... Counts> __device__ long box(Counts... counts) {
   return ((long(counts) > 0 ? long(counts) : 0) * ...);
