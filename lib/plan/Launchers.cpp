@@ -22,6 +22,7 @@ std::string macroFor(const std::string &stem) {
 
 std::vector<std::string> argumentsOf(const Function &function) {
   std::vector<std::string> texts;
+  texts.reserve(function.signature.arguments.size());
   for (const TemplateArgument &argument : function.signature.arguments)
     texts.push_back(argument.text);
   return texts;
