@@ -36,7 +36,7 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "finds parallel loops in C and C++, and rewrites them for a GPU")
 set(CPACK_PACKAGE_DESCRIPTION "\
 pwadvise names the pattern of each loop or explains its obstacle, writes
-OpenMP or OpenACC directives, and runs both versions to compare them.")
+OpenMP, OpenACC or CUDA, and runs both versions to compare them.")
 set(CPACK_PACKAGE_CONTACT "The pwadvise project" CACHE STRING "The package's maintainer")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)

@@ -107,7 +107,7 @@ std::string manualOf(Flags &flags) {
                              version(), roff(Overview), roff(Usages[0]), roff(Usages[1]));
   text +=
       ".SH DESCRIPTION\npwadvise reports the pattern of each loop, or what keeps it sequential. It "
-      "writes OpenMP or OpenACC directives that are proved right or guarded at run time, and can "
+      "writes OpenMP, OpenACC or CUDA that is proved right or guarded at run time, and can "
       "build and run both versions to compare them.\n.SH OPTIONS\n";
   for (const auto &[title, options] : sectionsOf(flags)) {
     text += formatv(".SS {0}\n", title);

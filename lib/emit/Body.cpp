@@ -14,7 +14,6 @@ using llvm::formatv;
 
 Carriers carriersOf(const plan::Kernel &kernel) {
   Carriers carriers;
-  carriers.reserve(kernel.lastValues.carried.size());
   for (const Variable *variable : kernel.lastValues.carried)
     carriers.push_back(unusedName(*kernel.loop().span.file, variable->name + "_last"));
   return carriers;
@@ -25,6 +24,7 @@ std::vector<Edit> failureEditsFor(const plan::Kernel &kernel) {
   const SourceFile &file = *loop.span.file;
   std::vector<Edit> edits;
   const plan::Failures &failures = kernel.failures;
+  edits.reserve(failures.dropped.size());
   for (const Stmt *branch : failures.dropped)
     edits.push_back({branch->span, "{ /* ruled out before the loop */ }"});
   for (auto [branch, needsGoto] : failures.caught) {
