@@ -143,11 +143,6 @@ void BodyWriter::setAll(llvm::ArrayRef<plan::Header> headers, const std::string 
   for (auto [header, turn] : llvm::zip(headers, turns)) set(header, turn);
 }
 
-void BodyWriter::printComments(const Stmt &loop) {
-  for (const Span &comment : loop.span.file->comments)
-    if (loop.header.contains(comment)) out.copy(comment);
-}
-
 void BodyWriter::printBody(llvm::ArrayRef<const Stmt *> loops) {
   const Stmt &innermost = *loops.back(), &body = emit::writtenBodyOf(innermost);
   out.lines(shape.bodyStart);

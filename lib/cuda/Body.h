@@ -52,7 +52,6 @@ public:
   /// Declares the counters of several loops from the number of a point in their box.
   void setAll(llvm::ArrayRef<plan::Header> headers, const std::string &point,
               const std::string &firstOffset = "");
-  void printComments(const Stmt &loop);
   /// The body of the innermost of `loops`, with what the plan adds on either side.
   void printBody(llvm::ArrayRef<const Stmt *> loops);
   std::vector<const Stmt *> band() const;

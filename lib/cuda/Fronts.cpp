@@ -59,7 +59,7 @@ private:
     case Line::Kind::Test: return out.line(formatv("if ({0}) continue;", textOf(!line.value)));
     case Line::Kind::Counter: break;
     }
-    writer.printComments(*line.loop);
+    out.copyHeaderComments(*line.loop);
     if (line.counter) declareCounter(line, window ? MaybeUnused : "");
     if (auto next = llvm::find(band, line.loop) + 1; next != band.end())
       out.copyFromBody(*line.loop, line.loop->header.end, (*next)->span.begin,
@@ -88,16 +88,14 @@ private:
       if (line.kind == Line::Kind::Value && line.name != writer.kernel.shape.block) print(line);
       if (isNamed) declareCounter(line);
     }
-    out.list("return pw::cell(",
-             {"&" + emit::applied(place.span, emit::editsIn(place.span, edits)), textOf(exists)},
-             ");");
+    out.list("return pw::cell(", {"&" + emit::editedText(place.span, edits), textOf(exists)}, ");");
     out.close(";");
     out.line(own.name + ".load(pw_bounds, pw_cell_of);");
     for (const auto &[use, offset] : own.uses)
-      replace(use->span,
-              formatv("{0}({1}, {2})", own.name, moved(rows.name, offset[0]),
-                      moved(steps.name, offset[1])),
-              edits);
+      emit::replace(use->span,
+                    formatv("{0}({1}, {2})", own.name, moved(rows.name, offset[0]),
+                            moved(steps.name, offset[1])),
+                    edits);
   }
 
   void declareCounter(const Line &line, const char *attribute = "") {

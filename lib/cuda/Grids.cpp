@@ -65,7 +65,7 @@ std::string printGrid(BodyWriter &writer, const plan::Grid &grid) {
                       textOf(rows.count), textOf(rows.step),
                       writer.declare(*rows.counter, rows.counter->identifier()));
     }
-    for (const plan::Header &header : headers) writer.printComments(*header.loop);
+    for (const plan::Header &header : headers) writer.out.copyHeaderComments(*header.loop);
   }
   if (!strip.empty()) writer.out.open(strip);
   writer.out.copyComments(writer.band());

@@ -23,7 +23,7 @@ constexpr File Emulator[] = {
 #include "Emulator.inc"
 };
 
-/// A file begins with its `#include`s, and with a line that lists the names which it provides.
+/// A file begins with a line that lists the names which it provides. Its `#include`s come next.
 constexpr StringRef Provides = "// Provides: ";
 
 } // namespace

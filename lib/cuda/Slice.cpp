@@ -116,9 +116,7 @@ public:
           found.insert(test.words.begin(), test.words.end());
     }
     for (const std::string &word : found)
-      if (word != "defined" && word != "NDEBUG" && isPlain(word) &&
-          !llvm::is_contained(slice.switches, word))
-        slice.switches.push_back(word);
+      if (word != "defined" && word != "NDEBUG" && isPlain(word)) slice.switches.push_back(word);
   }
 
   /// Those whose units' command lines give the macros that it mentions other values.

@@ -11,14 +11,11 @@
 namespace pwadvise::cuda {
 namespace {
 
+using emit::editedText;
 using emit::Lines;
+using emit::replace;
 using emit::Surrounding;
 using llvm::formatv;
-
-/// The text of `span` after the edits in it.
-std::string textOf(Span span, const std::vector<Edit> &edits) {
-  return emit::applied(span, emit::editsIn(span, edits));
-}
 
 /// Turns `x = x + y` into `x += y`, unless that has been done. `wrapper` goes around `x`.
 void compound(const Expr &update, const std::string &wrapper, std::vector<Edit> &edits) {
@@ -28,14 +25,15 @@ void compound(const Expr &update, const std::string &wrapper, std::vector<Edit> 
   const bool isCompound = update.op != Operator::None || llvm::any_of(edits, [&](const Edit &edit) {
                             return edit.span.contains(sign);
                           });
-  const std::string own = textOf(place.span, edits),
+  const std::string own = editedText(place.span, edits),
                     wrapped = wrapper.empty() ? own : wrapper + "(" + own + ")";
   if (isCompound) return replace(place.span, wrapped, edits);
   const Expr &value = withoutImplicitConversions(update[1]),
              &left = withoutImplicitConversions(value[0]);
   const Expr &term = value[left.is(Expr::Kind::Load) && sameExpr(left[0], place) ? 1 : 0];
   replace(update.span,
-          formatv("{0} {1}= {2}", wrapped, spellingOf(value.op), textOf(term.span, edits)), edits);
+          formatv("{0} {1}= {2}", wrapped, spellingOf(value.op), editedText(term.span, edits)),
+          edits);
 }
 
 bool goesToBins(const plan::Kernel &kernel, const Stmt &update) {
@@ -69,7 +67,7 @@ public:
     }
     for (const plan::SharedLoop &shared : group.loops) share(shared);
     for (const Stmt *stmt : group.leaders) {
-      const std::string text = ifLeader + textOf(stmt->span, edits);
+      const std::string text = ifLeader + editedText(stmt->span, edits);
       const bool mayTakeElse = !group.synchronises && stmt->parent->is(Stmt::Kind::If);
       replace(stmt->span, mayTakeElse ? "{ " + text + " }" : text, edits);
       synchronise(*stmt);
@@ -114,9 +112,9 @@ private:
   void share(const plan::SharedLoop &shared) {
     const bool reachesBound =
         shared.test == Operator::LessEqual || shared.test == Operator::GreaterEqual;
-    const std::string bound = textOf(shared.bound->span, edits),
+    const std::string bound = editedText(shared.bound->span, edits),
                       counter = types.unqualified(*shared.counter->type, shared.counter->name);
-    Lines arguments = {textOf(shared.first->span, edits), bound};
+    Lines arguments = {editedText(shared.first->span, edits), bound};
     if (reachesBound)
       arguments.back() = formatv("long({0}) {1} 1", bound, shared.step > 0 ? '+' : '-');
     // The header would have converted its first value.
@@ -162,11 +160,6 @@ std::string combinerOf(Operator op) {
   case Operator::BitXor: return "pw::BitXor";
   default: return "pw::Sum";
   }
-}
-
-void replace(Span span, const std::string &text, std::vector<Edit> &edits) {
-  std::erase_if(edits, [&](const Edit &edit) { return span.overlaps(edit.span); });
-  edits.push_back({span, text});
 }
 
 void addCasts(const Stmt &code, const Types &types, std::vector<Edit> &edits) {

@@ -23,9 +23,6 @@ struct Statements {
 Statements statementsOf(const plan::Kernel &kernel, const emit::ShapeText &shape,
                         const Types &types);
 
-/// Puts `text` in the place of `span`, and of the edits in it.
-void replace(Span span, const std::string &text, std::vector<Edit> &edits);
-
 /// Adds the casts that C does without: to an enumeration, and from `void *`.
 void addCasts(const Stmt &code, const Types &types, std::vector<Edit> &edits);
 

@@ -130,8 +130,7 @@ private:
                        textOf(product.inner.count), own, turn));
       writer.set(header, own);
       writer.set(product.inner, turn);
-      out.line("return " + emit::applied(place, emit::editsIn(place, writer.statements.edits)) +
-               ";");
+      out.line("return " + emit::editedText(place, writer.statements.edits) + ";");
       out.close(");");
     }
     out.line("__syncthreads();");
@@ -141,10 +140,10 @@ private:
     std::vector<Edit> edits = writer.statements.edits;
     for (const plan::Product::Operand &operand : product.operands)
       for (const Expr *place : operand.places)
-        replace(place->span,
-                formatv("{0}.at[{1}][{2}.{3}]", operand.name, turn, point,
-                        operand.axis == 0 ? "y" : "x"),
-                edits);
+        emit::replace(place->span,
+                      formatv("{0}.at[{1}][{2}.{3}]", operand.name, turn, point,
+                              operand.axis == 0 ? "y" : "x"),
+                      edits);
     out.open(formatv("pw::through({0} - {1}, [&](int {2})", operandTextOf(product.inner.count),
                      depth, turn));
     if (isStillUsed(product.inner)) writer.set(product.inner, depth + " + " + turn);

@@ -17,8 +17,7 @@ useAccumulators(const std::vector<plan::Accumulator> &accumulators, std::vector<
     auto &[loop, loads, stores] = all.back();
     const std::string &name = each.variable->name;
     Span first = each.places.front()->span;
-    std::string place = applied(first, editsIn(first, edits)),
-                test = analysis::textOf(each.existsIf);
+    std::string place = editedText(first, edits), test = analysis::textOf(each.existsIf);
     bool isSure = each.existsIf.isTrue();
     loads.push_back(llvm::formatv(
         isSure ? "{1} = {0};" : "{1} = {2} ? {0} : 0;", place,
@@ -26,10 +25,7 @@ useAccumulators(const std::vector<plan::Accumulator> &accumulators, std::vector<
     if (each.isWritten)
       stores.push_back(
           llvm::formatv(isSure ? "{0} = {1};" : "if ({2}) {0} = {1};", place, name, test));
-    for (const Expr *use : each.places) {
-      std::erase_if(edits, [&](const Edit &edit) { return use->span.overlaps(edit.span); });
-      edits.push_back({use->span, name});
-    }
+    for (const Expr *use : each.places) replace(use->span, name, edits);
   }
   return all;
 }

@@ -151,7 +151,7 @@ public:
   void operator()(const plan::Lanes &lanes) {
     const Stmt &root = *band.front(), &inner = *lanes.loop;
     auto operand = [&](const Expr &expr) {
-      std::string text = applied(expr.span, editsIn(expr.span, edits));
+      std::string text = editedText(expr.span, edits);
       return operandSpellingOf(expr) == spellingOf(expr) ? text : "(" + text + ")";
     };
     const Texts digits = digitsOfPoint();
@@ -362,9 +362,9 @@ private:
                               applied(stmt.span, own), layout.nextLine(), "}");
     };
     const Span subscript = (*update.places.front())[1].span;
-    std::string text = formatv("if ((unsigned long)({0}) < {1}){2} else{3}",
-                               applied(subscript, editsIn(subscript, inside)), room,
-                               branch(diverted), branch(inside));
+    std::string text =
+        formatv("if ((unsigned long)({0}) < {1}){2} else{3}", editedText(subscript, inside), room,
+                branch(diverted), branch(inside));
     edits.push_back({stmt.span, stmt.parent->is(Stmt::Kind::If) ? "{ " + text + " }" : text});
   }
 

@@ -54,6 +54,15 @@ std::vector<Edit> editsIn(Span span, std::vector<Edit> edits) {
   return edits;
 }
 
+std::string editedText(Span span, const std::vector<Edit> &edits) {
+  return applied(span, editsIn(span, edits));
+}
+
+void replace(Span span, const std::string &text, std::vector<Edit> &edits) {
+  std::erase_if(edits, [&](const Edit &edit) { return span.overlaps(edit.span); });
+  edits.push_back({span, text});
+}
+
 void Printer::line(const std::string &code) {
   text += (text.empty() ? "" : layout.nextLine(levels)) + code;
 }
@@ -132,6 +141,11 @@ void Printer::copyFromBody(const Stmt &loop, unsigned from, unsigned to,
       if (from <= brace && brace < to)
         copy({body.file, std::exchange(from, brace + 1), brace}, edits);
   copy({body.file, from, to}, edits);
+}
+
+void Printer::copyHeaderComments(const Stmt &loop) {
+  for (const Span &comment : loop.span.file->comments)
+    if (loop.header.contains(comment)) copy(comment);
 }
 
 void Printer::copyComments(llvm::ArrayRef<const Stmt *> loops) {

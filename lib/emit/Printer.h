@@ -44,6 +44,8 @@ public:
   /// The whole body of the innermost of `loops`, and the comments that end those around it. It
   /// keeps its braces only if it declares a name that means something else in the loops.
   void copyBody(llvm::ArrayRef<const Stmt *> loops, const std::vector<Edit> &edits = {});
+  /// Those inside a header that is not copied.
+  void copyHeaderComments(const Stmt &loop);
   /// The comments between the headers of a perfect nest.
   void copyComments(llvm::ArrayRef<const Stmt *> loops);
 
@@ -58,5 +60,11 @@ private:
 
 /// Those of `edits` that lie in `span`.
 std::vector<Edit> editsIn(Span span, std::vector<Edit> edits);
+
+/// The text of `span` after those.
+std::string editedText(Span span, const std::vector<Edit> &edits);
+
+/// Puts `text` in the place of `span`, and of the edits in it.
+void replace(Span span, const std::string &text, std::vector<Edit> &edits);
 
 } // namespace pwadvise::emit

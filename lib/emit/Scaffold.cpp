@@ -19,8 +19,7 @@ bool isLoop(const Line &line) { return line.kind <= Line::Kind::Steps; }
 
 void printCounter(Printer &out, const Stmt &loop, const Variable *counter,
                   const std::string &value) {
-  for (const Span &comment : loop.span.file->comments)
-    if (loop.header.contains(comment)) out.copy(comment);
+  out.copyHeaderComments(loop);
   if (counter)
     out.line(formatv("{0} = {1};",
                      loop.contains(counter->declaration)

@@ -59,7 +59,6 @@ public:
     made.version->judgeAll();
     made.plan = plan::planFor(made.version->context, made.version->verdicts, options,
                               emit::areWrittenAlike);
-    made.companions = cuda::companionsOf(*made.version->program, made.plan);
     for (const Verdict &verdict : made.version->verdicts) {
       Span origin = made.history.originOf(verdict.loop->keyword);
       made.byOrigin.emplace(std::pair(origin.file, origin.begin), &verdict);
@@ -210,11 +209,12 @@ std::vector<Edit> Rewriting::editsFor(const SourceFile &original) const {
 Rewriting rewrite(const std::shared_ptr<Version> &original, frontend::Parser &parser,
                   const plan::Options &options) {
   Restructurer restructurer(original, parser, options);
-  for (unsigned attempt = 0; attempt < MostAttempts; ++attempt)
-    if (std::optional<Rewriting> made = restructurer.attempt()) return std::move(*made);
-  Rewriting plain{original, History(*original->program)};
-  restructurer.addPlan(plain);
-  return plain;
+  std::optional<Rewriting> made;
+  for (unsigned attempt = 0; !made && attempt < MostAttempts; ++attempt)
+    made = restructurer.attempt();
+  if (!made) restructurer.addPlan(made.emplace(original, History(*original->program)));
+  made->companions = cuda::companionsOf(*made->version->program, made->plan);
+  return std::move(*made);
 }
 
 } // namespace pwadvise::restructure
